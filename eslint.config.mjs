@@ -1,0 +1,37 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+const destinations = ['secret-value', 'stores', 'kubernetes', 'azure', 'helm', 'operators'];
+
+/** Imports run one way: a layer may use its own folders and the layers before it. */
+const layers = [['terraform'], ['value'], destinations, ['modules', 'check'], ['cli']];
+
+const importDirection = layers.map((folders, index) => {
+  const later = layers.slice(index + 1).flat();
+  const patterns = [
+    { regex: '^@cdktf/provider-[a-z]+$', message: 'Import one resource by its path: the root takes seconds to load.' },
+    ...later.map((folder) => ({
+      regex: `^(\\.\\.?/)+${folder}(/|$)`,
+      message: `Imports run one way: ${layers.map((layer) => layer.join(', ')).join(' <- ')}.`,
+    })),
+  ];
+  const paths = [{ name: 'cdktf', importNames: ['Fn'], message: 'Fn corrupts text. Use src/terraform/expression.' }];
+  return {
+    files: folders.flatMap((folder) => [`src/${folder}/**`, `src/${folder}.ts`]),
+    rules: { 'no-restricted-imports': ['error', { patterns, paths }] },
+  };
+});
+
+export default defineConfig(
+  { ignores: ['lib', '.tools', '**/cdktf.out'] },
+  js.configs.recommended,
+  ts.configs.strict,
+  { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  { files: ['src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
+  {
+    files: ['test/**'],
+    rules: { '@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off' },
+  },
+  importDirection,
+);
