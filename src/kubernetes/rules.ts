@@ -1,0 +1,71 @@
+import type { Rule } from '../terraform/rule';
+
+const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+const SUBDOMAIN = `${LABEL}(\\.${LABEL})*`;
+const WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
+
+export const MAX_SECRET_BYTES = 1024 * 1024;
+
+export const SECRET_TOO_LARGE =
+  'is larger than the 1 MiB that Kubernetes allows in one Secret. Split it into several Secrets.';
+
+export const OBJECT_NAME: Rule = {
+  pattern: new RegExp(`^${SUBDOMAIN}$`),
+  maxLength: 253,
+  message: "must be at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at both ends.",
+};
+
+export const IMMUTABLE_NAME: Rule = {
+  pattern: /^/,
+  maxLength: 238,
+  message: 'must be at most 238 characters when the Secret is immutable, to leave room for the revision.',
+};
+
+export const NAMESPACE: Rule = {
+  pattern: new RegExp(`^${LABEL}$`),
+  maxLength: 63,
+  message: "must be at most 63 lower-case letters, digits and '-', with a letter or digit at both ends.",
+};
+
+export const DATA_KEY: Rule = {
+  pattern: /^\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$/,
+  maxLength: 253,
+  message: "must be at most 253 letters, digits, '-', '_' and '.', and must not be '.' or start with '..'.",
+};
+
+export const METADATA_KEY: Rule = {
+  pattern: new RegExp(`^(${SUBDOMAIN}/)?${WORD}$`),
+  message: "must be an optional DNS name and '/', then at most 63 letters, digits, '-', '_' and '.'.",
+};
+
+export const LABEL_VALUE: Rule = {
+  pattern: new RegExp(`^(${WORD})?$`),
+  message: "must be at most 63 letters, digits, '-', '_' and '.', with a letter or digit at both ends.",
+};
+
+export const USERNAME: Rule = {
+  pattern: /^[^:]+$/,
+  message: "must not be empty or contain ':', where the kubelet would cut it. Give the registry's user name alone.",
+};
+
+export const SERVER: Rule = {
+  pattern: /^[^ \t\r\n]+$/,
+  message: "must not be empty or contain white space. Give the registry's host, such as ghcr.io.",
+};
+
+/** What kubectl writes when no server is named, and the key under which the kubelet looks for Docker Hub. */
+export const DOCKER_HUB = 'https://index.docker.io/v1/';
+
+/** Servers that the API server accepts and the kubelet never picks for the images they were meant for. */
+export const MATCHABLE_SERVER: readonly Rule[] = [
+  {
+    pattern: /^(https?:\/\/)?(registry-1\.docker\.io|hub\.docker\.com)(\/|$)/,
+    forbidden: true,
+    message: `is never matched to Docker Hub images by the kubelet. Use ${DOCKER_HUB}.`,
+  },
+  {
+    pattern: /^(https?:\/\/)?[^/]+\/v[12]$/,
+    forbidden: true,
+    message: "ends in an API version that the kubelet takes for a repository path. Give the registry's host alone.",
+  },
+];
