@@ -1,0 +1,140 @@
+import type { Rule } from '../terraform/rule';
+
+const VAULT_DOMAIN = 'vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)';
+const VAULT_ORIGIN = `https://[^./]+\\.${VAULT_DOMAIN}(:443)?`;
+const SECRET_PATH = '^https://[^/]+/+secrets/+';
+const URL_FORM = 'https://VAULT.vault.azure.net/secrets/NAME';
+
+/** Azure ignores the case of IDs and URLs, and a rule has no flags. */
+function anyCase(pattern: string): RegExp {
+  const parts = /\[[^\]]*\]|\\.|[a-z]/gi;
+  return new RegExp(
+    pattern.replace(parts, (part) => (part.length > 1 ? part : `[${part.toUpperCase()}${part.toLowerCase()}]`)),
+  );
+}
+
+function resourceId(type: string): RegExp {
+  return anyCase(`^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/${type}/[^/]+$`);
+}
+
+/** The built-in role that reads secret values and nothing else. */
+export const SECRETS_USER_ROLE = 'Key Vault Secrets User';
+
+/** Older versions drop new list items without a word, or crash on an empty list. */
+export const AZAPI_MINIMUM = '2.10.0';
+
+export const APP_SECRET_NAME: Rule = {
+  pattern: /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/,
+  maxLength: 253,
+  message: "must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends.",
+};
+
+export const CONTAINER_NAME: Rule = {
+  pattern: /^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$/,
+  maxLength: 63,
+  message: "must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends.",
+};
+
+export const VARIABLE_NAME: Rule = {
+  pattern: /^[-._a-zA-Z][-._a-zA-Z0-9]*$/,
+  message: "must be an environment variable's name: letters, digits, '_', '-' and '.', not starting with a digit.",
+};
+
+export const VOLUME_NAME: Rule = {
+  pattern: APP_SECRET_NAME.pattern,
+  maxLength: 63,
+  message: "must be at most 63 lower-case letters, digits and '-', with a letter or digit at both ends.",
+};
+
+export const MOUNT_PATH: Rule = {
+  pattern: /^\/[^:]+$/,
+  message: "must be an absolute path without ':', such as /mnt/secrets.",
+};
+
+export const VOLUME_FILE: Rule = {
+  pattern: /^$|^\/|(^|\/)\.\.(\/|$)/,
+  forbidden: true,
+  message: "must be a path inside the volume: not empty, not absolute and without '..'.",
+};
+
+export const REGISTRY_SERVER: Rule = {
+  pattern: /^[a-zA-Z0-9][-.a-zA-Z0-9]*(:[0-9]+)?$/,
+  message: "must be the registry's host alone, such as ghcr.io, without a scheme or a path.",
+};
+
+export const REGISTRY_USERNAME: Rule = {
+  pattern: /[^ \t\r\n]/,
+  message: "must not be empty. Give the registry's user name.",
+};
+
+export const APP_ID: Rule = {
+  pattern: resourceId('Microsoft\\.App/(containerApps|jobs)'),
+  message:
+    'must be the resource ID of a Container App or job: ' +
+    '/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.App/containerApps/NAME, or the same with jobs.',
+};
+
+export const VAULT_ID: Rule = {
+  pattern: resourceId('Microsoft\\.KeyVault/vaults'),
+  message:
+    'must be the resource ID of a vault: /subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.KeyVault/vaults/NAME.',
+};
+
+export const IDENTITY: Rule = {
+  pattern: new RegExp(
+    `${anyCase('^system$').source}|${resourceId('Microsoft\\.ManagedIdentity/userAssignedIdentities').source}`,
+  ),
+  message: "must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID).",
+};
+
+export const IDENTITY_NAME: Rule = {
+  pattern: /^[a-zA-Z0-9][-_a-zA-Z0-9]{2,127}$/,
+  message: "must be 3 to 128 letters, digits, '-' and '_', starting with a letter or digit.",
+};
+
+/** What the URL of a Key Vault secret must be. The first rule it breaks explains the mistake best. */
+export const SECRET_URL: readonly Rule[] = [
+  {
+    pattern: anyCase('^/subscriptions/'),
+    forbidden: true,
+    message: `is a resource ID. Give the secret's URL, ${URL_FORM} (versionless_id of an azurerm_key_vault_secret).`,
+  },
+  {
+    pattern: anyCase(`^${VAULT_ORIGIN}(/|$)`),
+    message: `must be a Key Vault URL, ${URL_FORM}, or the same under vault.azure.cn or vault.usgovcloudapi.net.`,
+  },
+  {
+    pattern: /^[^/]+\/\/[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\./,
+    message: "must name a vault of 3 to 24 letters, digits and '-' that starts with a letter and does not end in '-'.",
+  },
+  {
+    pattern: /^[^.]*--/,
+    forbidden: true,
+    message: "must name a vault without '--'. Check the vault's name.",
+  },
+  {
+    pattern: anyCase('^https://[^/]+(/+secrets)?/*$'),
+    forbidden: true,
+    message: `names a vault but no secret. Add the secret's name: ${URL_FORM}.`,
+  },
+  {
+    pattern: anyCase(SECRET_PATH),
+    message: `must name a secret, not a key or a certificate: ${URL_FORM}. A certificate is a secret of the same name.`,
+  },
+  {
+    pattern: anyCase(`${SECRET_PATH}[-0-9a-zA-Z]{1,127}(/|$)`),
+    message: "must name a vault secret of 1 to 127 letters, digits and '-', with no query after it.",
+  },
+  {
+    pattern: anyCase(`${SECRET_PATH}[^/]+(/+[0-9a-fA-F]{32})?/*$`),
+    message: "must end with the secret's name, to follow the latest version, or with a version of 32 hex digits.",
+  },
+];
+
+/** For a secret's `value`: Azure resolves no reference there. */
+export const NOT_A_VAULT_URL: Rule = {
+  pattern: anyCase(`^(${VAULT_ORIGIN}/+secrets/|@Microsoft\\.KeyVault\\(|keyvaultref:)`),
+  forbidden: true,
+  message:
+    'is a Key Vault reference, which the app would receive as text. Make the secret a reference with an identity.',
+};
