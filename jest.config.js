@@ -9,6 +9,7 @@ const common = {
     '^cdktf-secrets$': '<rootDir>/src/index.ts',
     '^cdktf-secrets/(\\w+)$': '<rootDir>/src/$1/index.ts',
   },
+  setupFilesAfterEnv: ['<rootDir>/test/support/after-each-file.ts'],
   roots: ['<rootDir>/src', '<rootDir>/test'],
 };
 

@@ -16,7 +16,7 @@ export const OBJECT_NAME: Rule = {
 };
 
 export const IMMUTABLE_NAME: Rule = {
-  pattern: /^/,
+  ...OBJECT_NAME,
   maxLength: 238,
   message: 'must be at most 238 characters when the Secret is immutable, to leave room for the revision.',
 };
@@ -69,3 +69,6 @@ export const MATCHABLE_SERVER: readonly Rule[] = [
     message: "ends in an API version that the kubelet takes for a repository path. Give the registry's host alone.",
   },
 ];
+
+export const NO_NAMESPACE = "must not be empty, or no Secret would be written. Leave it out to get 'default'.";
+export const NO_DATA = 'must have at least one entry.';

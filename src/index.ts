@@ -1,0 +1,1 @@
+export { SecretValue, type RevisionOptions, type TokenOptions } from './secret-value';

@@ -1,0 +1,113 @@
+import { Token, type TerraformProvider, type TerraformResource } from 'cdktf';
+import type { Construct } from 'constructs';
+import { survivesTerraform } from '../terraform/checks';
+import { call, knownText, op, type Expr } from '../terraform/expression';
+import { satisfies } from '../terraform/rule';
+import type { Delivery } from '../value/delivery';
+import { jsonString } from '../value/revision';
+import {
+  authEntry,
+  DOCKER_CONFIG_KEY,
+  DOCKER_CONFIG_TYPE,
+  dockerConfig,
+  DUPLICATE_SERVER,
+  isEncodable,
+  NOT_ENCODABLE,
+} from './docker-config';
+import {
+  attachPullSecret,
+  attachToDefaultAccounts,
+  type DefaultServiceAccountOptions,
+  type IPullSecret,
+  type SecretReference,
+} from './pull-secret';
+import type { RegistryCredentials } from './registry';
+import { MATCHABLE_SERVER, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from './rules';
+import { SecretBase, type SecretContent, type SecretOptions } from './secret-base';
+import { byteLength, fitsInSecret } from './secret-resource';
+
+/** Props of `ImagePullSecret`. */
+export interface ImagePullSecretProps extends SecretOptions {
+  /** One entry for each server. `Registry` has shortcuts. */
+  readonly registries: RegistryCredentials[];
+}
+
+/** A pull secret. With one registry, it is byte for byte what `kubectl create secret docker-registry` writes. */
+export class ImagePullSecret extends SecretBase implements IPullSecret {
+  private readonly provider?: TerraformProvider;
+
+  constructor(scope: Construct, id: string, props: ImagePullSecretProps) {
+    super(scope, id, props, (delivery) => pullSecretContent(delivery, props.registries));
+    this.provider = props.provider;
+  }
+
+  get imagePullSecrets(): SecretReference[] {
+    return [{ name: this.name }];
+  }
+
+  attachTo(serviceAccount: TerraformResource): void {
+    attachPullSecret(this, serviceAccount);
+  }
+
+  attachToDefaultServiceAccounts(options: DefaultServiceAccountOptions): void {
+    attachToDefaultAccounts(this, options, this.provider);
+  }
+}
+
+function pullSecretContent(delivery: Delivery, registries: RegistryCredentials[]): SecretContent {
+  if (!Array.isArray(registries) || Token.isUnresolved(registries)) {
+    delivery.fail('registries', 'must be a list of { server, username, password }.');
+  }
+  delivery.require('registries', registries.length > 0, NO_DATA);
+  const entries = registries.map((registry, position) => {
+    const prop = `registries[${position}]`;
+    return { prop, registry, server: checkedServer(delivery, `${prop}.server`, registry?.server) };
+  });
+  refuseDuplicates(
+    delivery,
+    entries.map(({ server }) => server),
+  );
+  // In the order in which kubectl and the module write them, so that moving one in the source changes nothing.
+  const sortKey = (server: Expr): Buffer => Buffer.from(knownText(server) ?? '');
+  entries.sort((a, b) => Buffer.compare(sortKey(a.server), sortKey(b.server)));
+
+  const document = dockerConfig(entries.map(({ prop, registry, server }) => entry(delivery, prop, registry, server)));
+  const shared = delivery.local('config', call('sensitive', document));
+  delivery.require('registries', isEncodable(shared), NOT_ENCODABLE);
+  delivery.require('registries', fitsInSecret(byteLength(shared)), SECRET_TOO_LARGE);
+  return { type: DOCKER_CONFIG_TYPE, data: new Map([[DOCKER_CONFIG_KEY, shared]]) };
+}
+
+function checkedServer(delivery: Delivery, prop: string, given: unknown): Expr {
+  const server = delivery.text(prop, given, SERVER);
+  const known = knownText(server);
+  for (const rule of MATCHABLE_SERVER) {
+    if (known !== undefined && !satisfies(rule, known)) delivery.warn(prop, rule.message);
+  }
+  return server;
+}
+
+function refuseDuplicates(delivery: Delivery, servers: Expr[]): void {
+  const known = servers.flatMap((server) => knownText(server) ?? []);
+  delivery.require('registries', new Set(known).size === known.length, DUPLICATE_SERVER);
+  if (servers.length > 1 && known.length < servers.length) {
+    const distinct = op(call('length', call('distinct', servers)), '==', servers.length);
+    delivery.require('registries', distinct, DUPLICATE_SERVER);
+  }
+}
+
+function entry(delivery: Delivery, prop: string, registry: RegistryCredentials, server: Expr): Expr {
+  const email = delivery.text(`${prop}.email`, registry.email ?? '');
+  delivery.cover(server, email);
+  const username = delivery.textOrSecret(`${prop}.username`, registry.username, USERNAME);
+  const secret = delivery.secret(`${prop}.password`, registry.password);
+  delivery.filled(`${prop}.password`, secret);
+
+  const fields = { server, username, password: secret.value, email };
+  const known = Object.values(fields).map((field) => jsonString(knownText(field) ?? ''));
+  delivery.require(prop, known.every(survivesTerraform), NOT_ENCODABLE);
+  // The user name and the password are there once more, in base64.
+  const atLeast = known.join('').length + ((knownText(username) ?? '') + (knownText(secret.value) ?? '')).length / 0.75;
+  delivery.require(prop, atLeast <= MAX_SECRET_BYTES, SECRET_TOO_LARGE);
+  return authEntry(fields);
+}

@@ -1,0 +1,23 @@
+import './provider-package';
+
+export { ImagePullSecret, type ImagePullSecretProps } from './image-pull-secret';
+export { KubernetesSecret, type KubernetesSecretProps } from './kubernetes-secret';
+export type { DefaultServiceAccountOptions, IPullSecret, SecretReference } from './pull-secret';
+export { Registry, type GoogleRegistryOptions, type RegistryCredentials, type RegistryUser } from './registry';
+export {
+  SecretBase,
+  type SecretEnvSource,
+  type SecretEnvVar,
+  type SecretKeySelector,
+  type SecretOptions,
+  type SecretVolume,
+  type SecretVolumeSource,
+} from './secret-base';
+export {
+  BasicAuthSecret,
+  SshAuthSecret,
+  TlsSecret,
+  type BasicAuthSecretProps,
+  type SshAuthSecretProps,
+  type TlsSecretProps,
+} from './typed-secrets';

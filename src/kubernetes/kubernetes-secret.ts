@@ -1,0 +1,85 @@
+import { Token } from 'cdktf';
+import type { Construct } from 'constructs';
+import type { SecretValue } from '../secret-value';
+import { call, decodedLength, knownText, sum, type Expr, type Term } from '../terraform/expression';
+import type { Delivery } from '../value/delivery';
+import { DATA_KEY, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE } from './rules';
+import { SecretBase, type SecretContent, type SecretOptions } from './secret-base';
+import { byteLength, fitsInSecret } from './secret-resource';
+
+/** Props of `KubernetesSecret`. */
+export interface KubernetesSecretProps extends SecretOptions {
+  /**
+   * The Secret's keys. A string is for what is no secret, such as a user name: it is in the synth output.
+   * `SecretValue.file(...)` and `.base64Decoded()` may hold any bytes.
+   */
+  readonly data: Record<string, string | SecretValue>;
+  /** @default 'Opaque' */
+  readonly type?: string;
+  /**
+   * Whether a SecretValue may be empty. An unset variable in CI is, so by default that fails the plan.
+   *
+   * @default false
+   */
+  readonly allowEmpty?: boolean;
+}
+
+/** A Secret with any keys. */
+export class KubernetesSecret extends SecretBase {
+  constructor(scope: Construct, id: string, props: KubernetesSecretProps) {
+    super(scope, id, props, (delivery) => {
+      if (typeof props.data !== 'object' || props.data === null || Token.isUnresolved(props.data)) {
+        delivery.fail('data', 'must be an object whose keys are known at synth, such as { password }.');
+      }
+      const fields = Object.entries(props.data).map(([key, value]): Field => {
+        delivery.require('a key of data', !Token.isUnresolved(key), 'must be known at synth, not a token.');
+        delivery.text('a key of data', key, DATA_KEY);
+        return { key, value, prop: `data['${key}']`, mayBePlain: true };
+      });
+      delivery.require('data', fields.length > 0, NO_DATA);
+      return secretContent(delivery, delivery.text('type', props.type ?? 'Opaque'), fields, props.allowEmpty);
+    });
+  }
+}
+
+/** @internal */
+export interface Field {
+  readonly key: string;
+  readonly prop: string;
+  readonly value: unknown;
+  readonly mayBePlain?: boolean;
+}
+
+/** @internal */
+export function secretContent(delivery: Delivery, type: Term, fields: Field[], allowEmpty = false): SecretContent {
+  // In key order, so that moving a key in the source changes nothing.
+  const sorted = [...fields].sort((a, b) => (a.key < b.key ? -1 : 1));
+  const values = sorted.map(({ key, prop, value, mayBePlain }): { key: string; text: Expr; base64?: Expr } => {
+    delivery.cover(key);
+    if (mayBePlain && typeof value === 'string') return { key, text: delivery.textOrSecret(prop, value) };
+    const secret = delivery.bytes(prop, value);
+    const saidSo = mayBePlain && knownText(secret.value) !== undefined;
+    if (!allowEmpty && !saidSo) delivery.filled(prop, secret, secret.base64);
+    return { key, text: secret.value, base64: secret.base64 };
+  });
+
+  let knownBytes = 0;
+  const otherBytes = values.flatMap(({ text, base64 }) => {
+    const known = knownText(text);
+    if (known === undefined) return base64 ? decodedLength(base64) : byteLength(text);
+    knownBytes += Buffer.byteLength(known);
+    return [];
+  });
+  delivery.require('data', knownBytes <= MAX_SECRET_BYTES, SECRET_TOO_LARGE);
+  if (otherBytes.length > 0) {
+    const total = delivery.local('size', call('sensitive', sum(knownBytes, ...otherBytes)));
+    delivery.require('data', fitsInSecret(total), SECRET_TOO_LARGE);
+  }
+
+  const binary = values.some(({ base64 }) => base64);
+  const encoded = values.map(({ key, text, base64 }): [string, Expr] => [
+    key,
+    binary ? (base64 ?? call('base64encode', text)) : text,
+  ]);
+  return { type, binary, data: new Map(encoded) };
+}

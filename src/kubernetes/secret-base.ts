@@ -1,0 +1,206 @@
+import { SecretV1, type SecretV1Config } from '@cdktf/provider-kubernetes/lib/secret-v1';
+import { TerraformIterator, Token, type ITerraformDependable, type TerraformProvider } from 'cdktf';
+import { Construct } from 'constructs';
+import { argument, codeOf, json, token } from '../terraform/argument';
+import { attributeOf } from '../terraform/elements';
+import { after, call, entries, expr, get, knownText, loop, ref, type Expr, type Term } from '../terraform/expression';
+import { ownHcl } from '../terraform/hcl-synthesis';
+import { shortHash, StackSupport } from '../terraform/stack-support';
+import { Delivery } from '../value/delivery';
+import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
+import { IMMUTABLE_NAME, OBJECT_NAME } from './rules';
+import { ANNOTATION_PREFIX, immutableName, MAX_ANNOTATION_NAME } from './secret-resource';
+
+/** What every kind of Secret takes. */
+export interface SecretOptions {
+  /** The Secret's name. An immutable Secret gets its revision appended. */
+  readonly name: string;
+  /**
+   * One Secret is written to each.
+   *
+   * @default ['default']
+   */
+  readonly namespaces?: string[];
+  /** @default - no labels */
+  readonly labels?: Record<string, string>;
+  /** @default - no annotations */
+  readonly annotations?: Record<string, string>;
+  /**
+   * Makes each revision an immutable Secret with a name of its own, created before the one before it is deleted.
+   *
+   * @default false
+   */
+  readonly immutable?: boolean;
+  /** @default - the stack's default kubernetes provider */
+  readonly provider?: TerraformProvider;
+  /** @default - no explicit dependencies */
+  readonly dependsOn?: ITerraformDependable[];
+}
+
+/** Names one key of a Secret. */
+export interface SecretKeySelector {
+  readonly name: string;
+  readonly key: string;
+}
+
+/** The `valueFrom` of an environment variable. */
+export interface SecretEnvSource {
+  readonly secretKeyRef: SecretKeySelector;
+}
+
+/** An entry of a container's `env`, for the kubernetes provider and for chart values alike. */
+export interface SecretEnvVar {
+  readonly name: string;
+  readonly valueFrom: SecretEnvSource;
+}
+
+/** The `secret` of a volume. */
+export interface SecretVolumeSource {
+  readonly secretName: string;
+}
+
+/** An entry of a pod's volumes, for the kubernetes provider and for chart values alike. */
+export interface SecretVolume {
+  readonly name: string;
+  readonly secret: SecretVolumeSource;
+}
+
+/** @internal */
+export interface SecretContent {
+  readonly type: Term;
+  readonly data: ReadonlyMap<string, Expr>;
+  /** Whether all of `data` is base64. The provider loses keys when text and binary data are written side by side. */
+  readonly binary?: boolean;
+}
+
+const BLOCKS = ['metadata'];
+
+/** A Kubernetes Secret in one or more namespaces, written with write-only arguments. */
+export abstract class SecretBase extends Construct {
+  /** The namespaces that the Secret is written to. */
+  readonly namespaces: string[];
+  /** One resource for each namespace, or one with `for_each` when the list of namespaces is a token. */
+  readonly resources: SecretV1[];
+  /** The keys of the Secret's data. */
+  readonly keys: string[];
+
+  private readonly givenName: Expr;
+  private readonly fullName: Expr;
+  private readonly revision: Expr;
+  private readonly exposed = new Map<string, string>();
+
+  /** @internal */
+  protected constructor(scope: Construct, id: string, options: SecretOptions, fill: (to: Delivery) => SecretContent) {
+    super(scope, id);
+    const delivery = new Delivery(this);
+    const { immutable, provider, dependsOn } = options;
+    if (immutable !== undefined && typeof immutable !== 'boolean') {
+      delivery.fail('immutable', 'must be true or false, not a token: it decides how the Secret is replaced.');
+    }
+    this.givenName = delivery.text('name', options.name, OBJECT_NAME, ...(immutable ? [IMMUTABLE_NAME] : []));
+    this.namespaces = options.namespaces ?? ['default'];
+    const namespaces = checkedNamespaces(delivery, this.namespaces);
+    const labels = checkedLabels(delivery, options.labels);
+    const annotations = checkedAnnotations(delivery, options.annotations);
+
+    const content = fill(delivery);
+    this.keys = [...content.data.keys()];
+    delivery.cover(content.type);
+    this.revision = delivery.revision();
+    this.fullName = immutable ? immutableName(this.givenName, this.revision) : this.givenName;
+
+    const shared: Partial<SecretV1Config> = {
+      ...writeOnlyArguments(delivery, content, this.revision),
+      type: argument(content.type),
+      immutable: immutable || undefined,
+      provider,
+      dependsOn,
+    };
+    const metadata = {
+      name: argument(this.fullName),
+      labels: labels && (json(labels) as Record<string, string>),
+      annotations: annotations && (json(annotations) as Record<string, string>),
+    };
+    const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): SecretV1 => {
+      const resource = new SecretV1(this, childId, {
+        ...shared,
+        forEach,
+        metadata: { ...metadata, namespace: argument(namespace) },
+      });
+      if (immutable) resource.addOverride('lifecycle.create_before_destroy', true);
+      ownHcl(resource, BLOCKS);
+      return resource;
+    };
+
+    if (Array.isArray(namespaces)) {
+      this.resources = namespaces.map((namespace) => {
+        if (!immutable) this.claim(delivery, namespace.id, provider);
+        return create(`in-${namespace.id}`, namespace.name);
+      });
+    } else {
+      this.resources = [create('each', ref('each.key'), TerraformIterator.fromList(this.namespaces))];
+    }
+    delivery.enforce(this.resources);
+  }
+
+  /** The name in the cluster. Whatever uses it is applied after the Secret, in every namespace. */
+  get name(): string {
+    return this.expose('name', this.fullName);
+  }
+
+  /** Annotations for a pod template. They change with the Secret, which rolls the pods after a rotation. */
+  get podAnnotations(): Record<string, string> {
+    const known = knownText(this.givenName);
+    const fits = known !== undefined && known.length <= MAX_ANNOTATION_NAME;
+    const suffix = fits ? known : shortHash(known ?? codeOf(this, this.givenName));
+    return { [ANNOTATION_PREFIX + suffix]: this.expose('revision', call('tostring', this.revision)) };
+  }
+
+  /** The `valueFrom` of an environment variable that holds one key. */
+  envValue(key: string): SecretEnvSource {
+    if (!Token.isUnresolved(key) && !this.keys.includes(key)) {
+      throw new Error(`${this.node.path}: the Secret has no such key. Use one of: ${this.keys.join(', ')}.`);
+    }
+    return { secretKeyRef: { name: this.name, key } };
+  }
+
+  /** An entry of a container's `env`: the variable `name` holds the Secret's `key`. */
+  env(name: string, key: string): SecretEnvVar {
+    return { name, valueFrom: this.envValue(key) };
+  }
+
+  /** A volume with one file for each key. */
+  volume(name: string): SecretVolume {
+    return { name, secret: { secretName: this.name } };
+  }
+
+  private expose(what: string, value: Expr): string {
+    let exposed = this.exposed.get(what);
+    if (exposed === undefined) {
+      const written = this.resources.map((resource) =>
+        resource.forEach
+          ? loop('secret', expr(resource.fqn), (secret) => ({ value: get(secret, 'id') }))
+          : attributeOf(resource, 'id'),
+      );
+      exposed = token(StackSupport.of(this).shareable(`${this.node.id}_${what}`, after(value, written)));
+      this.exposed.set(what, exposed);
+    }
+    return exposed;
+  }
+
+  private claim(delivery: Delivery, namespace: string, provider: TerraformProvider | undefined): void {
+    const key = ['kubernetes-secret', provider?.alias, namespace, codeOf(this, this.givenName)];
+    const rival = StackSupport.of(this).claim(key, this);
+    if (rival) {
+      delivery.fail('name', `is also written by ${rival.node.path}, in the same namespace. Keep one writer.`);
+    }
+  }
+}
+
+function writeOnlyArguments(delivery: Delivery, content: SecretContent, revision: Expr): Partial<SecretV1Config> {
+  const data = json(entries([...content.data].map(([key, value]) => [key, delivery.local(key, value)])));
+  const [values, number] = [data as Record<string, string>, json(revision) as number];
+  return content.binary
+    ? { binaryDataWo: values, binaryDataWoRevision: number }
+    : { dataWo: values, dataWoRevision: number };
+}

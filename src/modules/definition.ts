@@ -1,0 +1,82 @@
+import type { Block, Check } from '../terraform/body';
+import { ruleCondition } from '../terraform/checks';
+import { and, call, every, object, op, ref, type Expr, type Term } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
+import type { ProviderRequirement } from '../terraform/stack-support';
+import { REVISION_MESSAGE } from '../value/revision';
+
+export interface Variable {
+  readonly description: string;
+  readonly type: Expr;
+  /** Without one, the variable is required. */
+  readonly default?: Term;
+  /** Ephemeral and sensitive. */
+  readonly secret?: boolean;
+  readonly validations?: readonly Check[];
+}
+
+export interface Output {
+  readonly description: string;
+  readonly value: Term;
+  readonly sensitive?: boolean;
+  readonly ephemeral?: boolean;
+  readonly dependsOn?: readonly Expr[];
+  readonly preconditions?: readonly Check[];
+}
+
+/** All that `npm run generate` needs to write one folder of modules/. */
+export interface ModuleDefinition {
+  readonly name: string;
+  /** The README's opening, in Markdown. */
+  readonly description: string;
+  /** The lowest versions that the tests run. */
+  readonly providers: Readonly<Record<string, ProviderRequirement>>;
+  readonly variables: Readonly<Record<string, Variable>>;
+  readonly main: readonly Block[];
+  readonly outputs: Readonly<Record<string, Output>>;
+  /** Further files, by their path in the module. */
+  readonly files?: Readonly<Record<string, string>>;
+}
+
+export const types = {
+  string: ref('string'),
+  number: ref('number'),
+  bool: ref('bool'),
+  any: ref('any'),
+  list: (of: Expr): Expr => call('list', of),
+  set: (of: Expr): Expr => call('set', of),
+  map: (of: Expr): Expr => call('map', of),
+  object: (fields: Record<string, Expr>): Expr => call('object', object(fields)),
+  optional: (of: Expr, ...fallback: [Term] | []): Expr => call('optional', of, ...fallback),
+};
+
+export function variable(name: string): Expr {
+  return ref(`var.${name}`);
+}
+
+export function local(name: string): Expr {
+  return ref(`local.${name}`);
+}
+
+/** A rule for one text, with the message that the constructs give. */
+export function validate(place: string, text: Term, rule: Rule): Check {
+  return { condition: ruleCondition(rule, text), message: `${place} ${rule.message}` };
+}
+
+/** A rule for each element of a collection. `pick` finds the text in the element named `item`. */
+export function validateEach(
+  place: string,
+  item: string,
+  collection: Term,
+  rule: Rule,
+  pick: (first: Expr, second: Expr) => Term = (element) => element,
+): Check {
+  const condition = every(item, collection, (first, second) => ruleCondition(rule, pick(first, second)));
+  return { condition, message: `${place} ${rule.message}` };
+}
+
+export function revisionVariable(description: string): Variable {
+  const revision = variable('revision');
+  const condition = and(op(revision, '>=', 1), op(call('floor', revision), '==', revision));
+  return { description, type: types.number, validations: [{ condition, message: `revision ${REVISION_MESSAGE}` }] };
+}

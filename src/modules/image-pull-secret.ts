@@ -1,0 +1,124 @@
+import {
+  authEntry,
+  DOCKER_CONFIG_KEY,
+  DOCKER_CONFIG_TYPE,
+  dockerConfig,
+  isEncodable,
+  NOT_ENCODABLE,
+} from '../kubernetes/docker-config';
+import { MATCHABLE_SERVER, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from '../kubernetes/rules';
+import { byteLength, fitsInSecret } from '../kubernetes/secret-resource';
+import { conditions, nested, noted } from '../terraform/body';
+import { call, every, get, loop, object, op, ref } from '../terraform/expression';
+import { EMPTY_SECRET } from '../value/delivery';
+import { revisionOf } from '../value/revision';
+import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
+import {
+  immutableVariable,
+  KUBERNETES_PROVIDER,
+  metadataVariables,
+  nameLocals,
+  placeVariables,
+  secretOutputs,
+  secretResources,
+} from './secret-resource';
+
+const registries = variable('registries');
+const passwords = variable('passwords');
+const servers = call('keys', registries);
+
+const entries = loop('server, registry', registries, (server, registry) => ({
+  value: authEntry({
+    server,
+    username: get(registry, 'username'),
+    password: get(passwords, server),
+    email: get(registry, 'email'),
+  }),
+}));
+
+export const imagePullSecret: ModuleDefinition = {
+  name: 'image-pull-secret',
+  description:
+    'An image pull secret in one or more namespaces. With one registry it is byte for byte what ' +
+    '`kubectl create secret docker-registry` writes. The passwords are in neither plan nor state.',
+  providers: KUBERNETES_PROVIDER,
+  variables: {
+    ...placeVariables,
+    registries: {
+      description: "The user of each registry, by its server as for kubectl's --docker-server.",
+      type: types.map(types.object({ username: types.string, email: types.optional(types.string, '') })),
+      validations: [
+        { condition: op(call('length', registries), '>', 0), message: `registries ${NO_DATA}` },
+        validateEach('a server of registries', 'server', servers, SERVER),
+        validateEach('a username of registries', 'registry', registries, USERNAME, (entry) => get(entry, 'username')),
+      ],
+    },
+    passwords: {
+      description: 'The password or token for each server of registries. It is written as it is, never trimmed.',
+      type: types.map(types.string),
+      secret: true,
+      validations: [
+        {
+          condition: op(call('toset', call('keys', passwords)), '==', call('toset', servers)),
+          message: 'passwords must have the same keys as registries: one password for each server.',
+        },
+        {
+          condition: every('password', passwords, (password) => call('can', call('coalesce', password))),
+          message: `each of passwords ${EMPTY_SECRET}`,
+        },
+      ],
+    },
+    revision: revisionVariable('Raise it to deliver changed passwords. Any other change is delivered by itself.'),
+    ...metadataVariables,
+    immutable: immutableVariable,
+  },
+  main: [
+    {
+      header: ['locals'],
+      body: {
+        entries: noted('Each field is encoded alone: jsonencode of an object sorts it, and kubectl does not.', entries),
+        docker_config: call('sensitive', dockerConfig(local('entries'))),
+        revision: noted(
+          'The provider rewrites the data only when this number changes, so it covers all that is written.',
+          revisionOf([variable('revision'), registries]),
+        ),
+        ...nameLocals,
+      },
+    },
+    {
+      comment: 'Checks the finished document once, however many namespaces there are.',
+      header: ['resource', 'terraform_data', 'checks'],
+      body: {
+        lifecycle: nested({
+          precondition: conditions([
+            { condition: isEncodable(local('docker_config')), message: `registries ${NOT_ENCODABLE}` },
+            { condition: fitsInSecret(byteLength(local('docker_config'))), message: `registries ${SECRET_TOO_LARGE}` },
+          ]),
+        }),
+      },
+    },
+    ...secretResources({
+      type: DOCKER_CONFIG_TYPE,
+      data_wo: object({ [DOCKER_CONFIG_KEY]: local('docker_config') }),
+      data_wo_revision: local('revision'),
+      depends_on: [ref('terraform_data.checks')],
+    }),
+    {
+      comment: 'A failed check is a warning.',
+      header: ['check', 'servers'],
+      body: {
+        assert: conditions(
+          MATCHABLE_SERVER.map((rule) => validateEach('a server of registries', 'server', servers, rule)),
+        ),
+      },
+    },
+  ],
+  outputs: {
+    ...secretOutputs,
+    image_pull_secrets: {
+      description: 'For the chart value imagePullSecrets.',
+      value: [object({ name: local('name') })],
+      dependsOn: secretOutputs.name?.dependsOn,
+    },
+  },
+};

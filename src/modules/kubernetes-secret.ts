@@ -1,0 +1,139 @@
+import { DATA_KEY, NO_DATA, SECRET_TOO_LARGE } from '../kubernetes/rules';
+import { fitsInSecret } from '../kubernetes/secret-resource';
+import { conditions, nested, noted, type Check } from '../terraform/body';
+import { ruleCondition } from '../terraform/checks';
+import { and, call, decodedLength, every, loop, object, op, or, ref, type Expr } from '../terraform/expression';
+import { EMPTY_SECRET } from '../value/delivery';
+import { revisionOf } from '../value/revision';
+import { BASE64, withoutLineBreaks } from '../value/transforms';
+import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
+import {
+  immutableVariable,
+  KUBERNETES_PROVIDER,
+  metadataVariables,
+  nameLocals,
+  placeVariables,
+  secretOutputs,
+  secretResources,
+} from './secret-resource';
+
+const [plain, secrets, binary, keys] = ['plain_data', 'secret_data', 'secret_data_base64', 'secret_keys'].map(
+  variable,
+) as [Expr, Expr, Expr, Expr];
+
+function filled(name: string): Check {
+  const hasValue = (value: Expr): Expr => and(op(value, '!=', null), or(op(value, '!=', ''), variable('allow_empty')));
+  return { condition: every('value', variable(name), hasValue), message: `each of ${name} ${EMPTY_SECRET}` };
+}
+
+const givenKeys = call('concat', call('keys', secrets), call('keys', binary));
+
+export const kubernetesSecret: ModuleDefinition = {
+  name: 'kubernetes-secret',
+  description:
+    'A Kubernetes Secret of any type in one or more namespaces. The secret values are in neither plan nor state.',
+  providers: KUBERNETES_PROVIDER,
+  variables: {
+    ...placeVariables,
+    secret_keys: {
+      description:
+        'The keys of secret_data and secret_data_base64. Terraform cannot plan on the keys of an ephemeral map.',
+      type: types.set(types.string),
+      validations: [validateEach('a key of secret_keys', 'key', keys, DATA_KEY)],
+    },
+    secret_data: {
+      description: 'Secret text, by key.',
+      type: types.map(types.string),
+      default: object({}),
+      secret: true,
+      validations: [
+        filled('secret_data'),
+        {
+          condition: op(call('sort', givenKeys), '==', call('sort', keys)),
+          message: 'secret_data and secret_data_base64 must together have each of secret_keys once, and no other key.',
+        },
+      ],
+    },
+    secret_data_base64: {
+      description: 'Secret bytes in base64, by key. Use it with filebase64 for a file that must arrive byte for byte.',
+      type: types.map(types.string),
+      default: object({}),
+      secret: true,
+      validations: [
+        filled('secret_data_base64'),
+        {
+          condition: every('value', binary, (value) => ruleCondition(BASE64, withoutLineBreaks(value))),
+          message: `each of secret_data_base64 ${BASE64.message}`,
+        },
+      ],
+    },
+    plain_data: {
+      description: 'Text that is no secret, such as a user name, by key. It is in saved plans.',
+      type: types.map(types.string),
+      default: object({}),
+      validations: [
+        {
+          condition: op(op(call('length', keys), '+', call('length', plain)), '>', 0),
+          message: `secret_keys or plain_data ${NO_DATA}`,
+        },
+        validateEach('a key of plain_data', 'key', call('keys', plain), DATA_KEY),
+        {
+          condition: op(call('length', call('setintersection', call('keys', plain), keys)), '==', 0),
+          message: 'plain_data must not have a key of secret_keys. Give each key once.',
+        },
+      ],
+    },
+    revision: revisionVariable('Raise it to deliver changed secret values. Any other change is delivered by itself.'),
+    type: { description: "The Secret's type, such as kubernetes.io/tls.", type: types.string, default: 'Opaque' },
+    allow_empty: {
+      description: 'Whether a secret value may be empty, as an unset variable in CI is.',
+      type: types.bool,
+      default: false,
+    },
+    ...metadataVariables,
+    immutable: immutableVariable,
+  },
+  main: [
+    {
+      header: ['locals'],
+      body: {
+        text: call('merge', plain, secrets),
+        data: noted(
+          'All of it goes as base64: the provider loses keys when text and binary data are written side by side.',
+          call(
+            'merge',
+            loop('key, value', local('text'), (key, value) => ({ key, value: call('base64encode', value) })),
+            loop('key, value', binary, (key, value) => ({ key, value: withoutLineBreaks(value) })),
+          ),
+        ),
+        size: call(
+          'sum',
+          loop('value', local('data'), (value) => ({ value: decodedLength(value) })),
+        ),
+        revision: noted(
+          'The provider rewrites the data only when this number changes, so it covers all that is written.',
+          revisionOf([variable('revision'), keys, plain, variable('type')]),
+        ),
+        ...nameLocals,
+      },
+    },
+    {
+      comment: 'Checks the finished data once, however many namespaces there are.',
+      header: ['resource', 'terraform_data', 'checks'],
+      body: {
+        lifecycle: nested({
+          precondition: conditions([
+            { condition: fitsInSecret(local('size')), message: `The data ${SECRET_TOO_LARGE}` },
+          ]),
+        }),
+      },
+    },
+    ...secretResources({
+      type: variable('type'),
+      binary_data_wo: local('data'),
+      binary_data_wo_revision: local('revision'),
+      depends_on: [ref('terraform_data.checks')],
+    }),
+  ],
+  outputs: secretOutputs,
+};

@@ -1,0 +1,106 @@
+import { fileSource, textSource, tokenSource, variableSource } from './value/local-sources';
+import { attachSource, sourceOf, type SecretSource } from './value/source';
+import { base64Decoded, concatenated, jsonField, trimmed, urlEncoded } from './value/transforms';
+
+/** For a source that cannot report its version without being read. */
+export interface RevisionOptions {
+  /** A whole number of 1 or more. Raise it to deliver the value again. */
+  readonly revision: number;
+}
+
+/** Options of `SecretValue.fromToken`. */
+export interface TokenOptions {
+  /**
+   * A whole number of 1 or more. Raise it to deliver the value again. An ephemeral token needs it.
+   *
+   * @default - every change is delivered, noticed by a digest that is marked sensitive
+   */
+  readonly revision?: number;
+}
+
+const MISUSE =
+  'A SecretValue is not text: Terraform reads it when it applies. Pass it to a prop that takes a SecretValue, ' +
+  'and join it with other text by SecretValue.concat(...).';
+
+/** A secret that Terraform reads when it applies and writes without storing it. Synth never sees the value. */
+export class SecretValue {
+  /** Declares an ephemeral variable. Set it as `TF_VAR_<name>` for both plan and apply. */
+  static variable(name: string, options: RevisionOptions): SecretValue {
+    return new SecretValue(variableSource(name, options?.revision));
+  }
+
+  /** A file on the machine that runs Terraform. A relative path starts at the folder where the app runs. */
+  static file(path: string, options: RevisionOptions): SecretValue {
+    return new SecretValue(fileSource(path, options?.revision));
+  }
+
+  /** A value that Terraform already has, such as an attribute of a resource. */
+  static fromToken(token: string, options?: TokenOptions): SecretValue {
+    return new SecretValue(tokenSource(token, options?.revision));
+  }
+
+  /** Text that is written to the synth output, and so to saved plans. For tests and for what is no secret. */
+  static unsafePlainText(text: string): SecretValue {
+    return new SecretValue(textSource('SecretValue.unsafePlainText: text', text));
+  }
+
+  /** Joins secrets and plain text. A secret that turns out empty fails the plan. */
+  static concat(...parts: (string | SecretValue)[]): SecretValue {
+    const sources = parts.map((part, position) => {
+      return sourceOf(part) ?? textSource(`SecretValue.concat: part ${position + 1}`, part as string);
+    });
+    return new SecretValue(concatenated(sources, new Set(parts.flatMap((part) => sourceOf(part) ?? []))));
+  }
+
+  /** @internal */
+  static _of(source: SecretSource): SecretValue {
+    return new SecretValue(source);
+  }
+
+  private constructor(source: SecretSource) {
+    attachSource(this, source);
+  }
+
+  /** A field of a JSON document, with one argument for each level. It must hold text, a number or a boolean. */
+  jsonField(...path: string[]): SecretValue {
+    return new SecretValue(jsonField(this.source(), path));
+  }
+
+  /** Without white space at either end, such as a file's last newline, and without a byte order mark. */
+  trimmed(): SecretValue {
+    return new SecretValue(trimmed(this.source()));
+  }
+
+  /** Decoded from base64, which may be wrapped in lines. Only a `KubernetesSecret` takes bytes that are not text. */
+  base64Decoded(): SecretValue {
+    return new SecretValue(base64Decoded(this.source()));
+  }
+
+  /** Percent-encoded, for any part of a URL. */
+  urlEncoded(): SecretValue {
+    return new SecretValue(urlEncoded(this.source()));
+  }
+
+  /** Always throws. */
+  toString(): string {
+    throw new Error(MISUSE);
+  }
+
+  /** Always throws. */
+  toJSON(): string {
+    throw new Error(MISUSE);
+  }
+
+  /**
+   * CDKTF calls this on a prop of any other resource, which it would otherwise render as an empty object.
+   *
+   * @internal
+   */
+  resolve(): never {
+    throw new Error(MISUSE);
+  }
+
+  private source(): SecretSource {
+    return sourceOf(this) as SecretSource;
+  }
+}

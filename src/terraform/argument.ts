@@ -1,0 +1,81 @@
+import { DefaultTokenResolver, LazyBase, StringConcat, Token, Tokenization, type IResolveContext } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { data, expr, knownText, type Expr, type Term } from './expression';
+import { print, type TokenPrinter } from './print';
+import { templateToHcl } from './template-syntax';
+
+/** Text that means the same as a JSON template and after CDKTF's HCL renderer. */
+const HARMLESS = /^(?:[\w./@-][\w ./:@=,+*?'()-]*)?$/;
+const TRAVERSAL = /^[\w.[\]-]+$/;
+
+function tokenPrinter(context: IResolveContext): TokenPrinter {
+  const printToken: TokenPrinter = (token) => {
+    // What a Lazy produces is the user's data, not code.
+    if (token instanceof LazyBase) return `(${print(data(token.resolve(context)), printToken)})`;
+    context.suppressBraces = false;
+    const resolved: unknown = context.resolve(token);
+    const isCode = typeof resolved === 'string' && resolved.includes('${');
+    const code = isCode ? templateToHcl(resolved) : print(data(resolved));
+    return TRAVERSAL.test(code) ? code : `(${code})`;
+  };
+  return printToken;
+}
+
+/** An expression as the string that a CDKTF resource takes for any argument. It survives JSON and HCL output. */
+export function argument(term: Term): string {
+  const node = expr(term);
+  const known = knownText(node);
+  if (known !== undefined && HARMLESS.test(known)) return known;
+  let hasTokens = false;
+  const code = print(node, () => {
+    hasTokens = true;
+    return '';
+  });
+  return hasTokens ? token(node) : `\${${code}}`;
+}
+
+/** An expression as a real CDKTF token, for what users pass on to props, to `Fn` or back to this library. */
+export function token(term: Term): string {
+  const node = expr(term);
+  return Token.asString({
+    creationStack: [],
+    resolve(context: IResolveContext): string {
+      const bare = context.suppressBraces;
+      const code = print(node, tokenPrinter(context));
+      return bare ? `(${code})` : `\${${code}}`;
+    },
+  });
+}
+
+/** Like `argument`, but lists, objects, numbers and booleans keep their shape, which reads better in the output. */
+export function json(term: Term): unknown {
+  const node = expr(term);
+  if (node.kind === 'literal' && typeof node.value !== 'string' && !isOddNumber(node.value)) return node.value;
+  if (node.kind === 'list') return node.items.map(json);
+  if (node.kind === 'object' && node.entries.every(([key]) => isHarmlessKey(key))) {
+    return Object.fromEntries(node.entries.map(([key, value]) => [knownText(key), json(value)]));
+  }
+  return argument(node);
+}
+
+function isOddNumber(value: unknown): boolean {
+  return typeof value === 'number' && !Number.isFinite(value);
+}
+
+function isHarmlessKey(key: Expr): boolean {
+  const name = knownText(key);
+  // CDKTF merges objects with plain assignments, and takes one with `_children` for a construct.
+  return name !== undefined && HARMLESS.test(name) && !(name in Object.prototype) && name !== '_children';
+}
+
+const resolver = new DefaultTokenResolver(new StringConcat());
+
+export function resolveTokens<T>(scope: IConstruct, value: T): T {
+  return Tokenization.resolve(value, { scope, resolver, preparing: false });
+}
+
+/** The code of an expression as it stands now. Unlike a token's number, it is the same in every run. */
+export function codeOf(scope: IConstruct, term: Term): string {
+  const node = expr(term);
+  return node.kind === 'literal' ? print(node) : resolveTokens(scope, token(node)).slice(2, -1);
+}

@@ -1,0 +1,90 @@
+import { Annotations, dependable, type TerraformResource } from 'cdktf';
+import type { Construct } from 'constructs';
+import { argument } from './argument';
+import { conditions, nested, type Check } from './body';
+import { Resource } from './elements';
+import { and, call, expr, knownText, not, op, template, type Expr, type Term } from './expression';
+import { satisfies, type Rule } from './rule';
+
+/** A rule as a Terraform condition. */
+export function ruleCondition(rule: Rule, text: Term): Expr {
+  const matches = call('can', call('regex', rule.pattern.source.replaceAll('\\/', '/'), text));
+  const short = rule.maxLength === undefined ? [] : [op(call('length', text), '<=', rule.maxLength)];
+  return and(rule.forbidden ? not(matches) : matches, ...short);
+}
+
+const LONE_SURROGATE = /\p{Cs}/u;
+
+/** Whether Terraform, which normalises every string to NFC, would pass `text` on unchanged. */
+export function survivesTerraform(text: string): boolean {
+  return text === text.normalize('NFC') && !LONE_SURROGATE.test(text);
+}
+
+export const CHANGED_BY_TERRAFORM =
+  'is not in Unicode normal form C, so Terraform would change it. ' +
+  "Apply normalize('NFC') if that is harmless, or give the exact bytes as base64 with SecretValue's base64Decoded().";
+
+/**
+ * The checks on one construct's props. What is known at synth fails at once, the rest becomes preconditions.
+ * Every message reads "<construct path>: <prop> <message>".
+ */
+export class Checks {
+  private readonly deferred: Check[] = [];
+
+  constructor(readonly scope: Construct) {}
+
+  fail(prop: string, message: string): never {
+    throw new Error(`${this.scope.node.path}: ${prop} ${message}`);
+  }
+
+  warn(prop: string, message: string): void {
+    Annotations.of(this.scope).addWarning(`${prop} ${message}`);
+  }
+
+  /** Checks a string prop, which is text or a token, against `rules` and gives its expression. */
+  text(prop: string, value: unknown, ...rules: Rule[]): Expr {
+    if (typeof value !== 'string') this.fail(prop, value === undefined ? 'is required.' : 'must be a string.');
+    const node = expr(value);
+    if (!survivesTerraform(value)) this.fail(prop, CHANGED_BY_TERRAFORM);
+    for (const rule of rules) this.rule(prop, node, rule);
+    return node;
+  }
+
+  rule(prop: string, text: Term, rule: Rule): void {
+    const known = knownText(text);
+    this.require(prop, known === undefined ? ruleCondition(rule, text) : satisfies(rule, known), rule.message);
+  }
+
+  /** A JavaScript boolean is judged now, an expression by Terraform. */
+  require(prop: string, condition: Expr | boolean, message: Term): void {
+    if (condition === true) return;
+    if (condition === false) this.fail(prop, knownText(message) ?? 'is not valid.');
+    this.deferred.push({ condition, message: template(`${this.scope.node.path}: ${prop} `, message) });
+  }
+
+  /** Keeps Terraform from writing any of `resources`, which must use `ownHcl`, while a check fails. Call it last. */
+  enforce(resources: readonly TerraformResource[]): void {
+    const [only] = resources;
+    if (only && resources.length === 1) {
+      if (this.deferred.length === 0) return;
+      // An override outlasts a `lifecycle` that the user sets on the resource later.
+      const rendered = this.deferred.map(({ condition, message }) => ({
+        condition: argument(condition),
+        error_message: argument(message),
+      }));
+      only.addOverride('lifecycle.precondition', rendered);
+    } else {
+      this.guard(resources);
+    }
+  }
+
+  /** Like `enforce`, for many resources or the user's own: they wait for one `terraform_data` with the checks. */
+  guard(resources: readonly TerraformResource[], id = 'Checks'): Resource | undefined {
+    if (this.deferred.length === 0) return undefined;
+    const body = { lifecycle: nested({ precondition: conditions(this.deferred) }) };
+    const guard = new Resource(this.scope, id, { type: 'terraform_data', body });
+    const dependency = dependable(guard);
+    for (const resource of resources) resource.dependsOn = [...(resource.dependsOn ?? []), dependency];
+    return guard;
+  }
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { ref as stackReference, TerraformElement, TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import { json } from './argument';
+import { data, expr, ref, type Expr, type Term } from './expression';
+import { ownHcl } from './hcl-synthesis';
+
+/** The first version with write-only arguments, of Terraform and of OpenTofu. */
+export const REQUIRED_VERSION = '>= 1.11';
+
+export interface ProviderRequirement {
+  readonly source: string;
+  readonly version: string;
+}
+
+const SUPPORT_ID = 'cdktf-secrets';
+
+/** What the constructs of one stack share: locals, requirements, and the scope of blocks that exist once. */
+export class StackSupport extends TerraformElement {
+  static of(scope: Construct): StackSupport {
+    const stack = TerraformStack.of(scope);
+    return (stack.node.tryFindChild(SUPPORT_ID) as StackSupport | undefined) ?? new StackSupport(stack);
+  }
+
+  private readonly locals = new Map<string, unknown>();
+  private readonly shared = new Map<string, unknown>();
+  private readonly owners = new Map<string, Construct>();
+  private readonly implicitProviders = new Map<string, ProviderRequirement>();
+  private readonly neededProviders = new Map<string, string>();
+
+  private constructor(stack: TerraformStack) {
+    super(stack, SUPPORT_ID);
+    ownHcl(this);
+    this.node.addValidation({
+      validate: () => this.absent(this.neededProviders).map(([, message]) => message),
+    });
+  }
+
+  /** Evaluates `term` once under a name made from `hint`. Locals are in neither plan nor state. */
+  local(hint: string, term: Term): Expr {
+    const node = expr(term);
+    if (node.kind === 'literal' || node.kind === 'name') return node;
+    const name = `secrets_${this.locals.size}_${hint.replace(/\W+/g, '_')}`;
+    this.locals.set(name, json(node));
+    return ref(`local.${name}`);
+  }
+
+  /** Like `local`, for what users get hold of and may use in another stack. It cannot be ephemeral. */
+  shareable(hint: string, term: Term): Expr {
+    const node = this.local(hint, term);
+    return node.kind === 'name' ? data(stackReference(node.name, this.cdktfStack)) : node;
+  }
+
+  /** Records that `owner` writes the thing named by `key`. Gives the construct that said so before, if any. */
+  claim(key: readonly unknown[], owner: Construct): Construct | undefined {
+    const text = JSON.stringify(key);
+    const before = this.owners.get(text);
+    if (!before) this.owners.set(text, owner);
+    return before;
+  }
+
+  /**
+   * Makes something once for each `key` in this stack. `create` gets a construct ID, for use with this element as
+   * the scope, that depends on the key alone. Keys may hold no token's text: see `codeOf`.
+   */
+  once<T>(key: readonly unknown[], create: (id: string) => T): T {
+    const text = JSON.stringify(key);
+    if (!this.shared.has(text)) this.shared.set(text, create(`${String(key[0])}-${shortHash(text)}`));
+    return this.shared.get(text) as T;
+  }
+
+  /** Fails synth with `message` unless the user has added a provider of that name to the stack. */
+  needProvider(name: string, message: string): void {
+    if (!this.neededProviders.has(name)) this.neededProviders.set(name, message);
+  }
+
+  /** Declares a provider that takes no configuration, unless the user has added it. */
+  useProvider(name: string, requirement: ProviderRequirement): void {
+    this.implicitProviders.set(name, requirement);
+  }
+
+  override toTerraform(): object {
+    const providers = this.absent(this.implicitProviders);
+    return {
+      terraform: {
+        required_version: REQUIRED_VERSION,
+        required_providers: providers.length > 0 ? Object.fromEntries(providers) : undefined,
+      },
+      locals: this.locals.size > 0 ? Object.fromEntries(this.locals) : undefined,
+    };
+  }
+
+  private absent<T>(providers: Map<string, T>): [string, T][] {
+    if (providers.size === 0) return [];
+    const present = new Set(this.cdktfStack.allProviders().map((provider) => provider.terraformResourceType));
+    return [...providers].filter(([name]) => !present.has(name));
+  }
+}
+
+/** A stable stand-in for text that cannot be part of a construct ID. */
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}

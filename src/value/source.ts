@@ -1,0 +1,59 @@
+import type { Construct } from 'constructs';
+import type { Expr, Term } from '../terraform/expression';
+import { StackSupport } from '../terraform/stack-support';
+
+/** What must hold for a value to be right. The message follows the name of the prop that was given the value. */
+export interface SourceCheck {
+  readonly condition: Expr;
+  readonly message: Term;
+}
+
+/** A secret as one stack sees it. */
+export interface BoundSecret {
+  /** Names the source in messages, such as `the variable gcr_key`. */
+  readonly label: Term;
+  /** The text, marked sensitive. It never fails to evaluate for a reason that `checks` explain better. */
+  readonly value: Expr;
+  /** The exact bytes as base64, where `value` could not hold them all. */
+  readonly base64?: Expr;
+  /**
+   * Not secret. Differs whenever the value may differ, so it covers where the value lives as well as its version.
+   * Users' revisions are computed from it: its shape never changes.
+   */
+  readonly version: Term;
+  readonly checks?: readonly SourceCheck[];
+  /** What must hold for `value`, but not for `base64`. */
+  readonly textChecks?: readonly SourceCheck[];
+}
+
+/** Where a value lives. Blocks that read it belong under `StackSupport.once`, so that a stack reads it once. */
+export interface SecretSource {
+  bind(support: StackSupport): BoundSecret;
+}
+
+// Kept beside the SecretValue rather than in it, where logging or serialising the object would find plain text.
+const sources = new WeakMap<object, SecretSource>();
+const bindings = new WeakMap<StackSupport, Map<SecretSource, BoundSecret>>();
+
+export function attachSource(holder: object, source: SecretSource): void {
+  sources.set(holder, source);
+}
+
+/** The source of a SecretValue, and undefined for anything else. */
+export function sourceOf(value: unknown): SecretSource | undefined {
+  return sources.get(value as object);
+}
+
+export function bind(source: SecretSource, scope: Construct): BoundSecret {
+  const support = StackSupport.of(scope);
+  const bound = bindings.get(support) ?? new Map<SecretSource, BoundSecret>();
+  bindings.set(support, bound);
+  const binding = bound.get(source) ?? source.bind(support);
+  bound.set(source, binding);
+  return binding;
+}
+
+/** All that must hold for a secret's `value`. */
+export function checksForText(secret: BoundSecret): SourceCheck[] {
+  return [...(secret.checks ?? []), ...(secret.textChecks ?? [])];
+}
