@@ -1,0 +1,74 @@
+import { conditions, nested, type Body, type Check } from '../terraform/body';
+import { call, get, op, or, ref, template, type Expr, type Term } from '../terraform/expression';
+
+// The provider sends set_wo only when set_wo_revision rises. Any other upgrade succeeds and drops every secret.
+// These are the bodies of four terraform_data resources: one makes the revision rise, three refuse all other upgrades.
+
+const NOW = call('plantimestamp');
+const OWN_INPUT = ref('self.input');
+
+const STORES_MANIFEST =
+  "would have its secrets stored in state by the helm provider's manifest experiment. Give it a provider without that.";
+
+/** Keeps the `input` that it had when it was last replaced. A plan knows that, even when the trigger is unknown. */
+function memo(input: Term, triggers: Term | undefined, lifecycle: Body = {}): Body {
+  return { input, triggers_replace: triggers, lifecycle: nested({ ignore_changes: [ref('input')], ...lifecycle }) };
+}
+
+/** Holds the time of the last plan in which any of `inputs` had changed. */
+export function clockBody(inputs: Term): Body {
+  return memo(NOW, call('sha256', call('jsonencode', inputs)));
+}
+
+/** Among a clock's inputs, this makes every plan a change. */
+export const EVERY_PLAN = NOW;
+
+export function risingRevision(clock: Expr): Expr {
+  return call('tonumber', call('formatdate', 'YYYYMMDDhhmmss', get(clock, 'input')));
+}
+
+/** Holds the time of the last plan that upgraded `release`. An install does not count: it always has the secrets. */
+export function upgradeBody(release: Expr): Body {
+  return memo(NOW, undefined, { replace_triggered_by: [release] });
+}
+
+/** The names in the messages of a refused plan. */
+export interface Wording {
+  /** Names the release, at the start of a sentence. */
+  readonly subject: Term;
+  /** The address of the clock, as `-replace` takes it. */
+  readonly clock: string;
+}
+
+function refusal({ subject, clock }: Wording, condition: Term, problem: string): Check {
+  const repair = `To send them again, raise its revision or run: terraform apply -replace=${clock}`;
+  return { condition, message: template(subject, ` ${problem} ${repair}`) };
+}
+
+/** Holds the time of the last plan that raised the revision, and fails a plan that upgrades without doing so. */
+export function deliveryBody(release: Expr, upgrade: Expr, wording: Wording): Body {
+  const check = refusal(
+    wording,
+    or(op(get(upgrade, 'input'), '!=', NOW), op(OWN_INPUT, '==', NOW)),
+    'would be upgraded without its secrets, most likely because it was changed outside Terraform.',
+  );
+  return memo(NOW, get(release, 'set_wo_revision'), { postcondition: conditions([check]) });
+}
+
+/**
+ * Holds which of Helm's revisions Terraform made, and fails every plan while another one is the latest.
+ * `keepsNoManifest` is a local with `storesNoManifest`: a failed condition prints the values that it refers to.
+ */
+export function receiptBody(release: Expr, keepsNoManifest: Expr, wording: Wording): Body {
+  const latest = [get(release, 'metadata', 'revision'), get(release, 'metadata', 'last_deployed')];
+  const checks = [
+    refusal(wording, op(OWN_INPUT, '==', latest), 'was changed outside Terraform, so its secrets may be gone or old.'),
+    { condition: keepsNoManifest, message: template(wording.subject, ' ', STORES_MANIFEST) },
+  ];
+  // The ID is unknown in a plan that installs the release anew.
+  return memo(latest, [get(release, 'id'), get(release, 'set_wo_revision')], { postcondition: conditions(checks) });
+}
+
+export function storesNoManifest(release: Expr): Expr {
+  return op(get(release, 'manifest'), '==', null);
+}

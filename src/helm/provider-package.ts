@@ -1,0 +1,3 @@
+import { requirePeer } from '../terraform/peer';
+
+requirePeer('@cdktf/provider-helm', 'cdktf-secrets/helm');

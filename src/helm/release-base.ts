@@ -1,0 +1,137 @@
+import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
+import { Lazy, type ITerraformDependable, type TerraformProvider } from 'cdktf';
+import { Construct } from 'constructs';
+import { NAMESPACE } from '../kubernetes/rules';
+import { bodyToJson, type Body } from '../terraform/body';
+import { argument, codeOf, json } from '../terraform/argument';
+import { Resource } from '../terraform/elements';
+import { data, object, ref, type Expr, type Term } from '../terraform/expression';
+import { ownHcl } from '../terraform/hcl-synthesis';
+import { StackSupport } from '../terraform/stack-support';
+import { Delivery } from '../value/delivery';
+import { checkedRevision } from '../value/revision';
+import {
+  clockBody,
+  deliveryBody,
+  EVERY_PLAN,
+  receiptBody,
+  risingRevision,
+  storesNoManifest,
+  upgradeBody,
+} from './guard';
+import { RELEASE_NAME } from './rules';
+
+/** What `HelmRelease` and `SecretManifest` both take. */
+export interface ReleaseOptions {
+  /** The name of the Helm release. */
+  readonly name: string;
+  /** @default - the variable HELM_NAMESPACE, or else 'default' */
+  readonly namespace?: string;
+  /** @default false */
+  readonly createNamespace?: boolean;
+  /**
+   * Whether a SecretValue may be empty. An unset variable in CI is, so by default that fails the plan.
+   *
+   * @default false
+   */
+  readonly allowEmpty?: boolean;
+  /**
+   * Raise it to send the secrets again, such as after a `helm rollback`. Changes need no new revision.
+   *
+   * @default 1
+   */
+  readonly revision?: number;
+  /**
+   * Upgrades a release that has secrets with every apply, which undoes outside changes instead of refusing to plan.
+   * The plan is never empty.
+   *
+   * @default false
+   */
+  readonly alwaysResend?: boolean;
+  /** @default - the stack's default helm provider */
+  readonly provider?: TerraformProvider;
+  /** @default - no explicit dependencies */
+  readonly dependsOn?: ITerraformDependable[];
+}
+
+/** @internal */
+export interface ReleaseContent {
+  /** Arguments of helm_release that are stored in state, by the names that the provider's package gives them. */
+  readonly stored: Readonly<Record<string, Term | undefined>>;
+  /** The list for set_wo, unless there is no secret. */
+  readonly settings?: Term;
+}
+
+/** A Helm release that is never upgraded without its secrets. It can be named in any `dependsOn`. */
+export abstract class ReleaseBase extends Construct implements ITerraformDependable {
+  /** The `helm_release`. */
+  readonly resource: Release;
+
+  /** @internal */
+  protected constructor(scope: Construct, id: string, options: ReleaseOptions, fill: (to: Delivery) => ReleaseContent) {
+    super(scope, id);
+    const delivery: Delivery = new Delivery(this);
+    for (const prop of ['allowEmpty', 'alwaysResend'] as const) {
+      delivery.require(prop, typeof (options[prop] ?? false) === 'boolean', 'must be true or false, not a token.');
+    }
+    const revision = checkedRevision(this.node.path, options.revision ?? 1);
+    const name = delivery.text('name', options.name, RELEASE_NAME);
+    const namespace =
+      options.namespace === undefined ? undefined : delivery.text('namespace', options.namespace, NAMESPACE);
+    const content = fill(delivery);
+    const key = ['helm-release', options.provider?.alias, codeOf(this, [namespace ?? 'default', name])];
+    const rival = StackSupport.of(this).claim(key, this);
+    if (rival) delivery.fail('name', `is also the release of ${rival.node.path}, in the same namespace. Rename one.`);
+
+    const createNamespace = options.createNamespace === undefined ? undefined : data(options.createNamespace);
+    const stored = { name, namespace, createNamespace, ...content.stored };
+    const given = Object.entries(stored).flatMap(([prop, term]) => (term === undefined ? [] : [[prop, json(term)]]));
+    this.resource = new Release(this, 'Resource', {
+      ...(Object.fromEntries(given) as ReleaseConfig),
+      // Without a revision, the provider copies all of Helm's values into state: after a rollback, former secrets too.
+      setWoRevision: 1,
+      provider: options.provider,
+      dependsOn: options.dependsOn,
+    });
+    ownHcl(this.resource);
+
+    if (content.settings !== undefined) {
+      this.resource.addOverride('set_wo', json(content.settings));
+      const inputs = [revision, object(stored), delivery.versions(), laterEdits(this.resource)];
+      this.guard(delivery, options.alwaysResend ? [...inputs, EVERY_PLAN] : inputs);
+    }
+    delivery.enforce([this.resource]);
+  }
+
+  /** The address of the `helm_release`, for `dependsOn`. */
+  get fqn(): string {
+    return this.resource.fqn;
+  }
+
+  private guard(delivery: Delivery, inputs: Term): void {
+    const memo = (id: string, { lifecycle, ...body }: Body): Resource => {
+      const resource = new Resource(this, id, { type: 'terraform_data', body });
+      resource.addOverride('lifecycle', bodyToJson({ lifecycle }, new Set()).lifecycle);
+      return resource;
+    };
+    const clock = memo('Revision', clockBody(inputs));
+    this.resource.addOverride('set_wo_revision', argument(risingRevision(clock.get())));
+
+    const release = ref(`helm_release.${this.resource.friendlyUniqueId}`);
+    const wording = { subject: `${this.node.path}: the release`, clock: codeOf(this, clock.get()) };
+    const upgrade = memo('Upgrade', upgradeBody(release));
+    memo('Delivery', deliveryBody(release, upgrade.get(), wording));
+    memo('Receipt', receiptBody(release, delivery.local('keeps_no_manifest', storesNoManifest(release)), wording));
+  }
+}
+
+const NO_INPUT = ['//', 'set_wo', 'set_wo_revision', 'depends_on', 'lifecycle', 'provider', 'provisioner'];
+
+/** The arguments that setters, overrides and aspects will have changed by the time of synth. */
+function laterEdits(release: Release): Expr {
+  const current = (): Record<string, unknown> => release.toTerraform().resource.helm_release[release.friendlyUniqueId];
+  const initial = structuredClone(current());
+  const isEdit = ([name, value]: [string, unknown]): boolean =>
+    !NO_INPUT.includes(name) && JSON.stringify(value) !== JSON.stringify(initial[name]);
+  return data(Lazy.anyValue({ produce: () => Object.fromEntries(Object.entries(current()).filter(isEdit)) }));
+}

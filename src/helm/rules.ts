@@ -1,0 +1,28 @@
+import { OBJECT_NAME } from '../kubernetes/rules';
+import type { Rule } from '../terraform/rule';
+
+export const RELEASE_NAME: Rule = {
+  pattern: OBJECT_NAME.pattern,
+  maxLength: 53,
+  message: "must be at most 53 lower-case letters, digits, '-' and '.', with a letter or digit at both ends.",
+};
+
+export const PINNED_VERSION: Rule = {
+  pattern: /^v?[0-9]+\.[0-9]+(\.[0-9]+)?([-+][-+.0-9A-Za-z]+)?$/,
+  message:
+    'must be one exact version, such as 1.2.3, when a chart from a repository gets secrets: a newly published ' +
+    'chart would otherwise start an upgrade without them.',
+};
+
+export const UNSENDABLE =
+  'cannot be sent beside a secret: Helm takes a list that holds a secret only whole, in a syntax without fractions, ' +
+  'empty keys, empty maps under a key and empty lists in a list. Write a fraction as a string and leave out what ' +
+  "is empty, or take the secret out of the list with the chart's existingSecret or a secretKeyRef.";
+
+export const NO_MANIFEST = 'must be a list of one or more Kubernetes objects.';
+
+export const INCOMPLETE_MANIFEST = 'must have apiVersion, kind and metadata.name, as text that is no secret.';
+
+export const DEFINED_BESIDE =
+  'must not hold a custom resource beside its CustomResourceDefinition: Helm looks up every kind before it creates ' +
+  'anything. Put the definition into a release of its own, and depend on that.';

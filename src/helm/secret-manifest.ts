@@ -1,0 +1,96 @@
+import { TerraformAsset, Token } from 'cdktf';
+import type { Construct } from 'constructs';
+import { data, type Expr } from '../terraform/expression';
+import { StackSupport } from '../terraform/stack-support';
+import type { Delivery } from '../value/delivery';
+import { sourceOf } from '../value/source';
+import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
+import { ReleaseBase, type ReleaseOptions } from './release-base';
+import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from './rules';
+import { isMap, membersOf, placeOf, secretText, withoutSecrets } from './tree';
+
+/** Props of `SecretManifest`. */
+export interface SecretManifestProps extends ReleaseOptions {
+  /** Kubernetes objects, with tokens and SecretValues at any depth. One that names no namespace gets the release's. */
+  readonly manifests: object[];
+  /**
+   * Whether to wait until built-in kinds are ready, and at destroy until every object is gone.
+   *
+   * @default true
+   */
+  readonly wait?: boolean;
+  /**
+   * How many seconds to wait.
+   *
+   * @default 300
+   */
+  readonly timeout?: number;
+  /**
+   * Whether to adopt objects that exist already.
+   *
+   * @default false
+   */
+  readonly takeOwnership?: boolean;
+}
+
+/** Unlike any text that users write, so theirs needs no escape. It is in their state, so it never changes. */
+const OPENER = '{{secret-5d0c7e41:';
+
+/** Any Kubernetes objects with secrets in them, as a Helm release. Their kinds need not exist before the apply. */
+export class SecretManifest extends ReleaseBase {
+  constructor(scope: Construct, id: string, props: SecretManifestProps) {
+    super(scope, id, props, (delivery) => {
+      checkManifests(delivery, props.manifests);
+      const settings: Expr[] = [];
+      const manifests = withoutSecrets(delivery, 'manifests', props.manifests, (secret, path) => {
+        const name = String(settings.length + 1);
+        settings.push(manifestSecret(name, secretText(delivery, placeOf('manifests', path), secret, props.allowEmpty)));
+        return OPENER + name + PLACEHOLDER_END;
+      });
+      const stored = {
+        chart: bundledChart(delivery.scope),
+        values: [manifestValues(manifests, OPENER)],
+        wait: data(props.wait ?? true),
+        timeout: props.timeout,
+        takeOwnership: data(props.takeOwnership ?? false),
+        maxHistory: MANIFEST_HISTORY,
+        // A failed install leaves its name taken, though the provider does not record it.
+        replace: true,
+      };
+      return { stored, settings: settings.length > 0 ? settings : undefined };
+    });
+  }
+}
+
+/** The path is in users' state, so it depends neither on where this package is installed nor on its version. */
+function bundledChart(scope: Construct): string {
+  const support = StackSupport.of(scope);
+  const create = (id: string): string =>
+    new TerraformAsset(support, id, { path: MANIFEST_CHART, assetHash: 'chart' }).path;
+  return support.once(['secret-manifest'], create);
+}
+
+function field(value: unknown, ...path: string[]): unknown {
+  return path.reduce((parent, key) => (isMap(parent) ? parent[key] : undefined), value);
+}
+
+function checkManifests(delivery: Delivery, manifests: unknown): void {
+  if (!Array.isArray(manifests) || !membersOf(manifests)?.length) delivery.fail('manifests', NO_MANIFEST);
+  const defined = manifests
+    .filter((manifest) => field(manifest, 'kind') === 'CustomResourceDefinition')
+    .map((definition) => [field(definition, 'spec', 'group'), field(definition, 'spec', 'names', 'kind')]);
+  manifests.forEach((manifest, position) => {
+    // The chart checks what only Terraform can see.
+    if ([manifest, field(manifest, 'metadata')].some(isObjectToken)) return;
+    const identity = [field(manifest, 'apiVersion'), field(manifest, 'kind'), field(manifest, 'metadata', 'name')];
+    const isComplete = identity.every((part) => typeof part === 'string' && part !== '');
+    delivery.require(`manifests[${position}]`, isComplete, INCOMPLETE_MANIFEST);
+    const [apiVersion, kind] = identity as [string, string];
+    const isDefinedHere = defined.some(([group, name]) => group === apiVersion.split('/')[0] && name === kind);
+    delivery.require('manifests', !isDefinedHere, DEFINED_BESIDE);
+  });
+}
+
+function isObjectToken(value: unknown): boolean {
+  return typeof value === 'object' && !sourceOf(value) && Token.isUnresolved(value);
+}
