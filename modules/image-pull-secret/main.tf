@@ -92,4 +92,22 @@ check "servers" {
     condition     = alltrue([for server in keys(var.registries) : !can(regex("^(https?://)?[^/]+/v[12]$", server))])
     error_message = "a server of registries ends in an API version that the kubelet takes for a repository path. Give the registry's host alone."
   }
+
+  assert {
+    condition = alltrue([
+      for server in keys(var.registries) :
+      !can(regex("^(https?://)?index\\.docker\\.io/(v[12]/)?([^v/]|v[^12]|v[12][^/])", server))
+    ])
+    error_message = "a server of registries has a path under index.docker.io, which the kubelet never matches. Use docker.io/ and the path."
+  }
+
+  assert {
+    condition     = alltrue([for server in keys(var.registries) : !can(regex("^(oci|docker|HTTPS?)://", server))])
+    error_message = "a server of registries has a scheme that the kubelet does not drop. Give the registry's host alone."
+  }
+
+  assert {
+    condition     = alltrue([for server in keys(var.registries) : !can(regex("[^:/]/([^/]+/)*[^/]*[A-Z:@]", server))])
+    error_message = "a server of registries has upper case, a tag or a digest in its path, which the kubelet never matches. Give the repository alone."
+  }
 }

@@ -68,6 +68,22 @@ export const MATCHABLE_SERVER: readonly Rule[] = [
     forbidden: true,
     message: "ends in an API version that the kubelet takes for a repository path. Give the registry's host alone.",
   },
+  {
+    pattern: /^(https?:\/\/)?index\.docker\.io\/(v[12]\/)?([^v/]|v[^12]|v[12][^/])/,
+    forbidden: true,
+    message: 'has a path under index.docker.io, which the kubelet never matches. Use docker.io/ and the path.',
+  },
+  {
+    pattern: /^(oci|docker|HTTPS?):\/\//,
+    forbidden: true,
+    message: "has a scheme that the kubelet does not drop. Give the registry's host alone.",
+  },
+  {
+    pattern: /[^:/]\/([^/]+\/)*[^/]*[A-Z:@]/,
+    forbidden: true,
+    message:
+      'has upper case, a tag or a digest in its path, which the kubelet never matches. Give the repository alone.',
+  },
 ];
 
 export const NO_NAMESPACE = "must not be empty, or no Secret would be written. Leave it out to get 'default'.";

@@ -5,12 +5,20 @@ import { conditions, nested, type Check } from './body';
 import { Resource } from './elements';
 import { and, call, expr, knownText, not, op, template, type Expr, type Term } from './expression';
 import { satisfies, type Rule } from './rule';
+import { StackSupport } from './stack-support';
 
 /** A rule as a Terraform condition. */
 export function ruleCondition(rule: Rule, text: Term): Expr {
   const matches = call('can', call('regex', rule.pattern.source.replaceAll('\\/', '/'), text));
   const short = rule.maxLength === undefined ? [] : [op(call('length', text), '<=', rule.maxLength)];
   return and(rule.forbidden ? not(matches) : matches, ...short);
+}
+
+function hasReference(part: unknown): boolean {
+  if (typeof part !== 'object' || part === null) return false;
+  const node = part as Expr;
+  if (node.kind === 'name') return node.name.includes('.');
+  return node.kind !== 'token' && Object.values(part).some(hasReference);
 }
 
 const LONE_SURROGATE = /\p{Cs}/u;
@@ -59,7 +67,11 @@ export class Checks {
   require(prop: string, condition: Expr | boolean, message: Term): void {
     if (condition === true) return;
     if (condition === false) this.fail(prop, knownText(message) ?? 'is not valid.');
-    this.deferred.push({ condition, message: template(`${this.scope.node.path}: ${prop} `, message) });
+    this.deferred.push({
+      // Terraform refuses a condition that refers to nothing, such as one on a file or on a token that is a constant.
+      condition: hasReference(condition) ? condition : StackSupport.of(this.scope).local('check', condition),
+      message: template(`${this.scope.node.path}: ${prop} `, message),
+    });
   }
 
   /** Keeps Terraform from writing any of `resources`, which must use `ownHcl`, while a check fails. Call it last. */

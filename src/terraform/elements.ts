@@ -38,6 +38,11 @@ export class Resource extends TerraformResource {
     return get(ref(`${this.terraformResourceType}.${this.friendlyUniqueId}`), ...path);
   }
 
+  /** CDKTF takes a meta-argument that is undefined for an order to delete the body's `lifecycle` or `depends_on`. */
+  override get terraformMetaArguments(): Record<string, unknown> {
+    return Object.fromEntries(Object.entries(super.terraformMetaArguments).filter(([, value]) => value !== undefined));
+  }
+
   protected override synthesizeAttributes(): Record<string, unknown> {
     // CDKTF merges meta-arguments and overrides into what it is given.
     return structuredClone(this.attributes);

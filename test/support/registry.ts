@@ -1,0 +1,32 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hashSync } from 'bcryptjs';
+import { freePort, run, scratch, serve, type Result } from './process';
+import { REGISTRY, tool } from './tools';
+
+/** A container registry on loopback that demands one user's password. Gives its host. */
+export async function startRegistry(username: string, password: string): Promise<string> {
+  const dir = scratch();
+  const host = `127.0.0.1:${await freePort()}`;
+  writeFileSync(join(dir, 'htpasswd'), `${username}:${hashSync(password, 4)}\n`);
+  const config = {
+    version: '0.1',
+    storage: { filesystem: { rootdirectory: join(dir, 'data') } },
+    http: { addr: host },
+    auth: { htpasswd: { realm: 'test', path: join(dir, 'htpasswd') } },
+  };
+  writeFileSync(join(dir, 'config.yml'), JSON.stringify(config));
+  await serve(
+    REGISTRY!,
+    ['serve', join(dir, 'config.yml')],
+    async () => (await fetch(`http://${host}/v2/`)).status === 401,
+  );
+  return host;
+}
+
+/** Runs crane with `dockerConfig` as its only credentials. */
+export function crane(dockerConfig: string, ...args: string[]): Promise<Result> {
+  const dir = scratch();
+  writeFileSync(join(dir, 'config.json'), dockerConfig);
+  return run(tool('crane'), args, { cwd: dir, env: { DOCKER_CONFIG: dir } });
+}
