@@ -1,4 +1,4 @@
-# The real tools that `npm test` drives. `npm run tools` installs them into .tools/.
+# The real tools that `npm test` drives. It installs them into .tools/.
 name: cdktf-secrets
 channels:
   - conda-forge

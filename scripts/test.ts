@@ -1,0 +1,16 @@
+import { spawnSync } from 'node:child_process';
+import { installTools, NO_INSTALLER } from './install-tools';
+
+const installed = installTools();
+if (!installed && process.env.CI === 'true') {
+  console.error(NO_INSTALLER);
+  process.exit(1);
+}
+
+// The suites mostly wait for one tool at a time, so two workers pay off even on two cores.
+const jest = [require.resolve('jest/bin/jest'), '--maxWorkers=2', ...process.argv.slice(2)];
+const { status } = spawnSync(process.execPath, jest, { stdio: 'inherit' });
+if (!installed) {
+  console.error(`\nThe suites marked SKIPPED above did not run. ${NO_INSTALLER} Install one and run npm test again.`);
+}
+process.exit(status ?? 1);
