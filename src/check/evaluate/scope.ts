@@ -1,0 +1,231 @@
+import { posix, relative } from 'node:path';
+import type { Attribute, Block, Expression } from '../hcl/ast';
+import type { Module } from '../hcl/module';
+import { LIMITS, LimitError } from '../limits';
+import { namesPublicValue } from '../model/secrecy';
+import { textOf } from '../model/text';
+import { type Value, UNKNOWN, isEmpty, isNull, list, literal, marked, record, unknown } from '../model/value';
+import { Evaluator, type Names } from './expression';
+import { asSecret } from './functions';
+import { elementsOf, numberOf, truthOf } from './operations';
+import type { Run } from './run';
+import { conform } from './types';
+
+/** One instance of a block with `count` or `for_each`, or the only instance of a block without. */
+export interface Instance {
+  /** As it follows the address: `[0]`, `["a"]`, `[*]` when unknown, or nothing. */
+  readonly suffix: string;
+  readonly optional: boolean;
+  readonly evaluator: Evaluator;
+}
+
+export interface Call extends Instance {
+  readonly scope: Scope;
+  readonly block: Block;
+}
+
+const AUTOMATIC_VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/;
+
+/** Making a module instance costs far more than evaluating one expression. */
+const STEPS_PER_MODULE = 100;
+
+function suffixOf(key: Value): string {
+  // Terraform refuses a sensitive key, and the checker must not print one either.
+  const text = key.marks.secret === undefined ? textOf(key) : undefined;
+  if (text === undefined) return '[*]';
+  return `[${key.kind === 'literal' && typeof key.value === 'number' ? text : JSON.stringify(text)}]`;
+}
+
+/** One instance of a module: its variables, locals and calls, each evaluated once and only when needed. */
+export class Scope implements Names {
+  readonly prefix: string;
+  /** The calls that lead here, outermost first. */
+  readonly calls: readonly Call[];
+  private readonly evaluator: Evaluator;
+  private readonly values = new Map<string, Value>();
+  private readonly callees = new Map<Block, Scope[]>();
+
+  constructor(
+    readonly run: Run,
+    readonly module: Module,
+    readonly call?: Call,
+  ) {
+    this.prefix = call ? `${call.scope.prefix}module.${call.block.labels[0]}${call.suffix}.` : '';
+    this.calls = call ? [...call.scope.calls, call] : [];
+    this.evaluator = new Evaluator(run, this);
+    run.fund(module);
+    run.spend(STEPS_PER_MODULE);
+  }
+
+  instances(block: Block): Instance[] {
+    const { attributes } = block.body();
+    const [count, forEach] = [attributes.get('count'), attributes.get('for_each')];
+    if (forEach) {
+      const collection = this.evaluator.evaluate(forEach.expression());
+      const { pairs, open } = elementsOf(
+        collection.kind === 'list' ? { ...collection, isSet: true } : collection,
+        this.run,
+      );
+      return pairs.map(({ key, value }) => ({
+        suffix: suffixOf(key),
+        optional: open,
+        evaluator: this.evaluator.with(['each', record(Object.entries({ key, value }))]),
+      }));
+    }
+    if (!count) return [{ suffix: '', optional: false, evaluator: this.evaluator }];
+    const length = numberOf(this.evaluator.evaluate(count.expression()));
+    this.run.spend(Math.max(length ?? 0, 0) * 10);
+    const indexes =
+      length === undefined
+        ? elementsOf(UNKNOWN, this.run).pairs.map((pair) => pair.key)
+        : Array.from({ length }, (_, index) => literal(index));
+    return indexes.map((index) => ({
+      suffix: suffixOf(index),
+      optional: length === undefined,
+      evaluator: this.evaluator.with(['count', record([['index', index]])]),
+    }));
+  }
+
+  /** The instances of a local module that a `module` block makes. */
+  children(block: Block): Scope[] {
+    let scopes = this.callees.get(block);
+    if (!scopes) {
+      // Set first, for a `for_each` that reads the module's own output.
+      this.callees.set(block, []);
+      const callee = this.run.loader.callee(this.module, block);
+      if (callee && this.calls.length >= LIMITS.moduleDepth) {
+        throw new LimitError(`calls modules more than ${LIMITS.moduleDepth} deep. Look for one that calls itself.`).in(
+          block.at,
+        );
+      }
+      scopes = callee
+        ? this.instances(block).map((one) => new Scope(this.run, callee, { ...one, scope: this, block }))
+        : [];
+      this.callees.set(block, scopes);
+    }
+    return scopes;
+  }
+
+  resolve(root: string, keys: (index: number) => Value | undefined): { value: Value; used: number } {
+    const step = (index: number): string | undefined => textOf(keys(index) ?? UNKNOWN);
+    const name = step(0);
+    if (name === undefined) return { value: UNKNOWN, used: 0 };
+    switch (root) {
+      case 'var':
+        return { value: this.once(`var.${name}`, () => this.variable(name)), used: 1 };
+      case 'local':
+        return { value: this.once(`local.${name}`, () => this.valueOf(this.module.locals.get(name))), used: 1 };
+      case 'path':
+        return { value: this.path(name), used: 1 };
+      case 'module':
+        return this.moduleOutput(name, keys) ?? { value: this.opaque(`module.${name}`), used: 1 };
+      case 'data':
+      case 'ephemeral':
+        return { value: this.resource(`${root}.${name}`, step(1) ?? ''), used: 2 };
+      default:
+        return { value: this.resource(root, name), used: 1 };
+    }
+  }
+
+  private opaque(address: string, type = ''): Value {
+    return unknown(undefined, { address: this.prefix + address, type, path: [] });
+  }
+
+  private valueOf(attribute: Attribute | undefined, evaluator: Evaluator = this.evaluator): Value {
+    return attribute ? evaluator.evaluate(attribute.expression()) : UNKNOWN;
+  }
+
+  /** A value that depends on itself is unknown. */
+  private once(address: string, compute: () => Value): Value {
+    let value = this.values.get(address);
+    if (!value) {
+      this.values.set(address, UNKNOWN);
+      this.values.set(address, (value = compute()));
+    }
+    return value;
+  }
+
+  private flag(block: Block | undefined, ...names: string[]): boolean {
+    return names.some((name) => truthOf(this.valueOf(block?.body().attributes.get(name))) === true);
+  }
+
+  private variable(name: string): Value {
+    const block = this.module.blocks.get(`var.${name}`);
+    const attributes = block?.body().attributes;
+    const preset = attributes?.get('default');
+    const fallback = (): Value =>
+      preset ? marked(this.valueOf(preset), { assumed: true }) : this.opaque(`var.${name}`);
+    let value = this.call ? this.argument(this.call, name, block, fallback) : this.rootVariable(name, fallback);
+    const type = attributes?.get('type')?.expression();
+    if (type) value = conform(value, type, this.run, (expression: Expression) => this.evaluator.evaluate(expression));
+    if (!this.flag(block, 'sensitive', 'ephemeral') || namesPublicValue(name)) return value;
+    this.run.spend(value.size >> 6);
+    return asSecret(value, `var.${name}`);
+  }
+
+  private argument(call: Call, name: string, block: Block | undefined, fallback: () => Value): Value {
+    const given = call.block.body().attributes.get(name);
+    const value = given ? this.valueOf(given, call.evaluator) : fallback();
+    const nullable = truthOf(this.valueOf(block?.body().attributes.get('nullable'))) ?? true;
+    return isNull(value) && !nullable ? fallback() : value;
+  }
+
+  private rootVariable(name: string, fallback: () => Value): Value {
+    const setters = [...this.module.variableFiles].filter(([, body]) => body.attributes.has(name));
+    const [only] = setters;
+    // With several files, or one that must be named on the command line, the value differs from run to run.
+    if (only && (setters.length > 1 || !AUTOMATIC_VARIABLES.test(only[0]))) return this.opaque(`var.${name}`);
+    const value = only ? marked(this.valueOf(only[1].attributes.get(name)), { assumed: true }) : fallback();
+    // An empty default stands for what the user will give, and a switch may be turned either way.
+    const isSwitch = value.kind === 'literal' && typeof value.value === 'boolean';
+    return isEmpty(value) || isSwitch ? this.opaque(`var.${name}`) : value;
+  }
+
+  private path(name: string): Value {
+    if (name !== 'module') return literal('.');
+    return literal(posix.normalize(relative(this.run.folder, this.module.folder).replaceAll('\\', '/')));
+  }
+
+  private moduleOutput(
+    name: string,
+    keys: (index: number) => Value | undefined,
+  ): { value: Value; used: number } | undefined {
+    const block = this.module.blocks.get(`module.${name}`);
+    const scopes = block ? this.children(block) : [];
+    const indexed = Boolean(scopes[0]?.call?.suffix);
+    const suffix = indexed ? suffixOf(keys(1) ?? UNKNOWN) : '';
+    this.run.spend(scopes.length >> 4);
+    const scope = scopes.find((candidate) => candidate.call?.suffix === suffix);
+    const used = indexed ? 3 : 2;
+    const output = textOf(keys(used - 1) ?? UNKNOWN);
+    return scope && output !== undefined ? { value: scope.output(output), used } : undefined;
+  }
+
+  private output(name: string): Value {
+    return this.once(`output.${name}`, () => {
+      const block = this.module.blocks.get(`output.${name}`);
+      return this.valueOf(block?.body().attributes.get('value'));
+    });
+  }
+
+  private resource(type: string, name: string): Value {
+    const address = `${type}.${name}`;
+    const block = type === 'data.template_file' ? this.module.blocks.get(address) : undefined;
+    if (block) return this.once(address, () => this.templateFile(block));
+    const value = this.opaque(address, type);
+    return /^(data\.|ephemeral\.)?azapi_resource_action$|^data\.azurerm_container_app$/.test(type)
+      ? marked(value, { fetched: true })
+      : value;
+  }
+
+  /** How templates were rendered before `templatefile`, and still common. */
+  private templateFile(block: Block): Value {
+    const { attributes } = block.body();
+    const rendered = this.instances(block).map(({ evaluator }) => {
+      const [text, variables] = ['template', 'vars'].map((name) => this.valueOf(attributes.get(name), evaluator));
+      return record([['rendered', evaluator.render(text ?? UNKNOWN, variables ?? UNKNOWN)]]);
+    });
+    if (attributes.has('for_each')) return UNKNOWN;
+    return attributes.has('count') ? list(rendered, true) : (rendered[0] ?? UNKNOWN);
+  }
+}

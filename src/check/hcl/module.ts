@@ -1,0 +1,148 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError, LIMITS, assertSize } from '../limits';
+import { listFolder, readText } from '../readers/files';
+import { readJson } from '../readers/json';
+import { Suppressions } from '../suppressions';
+import type { Attribute, Block, Body, ParsedFile } from './ast';
+import { readJsonSyntax } from './json-syntax';
+import { parseHcl } from './native';
+
+export const SOURCE_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
+const OVERRIDE_FILE = /(^|_)override\.(tf|tofu)(\.json)?$/;
+const VARIABLES_FILE = /\.tfvars(\.json)?$/;
+
+/** As Terraform merges an override file: argument by argument, and nested blocks by their type. */
+function overridden(base: Block, override: Block): Block {
+  const kind = (block: Block): string | undefined => (block.type === 'dynamic' ? block.labels[0] : block.type);
+  const body = (): Body => {
+    const [old, next] = [base.body(), override.body()];
+    const replaced = new Set([...next.blocks.map(kind), ...next.attributes.keys()]);
+    return {
+      attributes: new Map([...[...old.attributes].filter(([name]) => !replaced.has(name)), ...next.attributes]),
+      blocks: [...old.blocks.filter((block) => !replaced.has(kind(block))), ...next.blocks],
+    };
+  };
+  return { ...base, body };
+}
+
+/** `aws_x.a`, `data.aws_x.a`, `var.a`, `module.a`, `output.a`: the name that expressions use. */
+export function addressOf(block: Block): string {
+  const prefix = block.type === 'resource' ? [] : [block.type === 'variable' ? 'var' : block.type];
+  return [...prefix, ...block.labels].join('.');
+}
+
+/** The source files of one folder. */
+export class Module {
+  readonly blocks = new Map<string, Block>();
+  readonly locals = new Map<string, Attribute>();
+  /** Resources and data sources by type, and the other blocks under their keyword. */
+  readonly byType = new Map<string, Block[]>();
+  /** What each `.tfvars` file beside the module sets, by file name. */
+  readonly variableFiles = new Map<string, Body>();
+  /** Has an entry for each source file, also for one that does not parse. */
+  readonly suppressions = new Map<string, Suppressions>();
+  readonly errors: InputError[] = [];
+  bytes = 0;
+  private readonly parsed: ParsedFile[] = [];
+
+  constructor(readonly folder: string) {}
+
+  read(file: string, given?: string, isJson: boolean = file.endsWith('.json')): void {
+    const isVariables = VARIABLES_FILE.test(file);
+    if (!isVariables) this.suppressions.set(file, new Suppressions(''));
+    try {
+      const limit = isJson ? LIMITS.jsonBytes : LIMITS.hclBytes;
+      const text = given ?? readText(file, limit);
+      assertSize(text.length, limit);
+      this.bytes += text.length;
+      if (!isVariables) this.suppressions.set(file, new Suppressions(text));
+      const body = isJson
+        ? readJsonSyntax(readJson(text, file), isVariables ? 'tfvars' : 'module')
+        : this.parse(text, file);
+      if (isVariables) this.variableFiles.set(basename(file), body);
+      else for (const block of body.blocks) this.add(block, OVERRIDE_FILE.test(basename(file)));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!isVariables) this.errors.push(error.in({ file, line: error.line }));
+    }
+  }
+
+  dispose(): void {
+    for (const file of this.parsed.splice(0)) file.dispose();
+  }
+
+  private parse(text: string, file: string): Body {
+    const parsed = parseHcl(text, file);
+    this.parsed.push(parsed);
+    return parsed.body;
+  }
+
+  private add(block: Block, isOverride: boolean): void {
+    if (block.type === 'locals') {
+      for (const [name, attribute] of block.body().attributes) this.locals.set(name, attribute);
+      return;
+    }
+    const address = addressOf(block);
+    const type = block.labels.length === 2 ? address.slice(0, address.lastIndexOf('.')) : block.type;
+    const peers = this.byType.get(type) ?? [];
+    const base = isOverride ? this.blocks.get(address) : undefined;
+    const merged = base ? overridden(base, block) : block;
+    if (base) peers[peers.indexOf(base)] = merged;
+    else peers.push(merged);
+    this.byType.set(type, peers);
+    this.blocks.set(address, merged);
+  }
+}
+
+/** Source kept parsed between root modules, so that a shared module is read once and memory stays level. */
+const CACHED_BYTES = 1024 * 1024;
+
+export class ModuleLoader {
+  private readonly cache = new Map<string, Module>();
+
+  /** `undefined` when there is no such folder. */
+  load(folder: string): Module | undefined {
+    let key: string, names: string[];
+    try {
+      key = realpathSync.native(folder);
+      if (this.cache.has(key)) return this.cache.get(key);
+      names = listFolder(folder).files;
+    } catch {
+      return undefined;
+    }
+    const module = new Module(folder);
+    const files = names.filter((name) => SOURCE_FILE.test(name) || VARIABLES_FILE.test(name));
+    files.sort((a, b) => Number(OVERRIDE_FILE.test(a)) - Number(OVERRIDE_FILE.test(b)));
+    for (const name of files) module.read(join(folder, name));
+    this.cache.set(key, module);
+    return module;
+  }
+
+  /** The module that a `module` block calls, if it is a local one. */
+  callee(caller: Module, call: Block): Module | undefined {
+    const source = call.body().attributes.get('source')?.expression();
+    const path = source?.kind === 'literal' ? String(source.value) : '';
+    return /^\.\.?([/\\]|$)/.test(path) ? this.load(join(caller.folder, path.replaceAll('\\', '/'))) : undefined;
+  }
+
+  /** A module of one file that is not on disk under a Terraform name, such as standard input. */
+  single(file: string, text: string, isJson: boolean): Module {
+    const module = new Module(dirname(file));
+    module.read(file, text, isJson);
+    this.cache.set(`\0${file}`, module);
+    return module;
+  }
+
+  /** Call between root modules only: it frees syntax trees. */
+  trim(keep: number = CACHED_BYTES): void {
+    let bytes = 0;
+    for (const [key, module] of [...this.cache].reverse()) {
+      // Even an empty module has a cost, so that the cache cannot grow without end.
+      bytes += module.bytes + 4096;
+      if (bytes <= keep) continue;
+      module.dispose();
+      this.cache.delete(key);
+    }
+  }
+}

@@ -1,0 +1,216 @@
+import type { Node } from 'web-tree-sitter';
+import { InputError, LIMITS, tooDeep } from '../limits';
+import { lazy, lineFinder } from '../model/lines';
+import type { Place } from '../model/value';
+import type { Attribute, Block, Body, Expression, Loop, ParsedFile, Step } from './ast';
+import { parseTree } from './parser';
+import { type TemplateReader, childrenOf, readTemplate, unescape } from './template';
+
+const OPERATORS = new Set(['*', '/', '%', '+', '-', '>', '>=', '<', '<=', '==', '!=', '&&', '||']);
+
+/** Builds the syntax tree of one top-level block from the parser's nodes. */
+class Builder implements TemplateReader {
+  private depth = 0;
+
+  constructor(
+    readonly source: string,
+    private readonly locate: (offset: number, owner: object) => Place,
+  ) {}
+
+  text(node: Node): string {
+    return this.source.slice(node.startIndex, node.endIndex);
+  }
+
+  body(node: Node | undefined, depth = 0): Body {
+    const attributes = new Map<string, Attribute>();
+    const blocks: Block[] = [];
+    for (const child of node ? childrenOf(node) : []) {
+      const builder = depth === 0 ? new Builder(this.source, this.locate) : this;
+      if (child.type === 'block') {
+        blocks.push(builder.block(child, depth));
+      } else {
+        const expression = lazy(() => builder.expression(child.lastNamedChild as Node));
+        attributes.set(this.text(child.firstChild as Node), { at: builder.place(child), expression });
+      }
+    }
+    return { attributes, blocks };
+  }
+
+  expression(node: Node): Expression {
+    if (this.depth >= LIMITS.nesting) throw tooDeep(this.place(node).line);
+    this.depth++;
+    try {
+      return this.term(childrenOf(node));
+    } finally {
+      this.depth--;
+    }
+  }
+
+  loop(header: Node): Loop {
+    const children = childrenOf(header);
+    const names = children.filter((child) => child.type === 'identifier').map((name) => this.text(name));
+    const collection = this.expression(children.find((child) => child.type === 'expression') as Node);
+    return { valueName: names.pop() as string, keyName: names.pop(), collection };
+  }
+
+  private place(node: Node): Place {
+    return this.locate(node.startIndex, this);
+  }
+
+  private block(node: Node, depth: number): Block {
+    const at = this.place(node);
+    if (depth >= LIMITS.nesting) throw tooDeep(at.line);
+    const children = childrenOf(node);
+    const opening = children.findIndex((child) => child.type === 'block_start');
+    const [type, ...labels] = children.slice(0, opening).map((label) => {
+      const text = this.text(label);
+      return text.startsWith('"') ? unescape(text.slice(1, -1)) : text;
+    });
+    const content = children[opening + 1];
+    const body = lazy(() => this.body(content?.type === 'body' ? content : undefined, depth + 1));
+    return { type: type as string, labels, at, body };
+  }
+
+  /** The grammar gives no node to a term: its head and its steps lie side by side in the parent. */
+  private term(nodes: readonly Node[]): Expression {
+    const bracketed = nodes[0]?.type === '(';
+    const source = bracketed ? this.expression(nodes[1] as Node) : this.head(nodes[0] as Node);
+    const steps = this.steps(nodes.slice(bracketed ? 3 : 1));
+    return steps.length === 0 ? source : { kind: 'traversal', source, steps };
+  }
+
+  private steps(nodes: readonly Node[]): Step[] {
+    return nodes.flatMap((node): Step[] => {
+      if (node.type === 'get_attr') return [{ kind: 'attribute', name: this.text(node.lastChild as Node) }];
+      const inner = node.firstChild as Node;
+      if (inner.type === 'legacy_index') {
+        return [{ kind: 'index', key: { kind: 'literal', value: Number(this.text(inner).slice(1)) } }];
+      }
+      if (inner.type === 'new_index') return [{ kind: 'index', key: this.expression(childrenOf(inner)[1] as Node) }];
+      const steps = this.steps(childrenOf(inner).slice(1));
+      // After `.*`, only attributes apply to each element.
+      const end = inner.type === 'attr_splat' ? steps.findIndex((step) => step.kind !== 'attribute') : -1;
+      return end < 0
+        ? [{ kind: 'splat', steps }]
+        : [{ kind: 'splat', steps: steps.slice(0, end) }, ...steps.slice(end)];
+    });
+  }
+
+  private head(node: Node): Expression {
+    switch (node.type) {
+      case 'literal_value':
+        return { kind: 'literal', value: literalOf(this.text(node).trim()) };
+      case 'variable_expr':
+        return { kind: 'variable', name: this.text(node) };
+      case 'template_expr':
+        return readTemplate(node.firstChild as Node, this);
+      case 'collection_value':
+        return this.collection(node.firstChild as Node);
+      case 'function_call':
+        return this.call(childrenOf(node));
+      case 'for_expr':
+        return this.forExpression(childrenOf(node.firstChild as Node));
+      case 'conditional':
+        return this.conditional(node);
+      default:
+        return this.operation(node);
+    }
+  }
+
+  private expressions(nodes: readonly Node[]): Expression[] {
+    return nodes.filter((node) => node.type === 'expression').map((node) => this.expression(node));
+  }
+
+  private collection(node: Node): Expression {
+    const children = childrenOf(node);
+    if (node.type === 'tuple') return { kind: 'tuple', items: this.expressions(children) };
+    const members = children
+      .filter((child) => child.type === 'object_elem')
+      .map((member) => {
+        const [key, value] = this.expressions(childrenOf(member)) as [Expression, Expression];
+        const isName = key.kind === 'variable' && this.source[member.startIndex] !== '(';
+        return { key: isName ? ({ kind: 'literal', value: key.name } as const) : key, value, at: this.place(member) };
+      });
+    return { kind: 'object', members, at: this.place(node) };
+  }
+
+  private call(children: readonly Node[]): Expression {
+    const list = children.find((child) => child.type === 'function_arguments');
+    const nodes = list ? childrenOf(list) : [];
+    const name = this.text(children[0] as Node).replace(/^core::/, '');
+    return { kind: 'call', name, args: this.expressions(nodes), spread: nodes.at(-1)?.type === 'ellipsis' };
+  }
+
+  private forExpression(children: readonly Node[]): Expression {
+    const results = this.expressions(children);
+    const filter = children.find((child) => child.type === 'for_cond');
+    return {
+      kind: 'for',
+      ...this.loop(children[1] as Node),
+      value: results.pop() as Expression,
+      key: results.pop(),
+      condition: filter && this.expressions(childrenOf(filter))[0],
+      grouped: children.some((child) => child.type === 'ellipsis'),
+    };
+  }
+
+  /** The grammar groups `a ? b : c ? d : e` to the left, and HCL groups it to the right. */
+  private conditional(node: Node): Expression {
+    let [test, , yes, , no] = childrenOf(node) as [Node, Node, Node, Node, Node];
+    let otherwise = this.expression(no);
+    for (let count = 0; test.firstChild?.type === 'conditional'; count++) {
+      if (count >= LIMITS.nesting) throw tooDeep(this.place(node).line);
+      const then = this.expression(yes);
+      [test, , yes, , no] = childrenOf(test.firstChild) as [Node, Node, Node, Node, Node];
+      otherwise = { kind: 'conditional', test: this.expression(no), yes: then, no: otherwise };
+    }
+    return { kind: 'conditional', test: this.expression(test), yes: this.expression(yes), no: otherwise };
+  }
+
+  private operation(node: Node): Expression {
+    const children = childrenOf(node.firstChild as Node);
+    const split = children.findIndex((child) => child.type === '!' || OPERATORS.has(child.type));
+    if (this.depth >= LIMITS.nesting) throw tooDeep(this.place(node).line);
+    this.depth++;
+    try {
+      const sides = [children.slice(0, split), children.slice(split + 1)].filter((side) => side.length > 0);
+      const operands = sides.map((side) => this.term(side));
+      return { kind: 'operation', operator: (children[split] as Node).type, operands };
+    } finally {
+      this.depth--;
+    }
+  }
+}
+
+function literalOf(text: string): string | number | boolean | null {
+  if (text.startsWith('"')) return unescape(text.slice(1, -1));
+  if (text === 'null') return null;
+  return text === 'true' || text === 'false' ? text === 'true' : Number(text);
+}
+
+export function parseHcl(source: string, file: string): ParsedFile {
+  const tree = parseTree(source);
+  const lineAt = lineFinder(source);
+  const [top] = childrenOf(tree.rootNode);
+  if (top && top.type !== 'body') {
+    tree.delete();
+    throw new InputError('holds JSON, not HCL. Give it a name that ends in .tf.json.');
+  }
+  const builder = new Builder(source, (offset, owner) => ({ file, line: lineAt(offset), owner }));
+  return { body: builder.body(top), dispose: () => tree.delete() };
+}
+
+/** Parses the text of a string in JSON syntax, or of a template file. Every part of it is placed `at`. */
+export function parseTemplate(text: string, at: Place): Expression {
+  if (!/[$%]\{/.test(text)) return { kind: 'literal', value: text };
+  let word = 'END_OF_TEMPLATE';
+  while (text.includes(word)) word += word;
+  const source = `a=<<${word}\n${text}\n${word}`;
+  const tree = parseTree(source);
+  try {
+    const [heredoc] = tree.rootNode.descendantsOfType('heredoc_template');
+    return readTemplate(heredoc as Node, new Builder(source, () => at), true);
+  } finally {
+    tree.delete();
+  }
+}

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { InputError } from '../limits';
+import { lineFinder } from '../model/lines';
+
+let loading: Promise<void> | undefined;
+let parser: Parser;
+
+/** Must have finished before anything is parsed. */
+export function loadParser(): Promise<void> {
+  return (loading ??= (async () => {
+    await Parser.init();
+    const grammar = readFileSync(require.resolve('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'));
+    const language = await Language.load(grammar);
+    parser = new Parser().setLanguage(language);
+  })());
+}
+
+/** Gives up at the first error: recovering from one can take quadratic time. */
+function attempt(text: string): Tree | undefined {
+  parser.reset();
+  const tree = parser.parse(text, null, { progressCallback: (state) => state.hasError });
+  if (tree && !tree.rootNode.hasError) return tree;
+  tree?.delete();
+  return undefined;
+}
+
+/**
+ * Respells the valid HCL that the grammar refuses. Every offset stays as it is,
+ * and text is always read from the original, so strings that match come to no harm.
+ */
+function respell(text: string): string {
+  return (
+    text
+      .replace(/(?<![\w.-])-?\d+[eE][-+]?\d+\b/g, (number) => '1'.repeat(number.length))
+      .replace(/\[ *\* *\]/g, (splat) => '[*]'.padEnd(splat.length))
+      // The grammar ignores line breaks, so it joins `a = b` and a following `(key) = c` or `-1 = c`.
+      .replace(/^([^\n]*\n)[ \t](?=[ \t]*(?:\([^\n]*\)|-\d+)[ \t]*(?::|=(?![=>])))/gm, (all, before: string) =>
+        /[=:][^#]*[\w"\])}][ \t]*(#.*)?\n$/.test(before.slice(-500)) ? `${before},` : all,
+      )
+  );
+}
+
+/** The tree says little about where an error began. The parser's log has the token that it could not place. */
+function errorLine(text: string): number {
+  let [row, found] = [0, false];
+  const quotes: number[] = [];
+  parser.reset();
+  parser.setLogger((message) => {
+    if (found) return;
+    const token = /^lexed_lookahead sym:(\w+)/.exec(message)?.[1];
+    const open = quotes.at(-1) ?? -1;
+    if (message.startsWith('process ')) row = Number(/row:(\d+)/.exec(message)?.[1] ?? row);
+    else if (message.startsWith('detect_error')) found = true;
+    else if (message === 'skip character:10' && open >= 0) [row, found] = [open, true];
+    else if (token === 'quoted_template_start') quotes.push(row);
+    else if (token === 'template_interpolation_start' || token === 'template_directive_start') quotes.push(-1);
+    else if (token?.endsWith('_end') && token.includes('template')) quotes.pop();
+  });
+  parser.parse(text, null, { progressCallback: () => found })?.delete();
+  parser.setLogger(null);
+  return Math.min(row + 1, lineFinder(text)(text.trimEnd().length));
+}
+
+/** Logging is slow, so beyond this size the line is that of the parser's last progress report. */
+const MAX_LOGGED_LENGTH = 500_000;
+
+function roughErrorLine(text: string): number {
+  let offset = 0;
+  parser.reset();
+  const progressCallback = (state: { currentOffset: number; hasError: boolean }): boolean => {
+    // The parser counts UTF-16 bytes.
+    offset = state.currentOffset / 2;
+    return state.hasError;
+  };
+  parser.parse(text, null, { progressCallback })?.delete();
+  return lineFinder(text)(offset);
+}
+
+/** The caller deletes the tree. */
+export function parseTree(source: string): Tree {
+  // The grammar wants a line break after a heredoc's closing word, also at the end of the file.
+  const text = `${source}\n`;
+  const tree = attempt(text);
+  if (tree) return tree;
+  const respelled = respell(text);
+  const second = respelled === text ? undefined : attempt(respelled);
+  if (second) return second;
+  const line = text.length > MAX_LOGGED_LENGTH ? roughErrorLine(respelled) : errorLine(respelled);
+  throw new InputError('is not valid HCL. Run `terraform validate` for the details.', line);
+}

@@ -1,0 +1,82 @@
+import { basename } from 'node:path';
+import { InputError, LimitError } from '../limits';
+import type { Unit } from '../model/resource';
+import { type DataDocument, dig, isRecord } from './document';
+import { readJson } from './json';
+import { readManifests } from './manifests';
+import { readState } from './state';
+import { readYaml } from './yaml';
+
+export const DATA_FILE = /\.(json|ya?ml|tfstate|dockerconfigjson|dockercfg)$/i;
+
+const SECRET_KIND = /\bkind["']?[ \t]*:\s*["']?Secret(List)?["']?[ \t]*([,}#\n]|$)/;
+const DOCKER_FILE = /^(config\.json|auth\.json|.*docker.*)$/i;
+
+/** A cheap first look, so that a folder's other JSON and YAML is neither parsed nor blamed. */
+export function mayHoldSecrets(file: string, text: string): boolean {
+  if (/\.(tfstate|dockerconfigjson|dockercfg)$/i.test(file) || SECRET_KIND.test(text)) return true;
+  if (/\.ya?ml$/i.test(file)) return false;
+  return (
+    /"terraform_version"\s*:/.test(text) ||
+    (DOCKER_FILE.test(basename(file)) && /"(auths|credsStore|credHelpers)"\s*:/.test(text))
+  );
+}
+
+export type Format = 'hcl' | 'json' | 'yaml';
+
+/** By the file's name where that says it, and otherwise by the first line that is not a comment. */
+export function formatOf(file: string, text: string): Format {
+  if (/\.(json|tfstate)$/i.test(file)) return 'json';
+  if (/\.ya?ml$/i.test(file)) return 'yaml';
+  const code = text.slice(0, 65_536).split('\n');
+  if (
+    code
+      .find((line) => line.trim())
+      ?.trimStart()
+      .startsWith('/*')
+  )
+    return /^\s*[{[]/.test(text.slice(text.indexOf('*/') + 2)) ? 'json' : 'hcl';
+  const first = code.find((line) => !/^\s*(#|\/\/|$)/.test(line))?.trimStart() ?? '';
+  if (/^[{[]/.test(first)) return 'json';
+  return /^[\w-]+[ \t]*("|\{|=)|^[\w-]+[ \t]+[\w-]+[ \t]*["{\w]/.test(first) ? 'hcl' : 'yaml';
+}
+
+/** What a file holds that is not a unit for the rules. */
+export type Other = 'terraform-json' | 'template' | 'unrelated';
+
+function isTerraformJson(data: unknown): boolean {
+  return ['resource', 'module', 'locals', 'variable'].some((key) => isRecord(dig(data, key)));
+}
+
+/** Reads a plan, a state, Kubernetes manifests or a Docker config. A broken document does not hide the others. */
+export function* readDataFile(
+  file: string,
+  text: string,
+  format: 'json' | 'yaml',
+): Generator<Unit | InputError | Other> {
+  const isTemplate = /\{\{[-\s.$"a-zA-Z]|\{%|^[ \t]*%\{|^[ \t]*\$\{|<%/m.test(format === 'yaml' ? text : '');
+  const blame = (error: InputError): InputError | Other =>
+    isTemplate && !(error instanceof LimitError) ? 'template' : error;
+  let isRelated = false;
+  try {
+    const documents: Iterable<DataDocument | InputError> =
+      format === 'json' ? [readJson(text, file)] : readYaml(text, file);
+    for (const document of documents) {
+      if (document instanceof InputError) {
+        isRelated = true;
+        yield blame(document);
+        continue;
+      }
+      const unit =
+        format === 'json' ? (readState(document) ?? readManifests(document, true)) : readManifests(document, false);
+      const found = unit ?? (format === 'json' && isTerraformJson(document.data) ? 'terraform-json' : undefined);
+      isRelated ||= found !== undefined;
+      if (found) yield found;
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    yield blame(error);
+    return;
+  }
+  if (!isRelated) yield 'unrelated';
+}

@@ -1,0 +1,153 @@
+import { InputError } from '../limits';
+import { Field, type Resource, type StoredSecret, type Unit } from '../model/resource';
+import { fromData } from '../model/text';
+import { type DataDocument, type Path, arrayAt, dig, isRecord, placeIn } from './document';
+import { type Snapshot, storedSecrets } from './stored';
+
+/** `{ a: [true] }`, as `terraform show -json` marks what is sensitive, becomes `[['a', 0]]`. */
+function markedPaths(marks: unknown, path: Path = []): Path[] {
+  if (marks === true) return [path];
+  if (typeof marks !== 'object' || marks === null) return [];
+  return Object.entries(marks).flatMap(([key, inner]) =>
+    markedPaths(inner, [...path, Array.isArray(marks) ? Number(key) : key]),
+  );
+}
+
+function typeOf(resource: unknown): string {
+  return `${dig(resource, 'mode') === 'data' ? 'data.' : ''}${String(dig(resource, 'type'))}`;
+}
+
+function outputsAt(document: DataDocument, path: Path): Snapshot[] {
+  const outputs = dig(document.data, ...path);
+  return Object.entries(isRecord(outputs) ? outputs : {}).map(([name, output]) => ({
+    address: `output.${name}`,
+    type: 'output',
+    values: { value: dig(output, 'value') },
+    sensitive: dig(output, 'sensitive') === true ? [['value']] : [],
+    path: [...path, name],
+  }));
+}
+
+/** The format of a state file, which `terraform state pull` prints too. */
+function rawState(document: DataDocument): Snapshot[] {
+  const instances = arrayAt(document.data, 'resources').flatMap((resource, index) => {
+    const [module, type] = [dig(resource, 'module'), typeOf(resource)];
+    const base = `${typeof module === 'string' ? `${module}.` : ''}${type}.${String(dig(resource, 'name'))}`;
+    return arrayAt(resource, 'instances').map((instance, position): Snapshot => {
+      const key = dig(instance, 'index_key');
+      const stepOf = (step: unknown): string | number => {
+        const value = dig(step, 'value', 'value') ?? dig(step, 'value');
+        return typeof value === 'number' ? value : String(value);
+      };
+      return {
+        address: key === undefined ? base : `${base}[${JSON.stringify(key)}]`,
+        type,
+        values: dig(instance, 'attributes'),
+        sensitive: arrayAt(instance, 'sensitive_attributes').map((steps) => arrayAt(steps).map(stepOf)),
+        path: ['resources', index, 'instances', position, 'attributes'],
+      };
+    });
+  });
+  return [...instances, ...outputsAt(document, ['outputs'])];
+}
+
+/** The `values` of `terraform show -json`. */
+function shownValues(document: DataDocument, at: Path): Snapshot[] {
+  const inModule = (path: Path): Snapshot[] => [
+    ...arrayAt(document.data, ...path, 'resources').map((resource, index) => ({
+      address: String(dig(resource, 'address')),
+      type: typeOf(resource),
+      values: dig(resource, 'values'),
+      sensitive: markedPaths(dig(resource, 'sensitive_values')),
+      path: [...path, 'resources', index, 'values'],
+    })),
+    ...arrayAt(document.data, ...path, 'child_modules').flatMap((_, index) =>
+      inModule([...path, 'child_modules', index]),
+    ),
+  ];
+  return [...inModule([...at, 'root_module']), ...outputsAt(document, [...at, 'outputs'])];
+}
+
+/** Puts `undefined`, which becomes an unknown value, wherever the plan says "known after apply". */
+function withUnknowns(values: unknown, unknowns: unknown): unknown {
+  if (unknowns === true) return undefined;
+  if (Array.isArray(values)) return values.map((item, index) => withUnknowns(item, dig(unknowns, index)));
+  if (!isRecord(values) || !isRecord(unknowns)) return values;
+  const names = new Set([...Object.keys(values), ...Object.keys(unknowns)]);
+  return Object.fromEntries(
+    [...names].map((name) => [name, withUnknowns(dig(values, name) ?? null, dig(unknowns, name))]),
+  );
+}
+
+function changes(document: DataDocument): Snapshot[] {
+  return arrayAt(document.data, 'resource_changes').flatMap((resource, index) => {
+    const after = dig(resource, 'change', 'after');
+    if (!isRecord(after)) return [];
+    return {
+      address: String(dig(resource, 'address')),
+      type: typeOf(resource),
+      values: withUnknowns(after, dig(resource, 'change', 'after_unknown')),
+      sensitive: markedPaths(dig(resource, 'change', 'after_sensitive')),
+      path: ['resource_changes', index, 'change', 'after'],
+    };
+  });
+}
+
+/** A plan holds the value of each variable that is not ephemeral, sensitive or not. */
+function variables(document: DataDocument): Snapshot[] {
+  const given = dig(document.data, 'variables');
+  return Object.entries(isRecord(given) ? given : {}).map(([name, variable]) => ({
+    address: `var.${name}`,
+    type: 'variable',
+    values: variable,
+    sensitive: dig(document.data, 'configuration', 'root_module', 'variables', name, 'sensitive') ? [['value']] : [],
+    path: ['variables', name],
+  }));
+}
+
+function unitOf(document: DataDocument, origin: 'plan' | 'state', current: Snapshot[], others: Snapshot[] = []): Unit {
+  const resourceOf = ({ address, values, path }: Snapshot): Resource => {
+    const at = placeIn(document, path);
+    let body: Field | undefined;
+    return {
+      address,
+      at,
+      get body(): Field {
+        return (body ??= new Field(fromData(values, { place: (here) => placeIn(document, here) }, path), at));
+      },
+    };
+  };
+  const stored: StoredSecret[] = storedSecrets([...current, ...others]).map(({ snapshot, attribute, path }) => ({
+    resource: { address: snapshot.address, at: placeIn(document, snapshot.path) },
+    attribute,
+    at: placeIn(document, [...snapshot.path, ...path]),
+  }));
+  return {
+    origin,
+    stored,
+    resources: (...types) => current.filter(({ type }) => types.includes(type)).map(resourceOf),
+  };
+}
+
+/** `undefined` when the document is neither a plan nor a state. */
+export function readState(document: DataDocument): Unit | undefined {
+  const has = (key: string): boolean => dig(document.data, key) !== undefined;
+  if (has('encrypted_data') && has('encryption_version')) {
+    throw new InputError('is an encrypted state. Check the output of `tofu show -json` instead.');
+  }
+  if (has('resource_changes') || has('planned_values')) {
+    const planned = has('resource_changes') ? changes(document) : shownValues(document, ['planned_values']);
+    const outputs = outputsAt(document, ['planned_values', 'outputs']);
+    return unitOf(document, 'plan', planned, [
+      ...outputs,
+      ...variables(document),
+      ...shownValues(document, ['prior_state', 'values']),
+    ]);
+  }
+  if (has('format_version') && (has('values') || Object.keys(document.data as object).length === 1)) {
+    return unitOf(document, 'state', shownValues(document, ['values']));
+  }
+  if (!has('version') || !(has('terraform_version') || has('lineage'))) return undefined;
+  if (has('modules')) throw new InputError('is a state from before Terraform 0.12. Upgrade it with `terraform init`.');
+  return has('resources') || has('outputs') ? unitOf(document, 'state', rawState(document)) : undefined;
+}

@@ -1,0 +1,51 @@
+import type { Document } from 'yaml';
+import { InputError, LIMITS, LimitError, assertSize, tooDeep } from '../limits';
+import { YAML_ALIASES, YAML_OPTIONS, yaml } from '../model/decode';
+import { lineFinder } from '../model/lines';
+import type { DataDocument, Path } from './document';
+
+function offsetOf(document: Document, path: Path): number {
+  const { isMap, isNode, isScalar, isSeq } = yaml();
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const key of path) {
+    const pair = isMap(node)
+      ? node.items.findLast((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    const start = pair?.key ?? node;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+/** Gives each document in turn, and an error in place of one that does not parse. */
+export function* readYaml(text: string, file: string): Generator<DataDocument | InputError> {
+  assertSize(text.length, LIMITS.yamlBytes);
+  const { Composer, Parser } = yaml();
+  const lineAt = lineFinder(text);
+  for (const document of new Composer(YAML_OPTIONS).compose(new Parser().parse(text))) {
+    const [error] = document.errors;
+    if (error) {
+      const line = lineAt(Math.min(error.pos[0], text.trimEnd().length));
+      // The library's message may quote the text; its code cannot.
+      const cause = error.code.toLowerCase().replaceAll('_', ' ');
+      yield error.code === 'RESOURCE_EXHAUSTION'
+        ? tooDeep(line)
+        : new InputError(`is not valid YAML (${cause}).`, line);
+      continue;
+    }
+    const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
+    let data: unknown;
+    try {
+      data = document.toJS(YAML_ALIASES);
+    } catch (failure) {
+      yield failure instanceof RangeError || String(failure).includes('Excessive alias count')
+        ? new LimitError('has YAML aliases that expand beyond the limit. Write the values out.', lineOf([]))
+        : new InputError('is not valid YAML (an alias or merge key names no mapping).', lineOf([]));
+      continue;
+    }
+    yield { file, data, lineOf };
+  }
+}

@@ -1,0 +1,29 @@
+import { PROVIDER_SECRETS } from '../docker/secret';
+import type { Unit } from '../model/resource';
+import { isEmpty } from '../model/value';
+import type { Report } from './report';
+
+const ARGUMENTS = [
+  { types: PROVIDER_SECRETS, name: 'data_wo', outcome: 'the Secret is created without these keys' },
+  { types: PROVIDER_SECRETS, name: 'binary_data_wo', outcome: 'the Secret is created without these keys' },
+  { types: ['helm_release'], name: 'set_wo', outcome: 'the chart is installed without these values' },
+];
+
+export function checkWriteOnly(unit: Unit, report: Report): void {
+  if (unit.origin !== 'source') return;
+  for (const { types, name, outcome } of ARGUMENTS) {
+    for (const resource of unit.resources(...types)) {
+      const [data, revision] = [resource.body.get(name), resource.body.get(`${name}_revision`)];
+      if (isEmpty(data.value)) continue;
+      const own = report.on(resource);
+      if (revision.absent || (Number(revision.text) < 1 && !revision.value.marks.assumed)) {
+        const message = `${name} is sent only with a revision of 1 or more, so ${outcome}. Set ${name}_revision = 1, and raise it with each change.`;
+        own.flag('write-only-no-revision', revision.absent ? data : revision, message);
+      } else if (name === 'set_wo' && revision.value.marks.hash) {
+        const message =
+          'set_wo is sent only when set_wo_revision rises, and a hash falls half the time: that upgrade drops the secrets. Use a number that you raise with every change to the release.';
+        own.flag('helm-hashed-revision', revision, message);
+      }
+    }
+  }
+}

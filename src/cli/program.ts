@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, CommanderError, Option } from 'commander';
+import { UsageError, check } from '../check/check';
+import { explainPull } from '../check/explain';
+import { InputError, LIMITS } from '../check/limits';
+import { STANDARD_INPUT, readStream, readText } from '../check/readers/files';
+import { printable, printableJson } from '../check/reporters/printable';
+import { formatSarif } from '../check/reporters/sarif';
+import { formatText } from '../check/reporters/text';
+
+export { RULE_IDS } from '../check/rules/catalog';
+
+/** The parts of `process` that the command uses. */
+export interface Terminal {
+  readonly stdin: AsyncIterable<Buffer | string>;
+  readonly stdout: { write(text: string): unknown; readonly isTTY?: boolean };
+  readonly stderr: { write(text: string): unknown };
+  readonly env: Readonly<Record<string, string | undefined>>;
+  exitCode?: number | string | null;
+}
+
+const EXIT = { clean: 0, found: 1, failed: 2 };
+
+function packageVersion(): string {
+  return (JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')) as { version: string }).version;
+}
+
+function wantsColour({ stdout, env }: Terminal): boolean {
+  if (env.NO_COLOR) return false;
+  return env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : stdout.isTTY === true && env.TERM !== 'dumb';
+}
+
+export function createProgram(terminal: Terminal = process): Command {
+  const version = packageVersion();
+  const standardInput = (): Promise<string> => readStream(terminal.stdin, LIMITS.jsonBytes);
+  const program = new Command('cdktf-secrets')
+    .description('Find broken and leaking secrets in Terraform and Kubernetes files.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(text.split('\n').map(printable).join('\n')),
+    });
+
+  program
+    .command('check')
+    .description('check Terraform source, plan JSON, state, Kubernetes Secrets and Docker configs')
+    .argument('<path...>', 'files and folders, or - for standard input')
+    .addOption(
+      new Option('--format <format>', 'how to print the result').choices(['text', 'json', 'sarif']).default('text'),
+    )
+    .option('--strict', 'also fail on everything that keeps a secret value in state')
+    .addHelpText('after', '\nExit code: 0 no error found, 1 at least one error, 2 could not run.')
+    .action(async (paths: string[], { format, strict }: { format: string; strict?: boolean }) => {
+      const result = await check(paths, { strict, standardInput });
+      if (format === 'text') terminal.stdout.write(formatText(result, wantsColour(terminal)));
+      else terminal.stdout.write(format === 'json' ? printableJson(result) : formatSarif(result, version));
+      terminal.exitCode = result.findings.some(({ severity }) => severity === 'error') ? EXIT.found : EXIT.clean;
+    });
+
+  program
+    .command('explain-pull')
+    .description('say which entry of a pull secret the kubelet would use for an image, or why none')
+    .argument('<image>', 'the image as a Pod names it')
+    .requiredOption(
+      '--secret <file>',
+      'Kubernetes Secrets (YAML or JSON) or a Docker config.json, or - for standard input',
+    )
+    .addHelpText('after', '\nExit code: 0 an entry with credentials matches, 1 none does, 2 could not run.')
+    .action(async (image: string, { secret }: { secret: string }) => {
+      const file = secret === '-' ? STANDARD_INPUT : secret;
+      try {
+        const text = secret === '-' ? await standardInput() : readText(file, LIMITS.jsonBytes);
+        const { authenticated, lines } = explainPull(image, file, text);
+        terminal.stdout.write(`${lines.map(printable).join('\n')}\n`);
+        terminal.exitCode = authenticated ? EXIT.clean : EXIT.found;
+      } catch (error) {
+        throw error instanceof InputError ? new UsageError(`${file} ${error.message}`) : error;
+      }
+    });
+  return program;
+}
+
+/** Another library's message may quote the input, so only the error's kind and where it arose are shown. */
+function describeCrash(error: unknown): string {
+  const frames = error instanceof Error ? (error.stack ?? '').slice(String(error).length).split('\n').slice(1, 6) : [];
+  return [
+    `internal ${error instanceof Error ? error.name : 'error'}; please report it.`,
+    ...frames.map(printable),
+  ].join('\n');
+}
+
+/** Runs the command line and sets the exit code. It never rejects. */
+export async function run(args: readonly string[], terminal: Terminal = process): Promise<void> {
+  try {
+    await createProgram(terminal).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    const isCommander = error instanceof CommanderError;
+    if (!isCommander)
+      terminal.stderr.write(
+        `error: ${error instanceof UsageError ? printable(error.message) : describeCrash(error)}\n`,
+      );
+    terminal.exitCode = isCommander && error.exitCode === 0 ? EXIT.clean : EXIT.failed;
+  }
+}
