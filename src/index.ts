@@ -1,1 +1,10 @@
 export { SecretValue, type RevisionOptions, type TokenOptions } from './secret-value';
+export type { AwsOptions } from './stores/aws';
+export type { AwsSecretsManagerOptions } from './stores/aws-secrets-manager';
+export type { AwsSsmLatestOptions, AwsSsmPinnedOptions } from './stores/aws-ssm';
+export type { GcpOptions, GcpSecretManagerOptions } from './stores/gcp-secret-manager';
+export type { InfisicalLocation, InfisicalOptions } from './stores/infisical';
+export type { KeyVaultLatestOptions, KeyVaultLocation, KeyVaultPinnedOptions } from './stores/key-vault';
+export type { ParseOptions } from './stores/references/reference';
+export type { StoreOptions } from './stores/store';
+export type { VaultLocation, VaultOptions } from './stores/vault';

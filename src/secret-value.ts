@@ -1,3 +1,11 @@
+import { secretsManagerSource, type AwsSecretsManagerOptions } from './stores/aws-secrets-manager';
+import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from './stores/aws-ssm';
+import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager';
+import { infisicalSource, type InfisicalOptions } from './stores/infisical';
+import { keyVaultSource, type KeyVaultLatestOptions, type KeyVaultPinnedOptions } from './stores/key-vault';
+import { parsedSource } from './stores/references/parse';
+import type { ParseOptions } from './stores/references/reference';
+import { vaultSource, type VaultOptions } from './stores/vault';
 import { fileSource, textSource, tokenSource, variableSource } from './value/local-sources';
 import { attachSource, sourceOf, type SecretSource } from './value/source';
 import { base64Decoded, concatenated, jsonField, trimmed, urlEncoded } from './value/transforms';
@@ -42,6 +50,41 @@ export class SecretValue {
   /** Text that is written to the synth output, and so to saved plans. For tests and for what is no secret. */
   static unsafePlainText(text: string): SecretValue {
     return new SecretValue(textSource('SecretValue.unsafePlainText: text', text));
+  }
+
+  /** A field of a secret in Vault's KV engine, version 2. A rotation lands with the next apply. */
+  static vault(options: VaultOptions): SecretValue {
+    return new SecretValue(vaultSource(options));
+  }
+
+  /** A secret in AWS Secrets Manager, by name or ARN. A rotation lands with the next apply. */
+  static awsSecretsManager(secretId: string, options?: AwsSecretsManagerOptions): SecretValue {
+    return new SecretValue(secretsManagerSource(secretId, options));
+  }
+
+  /** A parameter in AWS Systems Manager, by name or ARN. It needs a pinned `version` or a `revision`. */
+  static awsSsm(name: string, options: AwsSsmPinnedOptions | AwsSsmLatestOptions): SecretValue {
+    return new SecretValue(ssmSource(name, options));
+  }
+
+  /** A secret in Azure Key Vault. It needs a pinned `version` or a `revision`. */
+  static keyVault(options: KeyVaultPinnedOptions | KeyVaultLatestOptions): SecretValue {
+    return new SecretValue(keyVaultSource(options));
+  }
+
+  /** A secret in Google Secret Manager. A rotation lands with the next apply. */
+  static gcpSecretManager(secretId: string, options?: GcpSecretManagerOptions): SecretValue {
+    return new SecretValue(gcpSource(secretId, options));
+  }
+
+  /** A secret in Infisical. A rotation lands with the next apply. */
+  static infisical(options: InfisicalOptions): SecretValue {
+    return new SecretValue(infisicalSource(options));
+  }
+
+  /** Text with one or more references in the syntax of vals (`ref+vault://...`) or CloudFormation (`{{resolve:...}}`). */
+  static parse(text: string, options?: ParseOptions): SecretValue {
+    return new SecretValue(parsedSource(text, options));
   }
 
   /** Joins secrets and plain text. A secret that turns out empty fails the plan. */

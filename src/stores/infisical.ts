@@ -1,0 +1,101 @@
+import { expr, get, op, template, type Expr } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
+import type { SecretSource } from '../value/source';
+import { Options } from './options';
+import { storeSource, withRevision, type Reading } from './read';
+import { NOT_BLANK, type Blocks, type Entry, type Store, type StoreOptions } from './store';
+
+/** Names a folder of secrets in Infisical. */
+export interface InfisicalLocation extends StoreOptions {
+  /** The project's ID, not its slug. */
+  readonly projectId: string;
+  /** The environment's slug, such as `prod`. */
+  readonly environment: string;
+  /** @default '/' */
+  readonly folder?: string;
+}
+
+/** Options of `SecretValue.infisical`. */
+export interface InfisicalOptions extends InfisicalLocation {
+  /** The secret's name. */
+  readonly name: string;
+  /**
+   * A whole number of 1 or more. With it, the secret is delivered again only when it is raised. Give it for a
+   * provider that signs in with a service token, and for a secret whose value refers to other secrets.
+   *
+   * @default - the secret's version is followed, so a rotation lands with the next apply
+   */
+  readonly revision?: number;
+}
+
+export const INFISICAL: Store = {
+  id: 'infisical',
+  provider: 'infisical',
+  requirement: { source: 'infisical/infisical', version: '>= 0.15.37' },
+  install:
+    "add 'infisical/infisical' to terraformProviders in cdktf.json, run cdktf get, then new InfisicalProvider(...)",
+};
+
+export const INFISICAL_FOLDER: Rule = {
+  pattern: /^(\/|(\/[^/]+)+)$/,
+  message: "must start with '/' and not end with one, such as /backend. The root is '/'.",
+};
+
+export const INFISICAL_NAME: Rule = {
+  pattern: /^[^/:\r\n]+$/,
+  message: "must be a secret's name, without '/' or ':'. Give the folder on its own.",
+};
+
+export interface InfisicalPlace {
+  readonly name: Expr;
+  readonly projectId: Expr;
+  readonly environment: Expr;
+  readonly folder: Expr;
+}
+
+export function infisicalFolder(options: Options<InfisicalLocation>): Omit<InfisicalPlace, 'name'> {
+  return {
+    projectId: options.text('projectId', NOT_BLANK),
+    environment: options.text('environment', NOT_BLANK),
+    folder: options.optionalText('folder', INFISICAL_FOLDER) ?? expr('/'),
+  };
+}
+
+export function infisicalEntry(place: InfisicalPlace, provider?: Entry['provider']): Entry {
+  const { name, projectId, environment, folder } = place;
+  const label = template('the Infisical secret ', name, ' in ', environment, ':', folder);
+  return { store: INFISICAL, provider, place: [name, projectId, environment, folder], label };
+}
+
+export function infisicalSource(given: InfisicalOptions): SecretSource {
+  const known = ['name', 'projectId', 'environment', 'folder', 'revision', 'provider'] as const;
+  const options = new Options('SecretValue.infisical', given, known);
+  const place = { name: options.text('name', INFISICAL_NAME), ...infisicalFolder(options) };
+  const revision = options.revision();
+  const source = storeSource(infisicalEntry(place, options.provider(INFISICAL)), [!revision], (blocks) => {
+    return revision ? { value: get(open(blocks, place), 'value'), version: null } : readCurrent(blocks, place);
+  });
+  return withRevision(source, revision);
+}
+
+function address({ name, projectId, environment, folder }: InfisicalPlace): Record<string, Expr> {
+  return { name, env_slug: environment, folder_path: folder, workspace_id: projectId };
+}
+
+function open(blocks: Blocks, place: InfisicalPlace): Expr {
+  return blocks.ephemeral('infisical_secret', 'value', address(place));
+}
+
+/** The provider cannot read an earlier version, so a rotation between plan and apply stops the apply. */
+function readCurrent(blocks: Blocks, place: InfisicalPlace): Reading {
+  const { name, projectId, environment, folder } = place;
+  const body = { name, environment_slug: environment, folder_path: folder, project_id: projectId };
+  const version = get(blocks.data('infisical_secret_metadata', 'version', body), 'secret_version');
+  const block = open(blocks, place);
+  const message = template('needs ', infisicalEntry(place).label, ', which has changed since the plan. Plan again.');
+  return {
+    value: get(block, 'value'),
+    version,
+    checks: () => [{ condition: op(get(block, 'version'), '==', version), message }],
+  };
+}

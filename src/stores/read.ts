@@ -1,0 +1,71 @@
+import { call, knownText, type Expr, type Term } from '../terraform/expression';
+import type { StackSupport } from '../terraform/stack-support';
+import { bind, type BoundSecret, type SecretSource, type SourceCheck } from '../value/source';
+import { entryKey, identityOf, stackBlocks } from './stack-blocks';
+import type { Blocks, Entry } from './store';
+
+/** What a store's blocks give. */
+export interface Reading {
+  /** Ephemeral. */
+  readonly value: Expr;
+  /** Differs whenever the entry's value may. */
+  readonly version: Term;
+  /** `value` is the same value behind a sensitive local, so that a failed condition cannot show it. */
+  readonly checks?: (value: Expr) => SourceCheck[];
+}
+
+/** The entries that a stack reads, by `entryKey` as JSON. */
+export function entriesRead(support: StackSupport): Map<string, Entry> {
+  return support.once(['entries read'], () => new Map());
+}
+
+/** Reads an entry once in each stack, however many SecretValues name it. `selector` tells its versions apart. */
+export function storeSource(
+  entry: Entry,
+  selector: readonly Term[],
+  read: (blocks: Blocks, support: StackSupport) => Reading,
+): SecretSource {
+  return {
+    bind(support) {
+      const key = entryKey(support.cdktfStack, entry);
+      return support.once([readableId(entry), key, identityOf(support.cdktfStack, selector)], (id) => {
+        entriesRead(support).set(JSON.stringify(key), entry);
+        return bound(
+          support,
+          entry,
+          read(
+            stackBlocks(support, entry, (name) => `${id}-${name}`),
+            support,
+          ),
+        );
+      });
+    },
+  };
+}
+
+/** The same read under a user's revision, so that uses with different revisions share one block. */
+export function withRevision(source: SecretSource, revision: Expr | undefined): SecretSource {
+  if (!revision) return source;
+  return {
+    bind(support) {
+      const secret = bind(source, support);
+      return { ...secret, version: [secret.version, revision] };
+    },
+  };
+}
+
+export function bound(support: StackSupport, entry: Entry, reading: Reading): BoundSecret {
+  const value = support.local(entry.store.id, call('sensitive', reading.value));
+  return {
+    label: entry.label,
+    value,
+    version: [entry.store.id, entry.provider?.alias ?? null, ...entry.place, reading.version],
+    checks: reading.checks?.(value),
+  };
+}
+
+/** Some errors of the providers name only the block, so its address names the secret. */
+function readableId({ store, place: [name = ''] }: Entry): string {
+  const words = (knownText(name) ?? '').match(/[A-Za-z0-9]+/g) ?? [];
+  return [store.id, ...words.slice(-6)].join('-').slice(0, 80);
+}

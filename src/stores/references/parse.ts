@@ -1,0 +1,65 @@
+import { textSource } from '../../value/local-sources';
+import type { SecretSource } from '../../value/source';
+import { concatenated } from '../../value/transforms';
+import { Options } from '../options';
+import { cloudFormationReference } from './cloudformation';
+import type { ParseOptions } from './reference';
+import { valsReference } from './vals';
+
+/** As in vals, a reference ends at a `+`, which is dropped, or at white space, and never with a quote or a comma. */
+const VALS = String.raw`(?:secret)?ref\+(?<scheme>[\w-]*):\/\/(?<rest>[^+\s]*[^+\s",])?\+?`;
+/** One closing brace may belong to a CDKTF token in the reference. */
+const CLOUDFORMATION = String.raw`\{\{resolve:(?:(?<body>(?:\$\{TfToken\[[^\]]*\]\}|[^{}])*)\}\})?`;
+const REFERENCE = new RegExp(`${VALS}|${CLOUDFORMATION}`, 'g');
+
+/** Whether `text` has anything that starts like a reference, be it one that `parsedSource` refuses. */
+export function holdsReference(text: string): boolean {
+  return text.search(REFERENCE) >= 0;
+}
+
+/** `place` starts each error. Errors quote nothing of the text around a reference, which may be secret. */
+export function parsedSource(text: string, given?: ParseOptions, place = 'SecretValue.parse'): SecretSource {
+  const options = new Options(place, given, ['revision', 'providers', 'vaultMounts']);
+  options.revision();
+  if (typeof text !== 'string' || !holdsReference(text)) {
+    options.fail('the text', 'has no reference. Write ref+BACKEND://... or {{resolve:...}}.');
+  }
+  const parts: SecretSource[] = [];
+  const secrets = new Set<SecretSource>();
+  const addText = (piece: string): unknown => piece !== '' && parts.push(textSource(`${place}: the text`, piece));
+  let end = 0;
+  for (const match of text.matchAll(REFERENCE)) {
+    addText(text.slice(end, match.index));
+    end = match.index + match[0].length;
+    try {
+      if (runsIntoReference(match[0], text.slice(end))) {
+        throw new Error("it runs into another reference. End it with '+'. References cannot be nested.");
+      }
+      const source = referenced(match.groups ?? {}, given ?? {});
+      parts.push(source);
+      secrets.add(source);
+    } catch (error) {
+      const start = match.groups?.scheme === undefined ? '{{resolve:...}}' : `ref+${match.groups.scheme}://...`;
+      const reason = (error as Error).message.replace(/^SecretValue\.\w+: /, '');
+      options.fail(`reference ${secrets.size + 1} (${start}):`, reason);
+    }
+  }
+  addText(text.slice(end));
+  return parts.length === 1 ? (parts[0] as SecretSource) : concatenated(parts, secrets);
+}
+
+function referenced(
+  { scheme, rest = '', body }: Record<string, string | undefined>,
+  options: ParseOptions,
+): SecretSource {
+  if (scheme === undefined) {
+    if (body === undefined) throw new Error('it must end with }} and hold no other reference.');
+    return cloudFormationReference(body, options);
+  }
+  return valsReference(scheme, rest, options);
+}
+
+/** A reference that takes in the start of the next would leave the rest of that one as text. */
+function runsIntoReference(reference: string, following: string): boolean {
+  return (reference.endsWith('ref+') && /^[\w-]*:\/\//.test(following)) || reference.includes('{{resolve:', 1);
+}

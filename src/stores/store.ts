@@ -1,0 +1,42 @@
+import type { TerraformProvider } from 'cdktf';
+import type { Body } from '../terraform/body';
+import type { Expr, Term } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
+import type { ProviderRequirement } from '../terraform/stack-support';
+
+/** What the options of every store have. */
+export interface StoreOptions {
+  /**
+   * A provider with an alias. Each stack that uses the secret needs a provider with that alias.
+   *
+   * @default - the stack's default provider for the store
+   */
+  readonly provider?: TerraformProvider;
+}
+
+export interface Store {
+  /** The start of the construct IDs of its reads. */
+  readonly id: string;
+  readonly provider: string;
+  readonly requirement: ProviderRequirement;
+  /** How a stack gets the provider. */
+  readonly install: string;
+}
+
+/** Where a recipe puts its blocks: into a stack or into a module. Each method gives the block's address. */
+export type Blocks = Record<
+  'resource' | 'data' | 'ephemeral',
+  (type: string, name: string, body: Body, comment?: string) => Expr
+>;
+
+/** One entry of a store. */
+export interface Entry {
+  readonly store: Store;
+  readonly provider?: TerraformProvider;
+  /** All that tells the entry from the provider's others, its name first. Null stands for the provider's default. */
+  readonly place: readonly Term[];
+  /** Names it in messages, such as `the Vault secret secret/db`. */
+  readonly label: Term;
+}
+
+export const NOT_BLANK: Rule = { pattern: /[^ \t\r\n]/, message: 'must not be empty.' };
