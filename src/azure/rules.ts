@@ -67,6 +67,11 @@ export const REGISTRY_USERNAME: Rule = {
   message: "must not be empty. Give the registry's user name.",
 };
 
+export const TRIGGER_PARAMETER: Rule = {
+  pattern: /^[^ \t\r\n]+$/,
+  message: "must be the name of the scaler's parameter, such as connection, without white space.",
+};
+
 export const APP_ID: Rule = {
   pattern: resourceId('Microsoft\\.App/(containerApps|jobs)'),
   message:
@@ -138,3 +143,34 @@ export const NOT_A_VAULT_URL: Rule = {
   message:
     'is a Key Vault reference, which the app would receive as text. Make the secret a reference with an identity.',
 };
+
+export const NOT_DAPR: Rule = {
+  pattern: anyCase('/daprComponents/'),
+  forbidden: true,
+  message:
+    'is a Dapr component, whose own secrets azurerm cannot send as references. Add a component of the type ' +
+    "secretstores.azure.keyvault, and name it as this one's secretStoreComponent or read it through Dapr's secrets API.",
+};
+
+export const NO_SECRETS = 'is empty. Name at least one secret.';
+
+export const UNKNOWN_SECRET = 'must name one of the secrets. Add that secret, or correct the name.';
+
+export const UNKNOWN_CONTAINER = 'must name a container or init container of the app. Correct the name.';
+
+export const UNKNOWN_SCALE_RULE = 'must name a scale rule of the app. Add the rule to the app, or correct the name.';
+
+export const NO_IDENTITY = "is missing. Give a user-assigned identity's ID or 'System', or have a new identity made.";
+
+export const TWO_IDENTITIES = 'is given, and so is a new identity. Keep one of the two.';
+
+export const NO_VAULT_ID =
+  "is missing. Granting access and checking names need the resource ID of each secret's vault.";
+
+export const SET_AND_REMOVED = 'names what is also being set. Take it out of one of the two.';
+
+export const WAIT_SECONDS = 'must be a whole number of seconds, 0 or more.';
+
+export const SYSTEM_CYCLE =
+  "is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. " +
+  'Use a user-assigned identity, or create the app without references, grant access, and then add them.';

@@ -1,5 +1,18 @@
+import { containerAppSecrets } from './container-app-secrets';
+import { containerAppSecretsPatch } from './container-app-secrets-patch';
 import type { ModuleDefinition } from './definition';
+import { helmRelease } from './helm-release';
 import { imagePullSecret } from './image-pull-secret';
 import { kubernetesSecret } from './kubernetes-secret';
+import { secretManifest } from './secret-manifest';
+import { tokenFile } from './token-file';
 
-export const MODULES: readonly ModuleDefinition[] = [imagePullSecret, kubernetesSecret];
+export const MODULES: readonly ModuleDefinition[] = [
+  containerAppSecrets,
+  containerAppSecretsPatch,
+  helmRelease,
+  imagePullSecret,
+  kubernetesSecret,
+  secretManifest,
+  tokenFile,
+];

@@ -40,11 +40,13 @@ export class App {
   readonly systemPrincipalId = randomUUID();
   /** The bodies of the PUT and PATCH requests it was sent, accepted or not. */
   readonly writes: any[] = [];
-  /** Every GET reverses its lists of secrets, containers and variables. */
-  reorders = false;
-  /** Lets `after` writes pass and fails the next, in its response or in its asynchronous operation. */
-  failure?: { mode: 'at once' | 'asynchronously'; after?: number };
+  /** Which lists every GET reverses: the secrets, or the containers and their variables too. */
+  reorders?: 'secrets' | 'all';
+  /** Lets `after` writes pass and fails the next: in its response, or in its operation, having stored it or not. */
+  failure?: { mode: 'at once' | 'asynchronously' | 'after storing'; after?: number };
   private reads = 0;
+  /** Azure keeps what a reference last resolved to. */
+  private fetched: App['secretValues'] = {};
 
   constructor(
     readonly id: string,
@@ -79,6 +81,7 @@ export class App {
       if (registry.identity && registry.passwordSecretRef) refuse('ContainerAppRegistryInvalid', 'Two credentials.');
     }
     this.document = next;
+    this.fetched = this.secretValues;
   }
 
   read(): any {
@@ -97,15 +100,19 @@ export class App {
     ]);
     view.identity.userAssignedIdentities = entries.length > 0 ? Object.fromEntries(entries) : undefined;
     for (const secret of configuration.secrets ?? []) delete secret.value;
-    const lists = [configuration.secrets, template.containers, ...template.containers.map((each: any) => each.env)];
-    if (this.reorders) for (const list of lists) list?.reverse();
+    if (this.reorders) configuration.secrets?.reverse();
+    const lists = [template.containers, ...template.containers.map((each: any) => each.env)];
+    if (this.reorders === 'all') for (const list of lists) list?.reverse();
     return view;
   }
 
   /** Resolves references too, which is the worse case for leaks. */
   listSecrets(): any[] {
     const secrets = this.document.properties.configuration.secrets ?? [];
-    const listed = secrets.map((secret: any) => ({ ...secret, value: this.resolve(this.document, secret) }));
+    const listed = secrets.map((secret: any) => ({
+      ...secret,
+      value: this.resolve(this.document, secret) ?? this.fetched[secret.name],
+    }));
     return this.reorders && this.reads++ % 2 === 0 ? listed.reverse() : listed;
   }
 
@@ -217,7 +224,7 @@ export class ContainerApps {
     if (app.failure?.after) app.failure.after--;
     else [failure, app.failure] = [app.failure?.mode, undefined];
     if (failure === 'at once') refuse('ContainerAppOperationInProgress', 'Another operation is in progress.');
-    if (!failure) app.write(method === 'PATCH' ? mergePatch(app.document, body) : body);
+    if (failure !== 'asynchronously') app.write(method === 'PATCH' ? mergePatch(app.document, body) : body);
     this.apps.set(app.id, app);
     const operation = `https://${host}/operation?status=${failure ? 'Failed' : 'Succeeded'}`;
     const view = app.read();

@@ -1,0 +1,211 @@
+import { conditions, nested, noted } from '../terraform/body';
+import { call, get, not, object, op, ref, template, type Expr } from '../terraform/expression';
+import {
+  anyIn,
+  choose,
+  declareGuards,
+  each,
+  isEmpty,
+  type Declarations,
+  type Declared,
+  type Flag,
+} from './declarations';
+import { secretNameOf, SYSTEM, vaultNameOf } from './identifiers';
+import { KeyVaultGrant } from './props';
+import { SECRETS_USER_ROLE, SYSTEM_CYCLE } from './rules';
+
+export const DEFAULT_WAIT_SECONDS = 120;
+
+/** Maps by the name that each secret has on the app. They are apart so that one unknown value hides no other. */
+export interface References {
+  readonly urls: Expr;
+  readonly identities: Expr;
+  /** Only of the secrets that are granted or checked. */
+  readonly vaultIds: Expr;
+}
+
+export interface AccessInput extends References {
+  /** For each grant, by a key that is known at plan and stays the same, one secret that needs it. */
+  readonly grants: Expr;
+  /** `principal_id` and `tenant_id` by the key of a grant, for identities that cannot be looked up by ID. */
+  readonly principals: Expr;
+  readonly perSecret: Flag;
+  readonly byPolicy: Flag;
+  readonly waitSeconds: Expr;
+  /** The vault IDs, or nothing when existence is not checked. */
+  readonly checked: Expr;
+}
+
+const [KEY, GRANT] = [ref('each.key'), ref('each.value')];
+
+export function declareIdentity(to: Declarations, wanted: Flag, identity: (argument: string) => Expr): Declared {
+  const body = Object.fromEntries(
+    ['name', 'resource_group_name', 'location', 'tags'].map((argument) => [argument, identity(argument)]),
+  );
+  return to.block({ mode: 'resource', type: 'azurerm_user_assigned_identity', name: 'identity', when: wanted, body });
+}
+
+/** Checks the vault secrets, grants access and waits. Gives what the app must come after. */
+export function declareAccess(to: Declarations, input: AccessInput): readonly Expr[] {
+  const grants = to.local(
+    'grants',
+    each('key, name', input.grants, (key, name) => {
+      const vault = get(input.vaultIds, name);
+      const secret = template(vault, '/secrets/', secretNameOf(get(input.urls, name)));
+      const scope = choose(input.perSecret, secret, vault);
+      return { key, value: object({ secret: name, identity: get(input.identities, name), scope }) };
+    }),
+  );
+  const unknown = to.local(
+    'grants_to_look_up',
+    each('key, grant', grants, (key, value) => ({
+      key,
+      value,
+      filter: not(call('contains', call('keys', input.principals), key)),
+    })),
+  );
+  const found = declareLookup(to, unknown);
+  const principals = to.local('principals', isEmpty(grants) ? grants : call('merge', found, input.principals));
+  const guards = declareAccessGuards(to, input, { grants, unknown, found });
+  const existence = declareExistence(to, input);
+  const granted = declareGrants(to, input, { grants, principals, after: [...guards, ...existence] });
+  const wait = to.block({
+    mode: 'resource',
+    type: 'time_sleep',
+    name: 'wait',
+    comment: 'Azure accepts a grant well before Key Vault honours it. New IDs make the wait run again.',
+    when: anyIn(input.grants),
+    body: {
+      create_duration: template(input.waitSeconds, 's'),
+      triggers: each('key, grant', granted, (key, grant) => ({ key, value: get(grant, 'id') })),
+    },
+  });
+  return [...guards, ...existence, ...wait.address];
+}
+
+function declareLookup(to: Declarations, grants: Expr): Expr {
+  const identity = get(GRANT, 'identity');
+  return to.block({
+    mode: 'data',
+    type: 'azurerm_user_assigned_identity',
+    name: 'given',
+    comment:
+      'Without conditions, which would put the read off whenever the identity changes and so replace its grants.',
+    forEach: grants,
+    body: {
+      name: call('basename', identity),
+      resource_group_name: call('element', call('split', '/', identity), 4),
+    },
+  }).value;
+}
+
+function declareAccessGuards(
+  to: Declarations,
+  { urls, vaultIds }: References,
+  { grants, unknown, found }: Record<'grants' | 'unknown' | 'found', Expr>,
+): readonly Expr[] {
+  const secretsWhere = (among: Expr, test: (grant: Expr, key: Expr) => Expr): Expr =>
+    each('key, grant', among, (key, grant) => ({ value: get(grant, 'secret'), filter: test(grant, key) }));
+  const lower = (...path: Parameters<typeof get>): Expr => call('lower', get(...path));
+  const target = (grant: Expr): Expr => call('lower', template(get(grant, 'identity'), get(grant, 'scope')));
+  const twins = (grant: Expr): Expr =>
+    each('other', grants, (other) => ({ value: other, filter: op(target(other), '==', target(grant)) }));
+  return declareGuards(to, 'access_guards', [
+    {
+      name: 'secrets_of_other_vaults',
+      input: 'vaultId',
+      message: "is not the vault that the secret's URL names. Give that secret the ID of its own vault.",
+      offenders: each('name, id', vaultIds, (name, id) => ({
+        value: name,
+        filter: op(call('lower', call('basename', id)), '!=', vaultNameOf(get(urls, name))),
+      })),
+    },
+    {
+      name: 'secrets_granted_twice',
+      input: 'access',
+      message: 'would make the same grant twice, which Azure refuses. List all but one of these secrets in except.',
+      offenders: secretsWhere(grants, (grant) => op(call('length', twins(grant)), '>', 1)),
+    },
+    {
+      name: 'secrets_of_system_identity',
+      input: 'identity',
+      message: SYSTEM_CYCLE,
+      offenders: secretsWhere(unknown, (grant) => op(get(grant, 'identity'), '==', SYSTEM)),
+    },
+    {
+      name: 'secrets_of_foreign_identities',
+      input: 'identity',
+      message:
+        "is not in the azurerm provider's subscription. Grant it access yourself and list its secrets in except.",
+      offenders: secretsWhere(unknown, (grant, key) => op(lower(found, key, 'id'), '!=', lower(grant, 'identity'))),
+    },
+  ]);
+}
+
+function declareExistence(to: Declarations, { urls, checked }: AccessInput): readonly Expr[] {
+  const url = get(urls, KEY);
+  const enabled = each('secret', ref('self.secrets'), (secret) => ({
+    value: call('lower', get(secret, 'name')),
+    filter: get(secret, 'enabled'),
+  }));
+  const check = {
+    condition: call('contains', enabled, secretNameOf(url)),
+    message: template(
+      `${to.place('secrets')} refers to a secret that its vault does not have, or has disabled. `,
+      'Create it, or correct the URL. Found: ',
+      KEY,
+      '.',
+    ),
+  };
+  return to.block({
+    mode: 'data',
+    type: 'azurerm_key_vault_secrets',
+    name: 'listed',
+    comment: 'Lists names. No value is read.',
+    forEach: checked,
+    body: { key_vault_id: GRANT, lifecycle: nested({ postcondition: conditions([check]) }) },
+  }).address;
+}
+
+function declareGrants(
+  to: Declarations,
+  { byPolicy }: AccessInput,
+  { grants, principals, after }: { grants: Expr; principals: Expr; after: readonly Expr[] },
+): Expr {
+  const only = (policies: boolean): Expr =>
+    typeof byPolicy === 'boolean'
+      ? choose(byPolicy === policies, grants, object({}))
+      : each('key, grant', grants, (key, value) => ({ key, value, filter: policies ? byPolicy : not(byPolicy) }));
+  const roles = to.block({
+    mode: 'resource',
+    type: 'azurerm_role_assignment',
+    name: 'role',
+    forEach: only(false),
+    after,
+    body: {
+      scope: get(GRANT, 'scope'),
+      role_definition_name: SECRETS_USER_ROLE,
+      principal_id: get(principals, KEY, 'principal_id'),
+      principal_type: noted('Spares Azure a directory lookup, which fails for a new identity.', 'ServicePrincipal'),
+    },
+  });
+  const policies = to.block({
+    mode: 'resource',
+    type: 'azurerm_key_vault_access_policy',
+    name: 'policy',
+    forEach: only(true),
+    after,
+    body: {
+      key_vault_id: get(GRANT, 'scope'),
+      tenant_id: get(principals, KEY, 'tenant_id'),
+      object_id: get(principals, KEY, 'principal_id'),
+      secret_permissions: ['Get'],
+    },
+  });
+  return call('merge', roles.value, policies.value);
+}
+
+/** What `grant` means for the recipe, given a way to compare it. */
+export function grantFlags(is: (grant: KeyVaultGrant) => Flag): Pick<AccessInput, 'perSecret' | 'byPolicy'> {
+  return { perSecret: is(KeyVaultGrant.SECRET), byPolicy: is(KeyVaultGrant.ACCESS_POLICY) };
+}

@@ -1,0 +1,153 @@
+import { TerraformResource, TerraformStack, Token, type TerraformProvider } from 'cdktf';
+import { Construct } from 'constructs';
+import { codeOf } from '../terraform/argument';
+import { Checks } from '../terraform/checks';
+import { call, data, expr, knownText, op, type Expr } from '../terraform/expression';
+import { StackSupport } from '../terraform/stack-support';
+import { Access } from './access';
+import { requireAzapi } from './azapi-version';
+import { checkedSecrets, isNotAmong } from './inputs';
+import { APP_TYPES } from './native/app';
+import { declarePatchGuards } from './patch/guards';
+import { declareInput, type PatchSettings } from './patch/input';
+import { AZAPI_MINIMUM_FOR_STEPS, hasSteps, PatchRecipe, UPDATE } from './patch/recipe';
+import { declareTarget } from './patch/target';
+import type { ContainerAppWiring } from './props';
+import { APP_ID, AZAPI_MINIMUM, NO_SECRETS, NOT_DAPR, SET_AND_REMOVED } from './rules';
+import { StackDeclarations } from './stack-declarations';
+
+export interface ContainerAppSecretsPatchProps extends ContainerAppWiring {
+  /** The resource ID of the Container App or job. */
+  readonly appId: string;
+  /**
+   * Secrets to take off the app. Dropping an entry from `secrets` removes nothing.
+   * @default - none
+   */
+  readonly remove?: string[];
+  /**
+   * Environment variables to take off the app, by container or init container.
+   * @default - none
+   */
+  readonly removeEnv?: Record<string, string[]>;
+  /**
+   * Adds the user-assigned identities that read the secrets to the app, instead of refusing one that it lacks.
+   * @default - only with `newIdentity`
+   */
+  readonly assignIdentity?: boolean;
+  /**
+   * The azapi provider.
+   * @default - the default one
+   */
+  readonly provider?: TerraformProvider;
+}
+
+/** Adds Key Vault references to a Container App or job that something else owns, and keeps all else that it has. */
+export class ContainerAppSecretsPatch extends Construct {
+  /** The `azapi_update_resource`, which is written last. Depend on it. */
+  readonly resource: TerraformResource;
+  /** The `azurerm_user_assigned_identity` that `newIdentity` asked for. */
+  readonly createdIdentity?: TerraformResource;
+
+  constructor(scope: Construct, id: string, props: ContainerAppSecretsPatchProps) {
+    super(scope, id);
+    const checks: Checks = new Checks(this);
+    const appId = checks.text('appId', props.appId, NOT_DAPR, APP_ID);
+    const secrets = checkedSecrets(checks, props, []);
+    checkRemovals(checks, props);
+    checkOwnership(checks, appId);
+
+    const to = new StackDeclarations(this, { azapi: props.provider, azurerm: props.azurermProvider }, props.dependsOn);
+    const access = new Access(checks, to, props, secrets);
+    const app = declareTarget(to, to.local('app_id', appId));
+    const settings = {
+      urls: access.urls,
+      identities: access.identities,
+      ...consumers(to, props),
+      assignIdentity: secrets.length > 0 && (props.assignIdentity ?? props.newIdentity !== undefined),
+    };
+    const input = declareInput(to, settings, app);
+    const guards = declarePatchGuards(to, input, app);
+    new PatchRecipe(to, input, app, [...guards, ...access.grant(app.has('system'))]).declare();
+    checks.guard([...to.resources.values()]);
+
+    if (hasSteps(input)) requireAzapi(this, AZAPI_MINIMUM_FOR_STEPS, 'to remove or to assign an identity');
+    else requireAzapi(this, AZAPI_MINIMUM, 'because older versions drop new secrets without a word');
+    this.resource = to.resources.get(UPDATE) as TerraformResource;
+    this.createdIdentity = to.resources.get('identity');
+  }
+}
+
+function consumers(
+  to: StackDeclarations,
+  props: ContainerAppSecretsPatchProps,
+): Omit<PatchSettings, 'urls' | 'identities' | 'assignIdentity'> {
+  const named = (name: string, value: object): Expr => to.local(name, data(value));
+  const registries = Object.entries(props.registries ?? {}).map(([server, { username, passwordSecret }]) => [
+    server,
+    { username, password_secret: passwordSecret },
+  ]);
+  const volumes = Object.entries(props.volumes ?? {}).map(([name, { mounts, files = {} }]) => [
+    name,
+    { mounts, files },
+  ]);
+  return {
+    env: named('env', props.env ?? {}),
+    registries: named('registries', Object.fromEntries(registries)),
+    volumes: named('volumes', Object.fromEntries(volumes)),
+    scaleRules: named('rules', props.scaleRules ?? {}),
+    // As literals, these decide at synth which steps exist.
+    remove: expr(props.remove ?? []),
+    removeEnv: data(props.removeEnv ?? {}),
+  };
+}
+
+function checkRemovals(
+  checks: Checks,
+  { secrets, env = {}, remove = [], removeEnv = {} }: ContainerAppSecretsPatchProps,
+): void {
+  const names = Object.keys(secrets);
+  checks.require('secrets', names.length + remove.length + Object.keys(removeEnv).length > 0, NO_SECRETS);
+  remove.forEach((name, position) => checks.require(`remove[${position}]`, isNotAmong(name, names), SET_AND_REMOVED));
+  for (const [container, variables] of Object.entries(removeEnv)) {
+    const bound = Object.keys(env[container] ?? {});
+    for (const name of variables) checks.require(`removeEnv['${container}']`, isNotAmong(name, bound), SET_AND_REMOVED);
+  }
+}
+
+/** Two writers of one app undo each other, even when they take turns. */
+function checkOwnership(checks: Checks, appId: Expr): void {
+  const { scope } = checks;
+  const code = codeOf(scope, appId).toLowerCase();
+  const patched = StackSupport.of(scope).once(['patched apps'], () => new Map<string, [Construct, Expr]>());
+  for (const [otherCode, [other, otherId]] of patched) {
+    const bothKnown = knownText(appId) !== undefined && knownText(otherId) !== undefined;
+    const differs = otherCode !== code && (bothKnown || op(call('lower', appId), '!=', call('lower', otherId)));
+    const message = `is already patched by ${other.node.path}, and two patches lose secrets. Merge them into one.`;
+    checks.require('appId', differs, message);
+  }
+  patched.set(code, [scope, appId]);
+
+  const owner = TerraformStack.of(scope)
+    .node.findAll()
+    .filter(TerraformResource.isTerraformResource)
+    .find((resource) => APP_TYPES.includes(resource.terraformResourceType) && isApp(resource, code));
+  if (!owner) return;
+  checks.warn(
+    'appId',
+    `is ${owner.node.path}, an azurerm resource of this stack. Use ContainerAppSecrets for it. With a patch, its next ` +
+      "apply undoes the change unless its ignoreChanges has 'secret' and each patched container's env.",
+  );
+}
+
+function isApp(
+  resource: TerraformResource & { nameInput?: string; resourceGroupNameInput?: string },
+  code: string,
+): boolean {
+  const { nameInput: name = '', resourceGroupNameInput: group = '', terraformResourceType: type } = resource;
+  if (code.startsWith(`${type}.${resource.friendlyUniqueId.toLowerCase()}.`)) return true;
+  const kind = type.endsWith('job') ? 'jobs' : 'containerapps';
+  return (
+    !Token.isUnresolved(name + group) &&
+    code.endsWith(`/${group}/providers/microsoft.app/${kind}/${name}"`.toLowerCase())
+  );
+}

@@ -1,0 +1,136 @@
+import { conditions, nested, type Body, type Check } from '../terraform/body';
+import {
+  call,
+  expr,
+  loop,
+  object,
+  op,
+  or,
+  template,
+  when,
+  type Expr,
+  type Term,
+  type Turn,
+} from '../terraform/expression';
+
+// The Azure recipes are written once, over inputs that are variables in a module and literals in a stack. The helpers
+// here drop whatever depends on a literally empty input, so that a stack gets no block and no code it has no use for.
+
+/** Decided at synth, or by Terraform. */
+export type Flag = boolean | Expr;
+
+export interface Declaration {
+  readonly mode: 'resource' | 'data' | 'ephemeral';
+  readonly type: string;
+  /** Its name in a module, and part of its address in a stack. */
+  readonly name: string;
+  readonly comment?: string;
+  readonly when?: Flag;
+  readonly forEach?: Expr;
+  readonly after?: readonly Expr[];
+  readonly body: Body;
+}
+
+export interface Declared {
+  /** For `depends_on` and `replace_triggered_by`. Empty when the block is left out. */
+  readonly address: readonly Expr[];
+  /** The one instance, or with `forEach` the map of instances, which is empty when the block is left out. */
+  readonly value: Expr;
+}
+
+/** Where a recipe puts its blocks: in a stack or in a generated module. */
+export interface Declarations {
+  local(name: string, value: Term, comment?: string): Expr;
+  block(declaration: Declaration): Declared;
+  /** An input's name as the user wrote it, given in camel case. */
+  place(input: string): string;
+}
+
+export const NONE = object({});
+
+/** The arguments of a block, between the meta-arguments that say how often it exists and what it waits for. */
+export function fullBody({ when: wanted = true, forEach, after = [], body }: Declaration): Body {
+  const count = typeof wanted === 'boolean' ? undefined : when(wanted, 1, 0);
+  return { count, for_each: forEach, ...body, depends_on: after.length > 0 ? after : undefined };
+}
+
+export function isEmpty(term: Term): boolean {
+  const node = expr(term);
+  return (node.kind === 'list' && node.items.length === 0) || (node.kind === 'object' && node.entries.length === 0);
+}
+
+export function anyIn(collection: Expr): Flag {
+  return collection.kind === 'list' || collection.kind === 'object'
+    ? !isEmpty(collection)
+    : op(call('length', collection), '>', 0);
+}
+
+export function either(...flags: Flag[]): Flag {
+  const open = flags.filter((flag) => flag !== false);
+  return open.includes(true) || (open.length > 0 && or(...open));
+}
+
+export function choose(flag: Flag, yes: Term, no: Term): Expr {
+  return typeof flag === 'boolean' ? expr(flag ? yes : no) : when(flag, yes, no);
+}
+
+/** Like `loop`, but empty for an empty collection. */
+export function each(variables: string, collection: Term, turn: (first: Expr, second: Expr) => Turn): Expr {
+  const result = loop(variables, collection, turn);
+  if (!isEmpty(collection)) return result;
+  return result.kind === 'for' && result.key ? NONE : expr([]);
+}
+
+/** The lists that `each` gives, as one. */
+export function flatEach(variables: string, collection: Term, list: (first: Expr, second: Expr) => Term): Expr {
+  if (isEmpty(collection)) return expr([]);
+  return call(
+    'flatten',
+    loop(variables, collection, (first, second) => ({ value: list(first, second) })),
+  );
+}
+
+export function joined(...lists: Expr[]): Expr {
+  const filled = lists.filter((list) => !isEmpty(list));
+  return filled.length > 1 ? call('concat', ...filled) : (filled[0] ?? expr([]));
+}
+
+export function keysOf(map: Expr): Expr {
+  return isEmpty(map) ? expr([]) : call('keys', map);
+}
+
+export function merged(...objects: Expr[]): Expr {
+  const filled = objects.filter((part) => !isEmpty(part));
+  return filled.length > 1 ? call('merge', ...filled) : (filled[0] ?? NONE);
+}
+
+/** An object of those fields that are not empty. */
+export function nonEmpty(fields: Readonly<Record<string, Term>>): Expr {
+  const filled = Object.entries(fields).filter(([, value]) => !isEmpty(value));
+  return each('k, v', object(Object.fromEntries(filled)), (key, value) => ({
+    key,
+    value,
+    filter: anyIn(value),
+  }));
+}
+
+/** A refusal that lists names, which are no secrets. */
+export interface Guard {
+  /** Names the list in a module. */
+  readonly name: string;
+  readonly input: string;
+  readonly message: string;
+  readonly offenders: Expr;
+}
+
+/** Fails the plan while a guard has offenders. Whatever writes must come after the result. */
+export function declareGuards(to: Declarations, name: string, guards: readonly Guard[]): readonly Expr[] {
+  const checks = guards.flatMap((guard): Check[] => {
+    if (isEmpty(guard.offenders)) return [];
+    const offenders = to.local(guard.name, guard.offenders);
+    const message = template(`${to.place(guard.input)} ${guard.message} Found: `, call('join', ', ', offenders), '.');
+    return [{ condition: op(call('length', offenders), '==', 0), message }];
+  });
+  const body = { lifecycle: nested({ precondition: conditions(checks) }) };
+  return to.block({ mode: 'resource', type: 'terraform_data', name, when: checks.length > 0, body }).address;
+}

@@ -1,0 +1,18 @@
+export { AzapiProvider } from './azapi-provider';
+export type { AzapiEndpoint, AzapiProviderProps } from './azapi-provider-props';
+export { ContainerAppSecrets, type ContainerAppSecretsProps } from './container-app-secrets';
+export { ContainerAppSecretsPatch, type ContainerAppSecretsPatchProps } from './container-app-secrets-patch';
+export {
+  KeyVaultReference,
+  type KeyVaultAttributes,
+  type KeyVaultReferenceOptions,
+  type KeyVaultSecretOptions,
+} from './key-vault-reference';
+export {
+  KeyVaultGrant,
+  type ContainerAppWiring,
+  type KeyVaultAccess,
+  type NewIdentity,
+  type RegistryLogin,
+  type SecretVolume,
+} from './props';

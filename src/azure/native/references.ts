@@ -1,0 +1,30 @@
+import { Token } from 'cdktf';
+import type { Checks } from '../../terraform/checks';
+import { isAmong } from '../inputs';
+import { UNKNOWN_SECRET } from '../rules';
+import { containersOf, scaleRulesOf, visible, type App } from './app';
+
+export function secretNamesOf(app: App): string[] {
+  return visible(app.secretInput).map(({ name }) => name);
+}
+
+/** Checks the app's own uses of secrets, which Azure would refuse only after a long wait. */
+export function checkReferences(checks: Checks, app: App): void {
+  const { rawOverrides } = app as unknown as { rawOverrides: { secret?: unknown; dynamic?: { secret?: unknown } } };
+  // Secrets that come from an override cannot be seen here.
+  if (rawOverrides.secret || rawOverrides.dynamic?.secret) return;
+  const uses = [
+    ...containersOf(app).flatMap((container) =>
+      visible(container.env).map(({ name, secretName }) => ['variable', name, secretName]),
+    ),
+    ...visible(app.registryInput).map(({ server, passwordSecretName }) => ['registry', server, passwordSecretName]),
+    ...scaleRulesOf(app).flatMap((rule) =>
+      visible(rule.authentication).map(({ secretName }) => ['scale rule', rule.name, secretName]),
+    ),
+  ];
+  for (const [kind, name, secret] of uses) {
+    if (!secret) continue;
+    const place = `the ${kind} ${Token.isUnresolved(name) ? 'that a token names' : name} of ${app.node.path}`;
+    checks.require(place, isAmong(secret, secretNamesOf(app)), UNKNOWN_SECRET);
+  }
+}

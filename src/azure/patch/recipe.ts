@@ -1,0 +1,196 @@
+import { nested, noted, type Body } from '../../terraform/body';
+import { and, call, entries, get, not, object, op, ref, when, type Expr } from '../../terraform/expression';
+import { anyIn, each, either, flatEach, isEmpty, joined, keysOf, merged, NONE, nonEmpty } from '../declarations';
+import type { Declarations, Flag } from '../declarations';
+import { SYSTEM } from '../identifiers';
+import { Current } from './current';
+import { declareWiring, documentOf, newRevision, SHARED_LISTS, type Wiring } from './document';
+import { unboundIn } from './guards';
+import type { PatchInput } from './input';
+import type { Target } from './target';
+
+/** The first azapi whose actions take a `sensitive_body`, which the steps before the update need. */
+export const AZAPI_MINIMUM_FOR_STEPS = '2.11.0';
+
+export const UPDATE = 'update';
+
+export function hasSteps(input: PatchInput): Flag {
+  return either(anyIn(input.remove), anyIn(input.removeEnv), input.assignIdentity);
+}
+
+/** A grant may not act yet, and a replaced revision takes a moment to let go of its secrets. */
+const PATIENCE: Body = {
+  retry: object({ error_message_regex: ['Unable to get value using Managed identity', 'ContainerAppSecretInUse'] }),
+  timeouts: nested({ create: '15m', update: '15m' }),
+};
+
+function identifiers(except?: string): Expr {
+  return entries(SHARED_LISTS.filter(([, identifier]) => identifier !== 'name' && identifier !== except));
+}
+
+/**
+ * azapi reads the app, merges the bodies into it and writes it back. What it reads lacks the values of plain secrets,
+ * so they are fetched ephemerally and handed back in `sensitive_body`.
+ *
+ * A merge cannot remove, and Azure keeps a secret that the running revision uses. So removal is a row of steps before
+ * the update: rebind, unbind, remove. The update comes last because azapi compares a digest of its `sensitive_body` at
+ * every plan, which a value that has since been removed would spoil.
+ */
+export class PatchRecipe {
+  private readonly references: Expr;
+  private readonly wiring: Record<'tracked' | 'sent', Wiring>;
+  private readonly sentReferences: Expr;
+  private readonly current: Current;
+  private readonly step: Body;
+  private after: readonly Expr[];
+
+  constructor(
+    private readonly to: Declarations,
+    private readonly input: PatchInput,
+    private readonly app: Target,
+    after: readonly Expr[],
+  ) {
+    this.references = to.local(
+      'references',
+      each('name, url', input.urls, (name, keyVaultUrl) => ({
+        value: object({ name, keyVaultUrl, identity: get(input.identities, name) }),
+      })),
+    );
+    this.sentReferences = to.local(
+      'sent_references',
+      each('reference', this.references, (reference) => ({ value: call('merge', reference, object({ value: null })) })),
+    );
+    this.current = new Current(to, input, app);
+    this.wiring = declareWiring(to, input, app);
+    this.after = after;
+    this.step = { ...PATIENCE, lifecycle: nested({ replace_triggered_by: this.declarePending() }) };
+  }
+
+  /** Gives the update. */
+  declare(): Expr {
+    this.assign();
+    this.rebind();
+    this.unbind();
+    const comment = 'Ephemeral, because the data source of the same name would store the values in state.';
+    const listed = this.current.secrets({ name: 'secrets', after: this.after, comment });
+    const staying = this.to.local(
+      'staying',
+      joined(this.sentReferences, this.current.kept(listed)),
+      'In order of name, because azapi compares a digest of what it sent.',
+    );
+    this.remove(staying);
+    this.write('azapi_update_resource', UPDATE, true, 'Merges the references and their uses into the app.', {
+      body: documentOf(this.references, this.wiring.tracked),
+      sensitive_body: documentOf(staying, this.wiring.sent),
+      list_unique_id_property: identifiers(),
+      ignore_other_items_in_list: SHARED_LISTS.map(([path]) => path),
+      ignore_casing: true,
+      ignore_missing_property: noted('Otherwise a reference that someone made plain would go unnoticed.', false),
+      response_export_values: [],
+      ...PATIENCE,
+    });
+    return this.after.at(-1) as Expr;
+  }
+
+  private write(type: string, name: string, wanted: Flag, comment: string, settings: Body): void {
+    const body = { ...this.app.arguments, ...settings };
+    const { address } = this.to.block({ mode: 'resource', type, name, comment, when: wanted, after: this.after, body });
+    this.after = [...this.after, ...address];
+  }
+
+  /** A read whose plan shows a change exactly while there is work for the steps, which it then runs again. */
+  private declarePending(): readonly Expr[] {
+    const { input, app } = this;
+    const wanted = hasSteps(input);
+    if (wanted === false) return [];
+    const work = joined(
+      each('name', input.remove, (value) => ({ value, filter: call('contains', app.has('secrets'), value) })),
+      flatEach('container', isEmpty(input.removeEnv) ? [] : app.has('containers'), (container) =>
+        each('variable', get(container, 'env'), (variable) => ({
+          value: get(variable, 'name'),
+          filter: call('contains', unboundIn(input, container), get(variable, 'name')),
+        })),
+      ),
+      keysOf(input.assignIdentity === false ? NONE : input.unassigned),
+    );
+    const pending = and(not(ref('terraform.applying')), anyIn(this.to.local('pending', work)));
+    return this.to.block({
+      mode: 'resource',
+      type: 'azapi_resource_action',
+      name: 'pending',
+      comment:
+        'Only reads. An apply records a digest of "false", so a plan shows a change here exactly while the steps ' +
+        'below have work to do, and that change runs them again.',
+      when: wanted,
+      body: { ...app.arguments, method: 'GET', sensitive_body: object({ pending }) },
+    }).address;
+  }
+
+  private assign(): void {
+    const { identities, assignIdentity } = this.input;
+    const own = each('identity', identities, (value) => ({ value, filter: op(value, '!=', SYSTEM) }));
+    const identity = object({
+      type: when(this.app.hasSystemIdentity, 'SystemAssigned,UserAssigned', 'UserAssigned'),
+      userAssignedIdentities: each('id', call('distinct', own), (key) => ({ key, value: NONE })),
+    });
+    this.write('azapi_resource_action', 'assign', assignIdentity, 'Adds to the identities that the app has.', {
+      method: 'PATCH',
+      body: object({ identity }),
+      ...this.step,
+    });
+  }
+
+  /**
+   * With a version azapi keeps no digest, which suits a step that runs once. But were it updated in place, it would
+   * send every list empty. So it has no `body` that could drift, and always a list of containers, without which Azure
+   * refuses the whole request.
+   */
+  private once(sensitiveBody: Expr): Body {
+    const reason =
+      'Keeps azapi from comparing a digest. This step is only ever replaced. Were it updated in place, every list ' +
+      'would be sent empty, and Azure would refuse the request for its lack of containers.';
+    const version = object({ properties: this.app.arguments.type });
+    return { sensitive_body: sensitiveBody, sensitive_body_version: noted(reason, version), ...this.step };
+  }
+
+  private rebind(): void {
+    const { app, input } = this;
+    const wanted = anyIn(input.remove);
+    if (wanted === false) return;
+    const comment = 'Removal, step 1: point every use at its new secret, while the old ones are still there.';
+    const listed = this.current.secrets({ name: 'secrets_before', when: wanted, after: this.after, comment });
+    const secrets = this.to.local(
+      'staying_and_leaving',
+      joined(this.sentReferences, this.current.kept(listed), this.current.leaving(listed)),
+      'A leaving reference is sent as its value, because this apply may have revoked its grant already.',
+    );
+    const first = object({ containers: [object({ name: get(app.has('containers'), 0, 'name') })] });
+    const { configuration, template } = this.wiring.sent;
+    this.write('azapi_update_resource', 'rebind', wanted, '', {
+      list_unique_id_property: noted('Without an identifier, the files of a volume are replaced.', identifiers('path')),
+      response_export_values: [],
+      ...this.once(documentOf(secrets, { configuration, template: merged(first, template) })),
+    });
+  }
+
+  private unbind(): void {
+    const { app, input } = this;
+    const wanted = anyIn(input.removeEnv);
+    if (wanted === false) return;
+    const comment = 'Removal, step 2: a merge cannot drop a variable, so the containers are written back whole.';
+    const containers = this.current.unboundContainers({ name: 'template', when: wanted, after: this.after, comment });
+    const lists = this.to.local('unbound_container_lists', containers);
+    const body = object({ properties: object({ template: merged(lists, newRevision(app)) }) });
+    this.write('azapi_resource_action', 'unbind', wanted, '', { method: 'PATCH', ...this.once(body) });
+  }
+
+  private remove(staying: Expr): void {
+    const comment = 'Removal, step 3: PATCH replaces the list of secrets with those that stay.';
+    const configuration = nonEmpty({ secrets: staying });
+    this.write('azapi_resource_action', 'remove', anyIn(this.input.remove), comment, {
+      method: 'PATCH',
+      sensitive_body: object({ properties: object({ configuration }) }),
+      ...this.step,
+    });
+  }
+}

@@ -1,0 +1,106 @@
+import { AZAPI_SOURCE } from '../azure/azapi-provider';
+import { declarePatchGuards } from '../azure/patch/guards';
+import { declareInput } from '../azure/patch/input';
+import { AZAPI_MINIMUM_FOR_STEPS, PatchRecipe } from '../azure/patch/recipe';
+import { declareTarget } from '../azure/patch/target';
+import { APP_ID, NO_IDENTITY, NO_SECRETS, NOT_DAPR, SET_AND_REMOVED } from '../azure/rules';
+import { call, every, get, not, object, op, or, sum, type Expr } from '../terraform/expression';
+import {
+  allOverridden,
+  declareReferences,
+  ModuleDeclarations,
+  SECRET_NAMES,
+  TEXT_MAP,
+  WIRING_VARIABLES,
+  withRules,
+} from './container-app-common';
+import { types, validate, variable, type ModuleDefinition } from './definition';
+
+const [appId, remove, removeEnv] = ['app_id', 'remove', 'remove_env'].map(variable) as [Expr, Expr, Expr];
+const noneAmong = (names: Expr, others: Expr): Expr =>
+  every('name', names, (name) => not(call('contains', others, name)));
+
+const variables = withRules(
+  {
+    app_id: {
+      description: 'The resource ID of the Container App or job. Give each app to one instance of this module only.',
+      type: types.string,
+      validations: [NOT_DAPR, APP_ID].map((rule) => validate('app_id', appId, rule)),
+    },
+    ...WIRING_VARIABLES,
+    volumes: {
+      description:
+        'Secret volumes, by name. mounts is the path by container or init container. ' +
+        'files is the secret by path in the volume; without it, every secret of the app is a file.',
+      type: types.map(types.object({ mounts: TEXT_MAP, files: types.optional(TEXT_MAP, object({})) })),
+      default: object({}),
+    },
+    remove: {
+      description: 'Secrets to take off the app. Dropping an entry from secrets removes nothing.',
+      type: types.list(types.string),
+      default: [],
+    },
+    remove_env: {
+      description: 'Environment variables to take off the app, by container or init container.',
+      type: types.map(types.list(types.string)),
+      default: object({}),
+    },
+    assign_identity: {
+      description: 'Adds the user-assigned identities to the app, instead of refusing one that it lacks.',
+      type: types.bool,
+      default: false,
+    },
+  },
+  SECRET_NAMES,
+  {
+    identity: [
+      {
+        condition: or(op(variable('identity'), '!=', null), allOverridden(SECRET_NAMES, 'secret_identities')),
+        message: `identity ${NO_IDENTITY}`,
+      },
+    ],
+    remove: [
+      { condition: noneAmong(remove, SECRET_NAMES), message: `remove[*] ${SET_AND_REMOVED}` },
+      {
+        condition: op(sum(...[variable('secrets'), remove, removeEnv].map((each) => call('length', each))), '>', 0),
+        message: `secrets ${NO_SECRETS}`,
+      },
+    ],
+    remove_env: [
+      {
+        condition: every('container, names', removeEnv, (container, names) =>
+          noneAmong(names, call('try', call('keys', get(variable('env'), container)), [])),
+        ),
+        message: `remove_env[*] ${SET_AND_REMOVED}`,
+      },
+    ],
+  },
+);
+
+const to = new ModuleDeclarations();
+const settings = {
+  ...declareReferences(to, variable('identity')),
+  env: variable('env'),
+  registries: variable('registries'),
+  volumes: variable('volumes'),
+  scaleRules: variable('scale_rules'),
+  remove,
+  removeEnv,
+  assignIdentity: variable('assign_identity'),
+};
+const app = declareTarget(to, appId);
+const input = declareInput(to, settings, app);
+// Waiting for the variable makes the reads of current values come after any grant that it waits for.
+const update = new PatchRecipe(to, input, app, [variable('secrets'), ...declarePatchGuards(to, input, app)]).declare();
+
+export const containerAppSecretsPatch: ModuleDefinition = {
+  name: 'container-app-secrets-patch',
+  description:
+    'Adds Key Vault references to a Container App or job that something else owns, binds them, and keeps all else that ' +
+    'the app has. No secret value is stored. For an identity and its access, feed it from the module ' +
+    '`container-app-secrets`. See `docs/container-apps.md`.',
+  providers: { azapi: { source: AZAPI_SOURCE, version: `>= ${AZAPI_MINIMUM_FOR_STEPS}, < 3.0.0` } },
+  variables,
+  main: to.blocks,
+  outputs: { app_id: { description: 'The ID of the app, once it is patched.', value: get(update, 'resource_id') } },
+};
