@@ -2,7 +2,7 @@ import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import { Lazy, type ITerraformDependable, type TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
 import { NAMESPACE } from '../kubernetes/rules';
-import { bodyToJson, type Body } from '../terraform/body';
+import type { Body } from '../terraform/body';
 import { argument, codeOf, json } from '../terraform/argument';
 import { Resource } from '../terraform/elements';
 import { data, object, ref, type Expr, type Term } from '../terraform/expression';
@@ -84,7 +84,8 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     if (rival) delivery.fail('name', `is also the release of ${rival.node.path}, in the same namespace. Rename one.`);
 
     const createNamespace = options.createNamespace === undefined ? undefined : data(options.createNamespace);
-    const stored = { name, namespace, createNamespace, ...content.stored };
+    // A failed install leaves its name taken, though the provider does not record it: `replace` allows the retry.
+    const stored = { name, namespace, createNamespace, replace: true, ...content.stored };
     const given = Object.entries(stored).flatMap(([prop, term]) => (term === undefined ? [] : [[prop, json(term)]]));
     this.resource = new Release(this, 'Resource', {
       ...(Object.fromEntries(given) as ReleaseConfig),
@@ -109,11 +110,7 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
   }
 
   private guard(delivery: Delivery, inputs: Term): void {
-    const memo = (id: string, { lifecycle, ...body }: Body): Resource => {
-      const resource = new Resource(this, id, { type: 'terraform_data', body });
-      resource.addOverride('lifecycle', bodyToJson({ lifecycle }, new Set()).lifecycle);
-      return resource;
-    };
+    const memo = (id: string, body: Body): Resource => new Resource(this, id, { type: 'terraform_data', body });
     const clock = memo('Revision', clockBody(inputs));
     this.resource.addOverride('set_wo_revision', argument(risingRevision(clock.get())));
 

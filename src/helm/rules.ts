@@ -14,6 +14,13 @@ export const PINNED_VERSION: Rule = {
     'chart would otherwise start an upgrade without them.',
 };
 
+/** The provider writes the values that it stores to its log as YAML, and fails on these. */
+export const STORABLE_TEXT: Rule = {
+  pattern: /[\x7f-\x9f]/,
+  forbidden: true,
+  message: 'must not hold a control character from U+007F to U+009F: the helm provider takes them in secrets only.',
+};
+
 export const UNSENDABLE =
   'cannot be sent beside a secret: Helm takes a list that holds a secret only whole, in a syntax without fractions, ' +
   'empty keys, empty maps under a key and empty lists in a list. Write a fraction as a string and leave out what ' +
@@ -26,3 +33,9 @@ export const INCOMPLETE_MANIFEST = 'must have apiVersion, kind and metadata.name
 export const DEFINED_BESIDE =
   'must not hold a custom resource beside its CustomResourceDefinition: Helm looks up every kind before it creates ' +
   'anything. Put the definition into a release of its own, and depend on that.';
+
+/** What editors and version control leave in a chart's folder, and differs between two checkouts of it. */
+export const STRAY_FILE = /(^|\/)\.(git|idea|vscode)(\/|$)|(^|\/)(\.DS_Store|Thumbs\.db)$|(\.swp|~)$/;
+
+/** What the provider itself writes into a chart's folder when it updates the dependencies. */
+export const FETCHED_FILE = /^(Chart\.lock|requirements\.lock|charts\/[^/]+\.tgz)$/;

@@ -1,13 +1,12 @@
-import { TerraformAsset, Token } from 'cdktf';
+import { TerraformAsset } from 'cdktf';
 import type { Construct } from 'constructs';
 import { data, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import type { Delivery } from '../value/delivery';
-import { sourceOf } from '../value/source';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
 import { ReleaseBase, type ReleaseOptions } from './release-base';
 import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from './rules';
-import { isMap, membersOf, placeOf, secretText, withoutSecrets } from './tree';
+import { isMap, isObjectToken, membersOf, placeOf, secretText, withoutSecrets } from './tree';
 
 /** Props of `SecretManifest`. */
 export interface SecretManifestProps extends ReleaseOptions {
@@ -54,8 +53,6 @@ export class SecretManifest extends ReleaseBase {
         timeout: props.timeout,
         takeOwnership: data(props.takeOwnership ?? false),
         maxHistory: MANIFEST_HISTORY,
-        // A failed install leaves its name taken, though the provider does not record it.
-        replace: true,
       };
       return { stored, settings: settings.length > 0 ? settings : undefined };
     });
@@ -89,8 +86,4 @@ function checkManifests(delivery: Delivery, manifests: unknown): void {
     const isDefinedHere = defined.some(([group, name]) => group === apiVersion.split('/')[0] && name === kind);
     delivery.require('manifests', !isDefinedHere, DEFINED_BESIDE);
   });
-}
-
-function isObjectToken(value: unknown): boolean {
-  return typeof value === 'object' && !sourceOf(value) && Token.isUnresolved(value);
 }

@@ -1,4 +1,4 @@
-import { call, knownText, object, template, type Expr, type Term } from '../terraform/expression';
+import { call, expr, knownText, object, template, type Expr, type Term } from '../terraform/expression';
 
 // The provider joins each entry of set_wo to "name=value" and gives it to the parser of `helm --set`.
 
@@ -20,8 +20,11 @@ export function positionStep(position: Term): Expr {
 
 export function nameOf(path: Path): Expr {
   const steps = path.map((step) => (typeof step === 'number' ? positionStep(String(step)) : keyStep(step)));
-  const [first, ...rest] = steps as [Expr, ...Expr[]];
-  return template(knownText(first)?.slice(1) ?? call('trimprefix', first, '.'), ...rest);
+  return withoutFirstDot(template(...steps));
+}
+
+export function withoutFirstDot(steps: Term): Expr {
+  return expr(knownText(steps)?.slice(1) ?? call('trimprefix', steps, '.'));
 }
 
 function setting(name: Term, type: 'string' | 'auto', value: Term): Expr {

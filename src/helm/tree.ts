@@ -1,7 +1,9 @@
 import { Token } from 'cdktf';
 import { data, entries, expr, IDENTIFIER, knownText, type Expr, type Term } from '../terraform/expression';
+import { satisfies } from '../terraform/rule';
 import type { Delivery } from '../value/delivery';
 import { sourceOf } from '../value/source';
+import { STORABLE_TEXT } from './rules';
 import type { Path } from './set-syntax';
 
 // Users' nested data, with tokens and SecretValues at any depth.
@@ -9,6 +11,11 @@ import type { Path } from './set-syntax';
 /** A map whose keys can be seen at synth: neither a SecretValue nor a token. */
 export function isMap(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]' && !sourceOf(value) && !Token.isUnresolved(value);
+}
+
+/** A token that may stand for a map or a list. */
+export function isObjectToken(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && !sourceOf(value) && Token.isUnresolved(value);
 }
 
 /** The members of a map or list in a fixed order, so that moving a key changes nothing. Undefined for all else. */
@@ -53,13 +60,18 @@ export function withoutSecrets(
     const inner = ([step, member]: [string | number, unknown]): Expr =>
       visit(member, [...path, step], [...ancestors, value]);
     if (Array.isArray(value)) return expr(members.map(inner));
-    return entries(members.map((member) => [delivery.text(`a key of ${place}`, member[0]), inner(member)]));
+    return entries(members.map((member) => [text(delivery, `a key of ${place}`, member[0] as string), inner(member)]));
   };
   return visit(tree, [], []);
 }
 
+function text(delivery: Delivery, place: string, value: string): Expr {
+  delivery.require(place, satisfies(STORABLE_TEXT, value), STORABLE_TEXT.message);
+  return delivery.text(place, value);
+}
+
 function leaf(delivery: Delivery, place: string, value: unknown): Expr {
-  if (typeof value === 'string') return delivery.text(place, value);
+  if (typeof value === 'string') return text(delivery, place, value);
   const isData = typeof value === 'boolean' || value === null || value === undefined || Number.isFinite(value);
   if (!isData && !Token.isUnresolved(value)) {
     delivery.fail(place, 'must be text, a finite number, a boolean, null, a list, a plain object or a SecretValue.');

@@ -1,0 +1,72 @@
+import type { Construct } from 'constructs';
+import { call, data, knownText, not, type Term } from '../terraform/expression';
+import type { Delivery } from '../value/delivery';
+import { PLAIN_ARGUMENTS, type PlainArgument } from './arguments';
+import { chartArguments, pathArgument } from './chart';
+import type { HelmReleaseProps } from './helm-release-props';
+import { ReleaseBase } from './release-base';
+import { nameOf, type Path } from './set-syntax';
+import { placeOf, withoutSecrets } from './tree';
+import { ChartValues } from './values';
+import { mergedValues } from './values-file';
+
+const FILE_ARGUMENTS: readonly string[] = ['keyring', 'repositoryCaFile', 'repositoryCertFile', 'repositoryKeyFile'];
+
+/** A Helm release with SecretValues anywhere in its values. They are in neither plan nor state. */
+export class HelmRelease extends ReleaseBase {
+  constructor(scope: Construct, id: string, props: HelmReleaseProps) {
+    super(scope, id, props, (delivery) => {
+      for (const prop of ['setSensitive', 'setWo', 'setWoRevision']) {
+        delivery.require(prop, !(prop in props), 'is not a prop of HelmRelease. Put a SecretValue into values.');
+      }
+      const values = new ChartValues(delivery, mergedValues(delivery, props), props.allowEmpty);
+      const stored = {
+        // Given no values, Helm keeps the earlier ones, and so a secret that was taken out.
+        resetValues: props.reuseValues === undefined ? true : not(data(props.reuseValues)),
+        ...plainArguments(delivery, props),
+        ...chartArguments(delivery, props, values.settings !== undefined),
+        values: [call('yamlencode', values.stored)],
+      };
+      refuseOverwritten(delivery, props, values.sentPaths);
+      return { stored, settings: values.settings };
+    });
+  }
+}
+
+function plainArguments(delivery: Delivery, props: HelmReleaseProps): Record<string, Term> {
+  const located = (prop: keyof HelmReleaseProps): unknown => {
+    const [value, binaryPath] = [props[prop], props.postrender?.binaryPath];
+    if (FILE_ARGUMENTS.includes(prop) && typeof value === 'string') return pathArgument(delivery.scope, value);
+    // A program's name without a folder is looked up in PATH.
+    if (prop !== 'postrender' || !binaryPath?.includes('/')) return value;
+    return { ...props.postrender, binaryPath: pathArgument(delivery.scope, binaryPath) };
+  };
+  const scalars = Object.keys(PLAIN_ARGUMENTS) as PlainArgument[];
+  const given = [...scalars, 'version', 'set', 'setList', 'postrender', 'timeouts'] as const;
+  const pairs = given
+    .filter((prop) => props[prop] !== undefined)
+    .map((prop) => {
+      const value = withoutSecrets(delivery, prop, located(prop), (_, path) =>
+        delivery.fail(placeOf(prop, path), 'is stored in state, so it takes no SecretValue. Only values does.'),
+      );
+      return [prop, prop === 'repositoryPassword' ? call('sensitive', value) : value];
+    });
+  return Object.fromEntries(pairs);
+}
+
+/** The provider merges the write-only values last, so they would silently undo such an entry. */
+function refuseOverwritten(delivery: Delivery, props: HelmReleaseProps, sentPaths: readonly Path[]): void {
+  for (const prop of ['set', 'setList'] as const) {
+    const entries = props[prop];
+    if (!Array.isArray(entries)) continue;
+    entries.forEach(({ name }, position) => {
+      const isInside = (sent: string | undefined): boolean =>
+        sent !== undefined && (name === sent || ['.', '['].some((step) => name?.startsWith(sent + step)));
+      const rival = sentPaths.find((path) => isInside(knownText(nameOf(path))));
+      if (rival) {
+        const problem = `would be overwritten by ${placeOf('values', rival)}, which holds a secret. Set it there.`;
+        delivery.fail(`${prop}[${position}]`, problem);
+      }
+    });
+  }
+}
