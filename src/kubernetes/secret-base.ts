@@ -1,10 +1,15 @@
-import { SecretV1, type SecretV1Config } from '@cdktf/provider-kubernetes/lib/secret-v1';
-import { TerraformIterator, Token, type ITerraformDependable, type TerraformProvider } from 'cdktf';
+import {
+  TerraformIterator,
+  Token,
+  type ITerraformDependable,
+  type TerraformProvider,
+  type TerraformResource,
+} from 'cdktf';
 import { Construct } from 'constructs';
-import { argument, codeOf, json, token } from '../terraform/argument';
-import { attributeOf } from '../terraform/elements';
+import { codeOf, token } from '../terraform/argument';
+import { nested, type Body } from '../terraform/body';
+import { attributeOf, Resource } from '../terraform/elements';
 import { after, call, entries, expr, get, knownText, loop, ref, type Expr, type Term } from '../terraform/expression';
-import { ownHcl } from '../terraform/hcl-synthesis';
 import { shortHash, StackSupport } from '../terraform/stack-support';
 import { Delivery } from '../value/delivery';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
@@ -73,14 +78,15 @@ export interface SecretContent {
   readonly binary?: boolean;
 }
 
-const BLOCKS = ['metadata'];
+const NO_PROVIDER =
+  'A Kubernetes Secret needs the kubernetes provider. Add a KubernetesProvider from @cdktf/provider-kubernetes.';
 
 /** A Kubernetes Secret in one or more namespaces, written with write-only arguments. */
 export abstract class SecretBase extends Construct {
   /** The namespaces that the Secret is written to. */
   readonly namespaces: string[];
-  /** One resource for each namespace, or one with `for_each` when the list of namespaces is a token. */
-  readonly resources: SecretV1[];
+  /** One `kubernetes_secret_v1` for each namespace, or one with `for_each` when the list of namespaces is a token. */
+  readonly resources: TerraformResource[];
   /** The keys of the Secret's data. */
   readonly keys: string[];
 
@@ -109,28 +115,26 @@ export abstract class SecretBase extends Construct {
     this.revision = delivery.revision();
     this.fullName = immutable ? immutableName(this.givenName, this.revision) : this.givenName;
 
-    const shared: Partial<SecretV1Config> = {
-      ...writeOnlyArguments(delivery, content, this.revision),
-      type: argument(content.type),
-      immutable: immutable || undefined,
-      provider,
-      dependsOn,
-    };
-    const metadata = {
-      name: argument(this.fullName),
-      labels: labels && (json(labels) as Record<string, string>),
-      annotations: annotations && (json(annotations) as Record<string, string>),
-    };
-    const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): SecretV1 => {
-      const resource = new SecretV1(this, childId, {
-        ...shared,
-        forEach,
-        metadata: { ...metadata, namespace: argument(namespace) },
+    const name = this.fullName;
+    const written = writeOnlyArguments(delivery, content, this.revision);
+    const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): Resource => {
+      // Not the package's SecretV1, whose constructor captures two stack traces: a quarter of the time of a large synth.
+      const resource = new Resource(this, childId, {
+        type: 'kubernetes_secret_v1',
+        provider,
+        dependsOn,
+        body: {
+          metadata: nested({ name, namespace, labels, annotations }),
+          type: content.type,
+          immutable: immutable || undefined,
+          ...written,
+          lifecycle: immutable ? nested({ create_before_destroy: true }) : undefined,
+        },
       });
-      if (immutable) resource.addOverride('lifecycle.create_before_destroy', true);
-      ownHcl(resource, BLOCKS);
+      resource.forEach = forEach;
       return resource;
     };
+    StackSupport.of(this).needProvider('kubernetes', NO_PROVIDER);
 
     if (Array.isArray(namespaces)) {
       this.resources = namespaces.map((namespace) => {
@@ -197,10 +201,9 @@ export abstract class SecretBase extends Construct {
   }
 }
 
-function writeOnlyArguments(delivery: Delivery, content: SecretContent, revision: Expr): Partial<SecretV1Config> {
-  const data = json(entries([...content.data].map(([key, value]) => [key, delivery.local(key, value)])));
-  const [values, number] = [data as Record<string, string>, json(revision) as number];
+function writeOnlyArguments(delivery: Delivery, content: SecretContent, revision: Expr): Body {
+  const data = entries([...content.data].map(([key, value]) => [key, delivery.local(key, value)]));
   return content.binary
-    ? { binaryDataWo: values, binaryDataWoRevision: number }
-    : { dataWo: values, dataWoRevision: number };
+    ? { binary_data_wo: data, binary_data_wo_revision: revision }
+    : { data_wo: data, data_wo_revision: revision };
 }

@@ -5,7 +5,7 @@ import { print, type TokenPrinter } from './print';
 import { templateToHcl } from './template-syntax';
 
 /** Text that means the same as a JSON template and after CDKTF's HCL renderer. */
-const HARMLESS = /^(?:[\w./@-][\w ./:@=,+*?'()-]*)?$/;
+const HARMLESS = /^(?:[\w./@-][\w ./:@=,;+*?'()[\]-]*)?$/;
 const TRAVERSAL = /^[\w.[\]-]+$/;
 
 function tokenPrinter(context: IResolveContext): TokenPrinter {

@@ -24,12 +24,13 @@ export function attributeOf(resource: TerraformResource, path: string): Expr {
 
 /** A managed resource that needs no provider package. */
 export class Resource extends TerraformResource {
-  private readonly attributes: Record<string, unknown>;
+  /** As text, because CDKTF merges meta-arguments and overrides into the object that it is given. */
+  private readonly attributes: string;
 
   constructor(scope: Construct, id: string, props: ElementProps) {
     super(scope, id, { terraformResourceType: props.type, provider: props.provider, dependsOn: props.dependsOn });
     const blockNames = new Set<string>();
-    this.attributes = bodyToJson(props.body, blockNames);
+    this.attributes = JSON.stringify(bodyToJson(props.body, blockNames));
     ownHcl(this, blockNames);
   }
 
@@ -44,8 +45,7 @@ export class Resource extends TerraformResource {
   }
 
   protected override synthesizeAttributes(): Record<string, unknown> {
-    // CDKTF merges meta-arguments and overrides into what it is given.
-    return structuredClone(this.attributes);
+    return JSON.parse(this.attributes);
   }
 }
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { TerraformVariable, type TerraformStack } from 'cdktf';
 import { codeOf, resolveTokens } from '../terraform/argument';
 import { CHANGED_BY_TERRAFORM, survivesTerraform } from '../terraform/checks';
-import { call, expr, IDENTIFIER, knownText, op, ref, template, type Expr } from '../terraform/expression';
+import { call, expr, IDENTIFIER, knownText, op, ref, template, type Expr, type Term } from '../terraform/expression';
 import type { StackSupport } from '../terraform/stack-support';
 import { checkedRevision } from './revision';
 import type { SecretSource } from './source';
@@ -90,8 +90,13 @@ function locate(path: string): Expr {
   return expr(path.startsWith('~') ? path : resolve(path));
 }
 
-export function tokenSource(token: string, revision: unknown): SecretSource {
-  if (typeof token !== 'string' || knownText(token) !== undefined) {
+/** CDKTF's way to refer to a block that it has no class for, such as `${ephemeral.random_password.db.result}`. */
+const WRITTEN_REFERENCE = /^\$\{([A-Za-z_][\w-]*(?:\.[\w-]+)(?:\.[\w-]+|\[\d+\]|\["[\w.-]+"\])*)\}$/;
+
+export function tokenSource(text: string, revision: unknown): SecretSource {
+  const written = WRITTEN_REFERENCE.exec(typeof text === 'string' ? text : '')?.[1];
+  const token: Term = written ? { kind: 'name', name: written } : text;
+  if (typeof text !== 'string' || knownText(token) !== undefined) {
     throw new Error(
       'SecretValue.fromToken: the argument is not a token, so it would be written to the synth output. ' +
         'Use SecretValue.variable, SecretValue.file or a store, or SecretValue.unsafePlainText if that is meant.',
@@ -113,7 +118,7 @@ export function tokenSource(token: string, revision: unknown): SecretSource {
   };
 }
 
-function refuseEphemeral(support: StackSupport, token: string): string[] {
+function refuseEphemeral(support: StackSupport, token: Term): string[] {
   const code = codeOf(support, token);
   const isEphemeral = (name: string): boolean =>
     variablesOf(support.cdktfStack).some(

@@ -112,6 +112,19 @@ suite('the life of a Secret', ['tools'], () => {
     ]);
   });
 
+  test('an ephemeral token is delivered when its revision rises', async () => {
+    const build = (revision: number) => (stack: TerraformStack) => {
+      const a = SecretValue.fromToken('${var.password}', { revision });
+      new KubernetesSecret(stack, 'written', { name: 'written', data: { a } });
+    };
+    workspace.write('own.tf', 'variable "password" {\n ephemeral = true\n}\n');
+    await deploy(build(1));
+    workspace.variables.password = SECOND;
+    expect(await deploy(build(1))).toEqual([]);
+    await deploy(build(2));
+    expect(await cluster.secretData('written')).toEqual({ a: SECOND });
+  });
+
   test.each(['json', 'hcl'] as const)('consumers follow a rotation, from %s output', async (format) => {
     const namespace = `rotation-${format}`;
     const build = (revision: number) => (stack: TerraformStack) => {
