@@ -8,7 +8,7 @@ export const LIMITS = {
   /** Levels of nesting in one document, expression or value. */
   nesting: 200,
   /** Expressions that wait for one another, as in a chain of locals. */
-  evaluationDepth: 1000,
+  evaluationDepth: 500,
   /** Characters and elements in one computed value. */
   valueSize: 32 * MB,
   /** Evaluation steps for one root module, before `stepsPerByte` adds to them. */

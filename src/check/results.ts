@@ -68,12 +68,15 @@ export class Results {
       if (callers.length > 0) this.called.add(detached(block));
     }
     for (const observation of report.observations) {
-      const { rule, at, subject } = observation;
+      const { rule, subject } = observation;
+      const [at = subject.at] = observation.places;
       if (!wanted(subject.callers[0] ?? subject.at)) continue;
-      const key = detached(`${rule} ${keyOf(at)} ${subject.block} ${observation.message}`);
-      const places = [at, subject.at, ...subject.callers];
+      // The same mistake reads differently through each caller, which changes the addresses in its message.
+      const mistake = observation.message.replace(/ holds [^,]*/, '').replace(/module\.[\w-]+(\[.*?\])?\./g, '');
+      const key = detached(`${rule} ${keyOf(at)} ${subject.block} ${mistake}`);
+      const places = [...observation.places, subject.at, ...subject.callers];
       if (rule && places.some((place) => suppressionsOf(place.file).covers(rule, place.line))) this.suppressed.add(key);
-      else this.add(observation, key);
+      else this.add(observation, at, key);
     }
   }
 
@@ -91,7 +94,7 @@ export class Results {
     };
   }
 
-  private add({ rule, at, subject, message }: Observation, key: string): void {
+  private add({ rule, subject, message }: Observation, at: Place, key: string): void {
     const entry = { file: at.file, line: at.line, message: detached(`${subject.address}: ${message}`) };
     const [block, isCalled] = [detached(subject.block), subject.callers.length > 0];
     if (!rule) {

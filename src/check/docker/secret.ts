@@ -94,6 +94,11 @@ export function isStandIn(value: Value): boolean {
 /** What the kubelet finds under a key. */
 export function contentOf(field: Field, takesBase64: boolean): Content {
   let { value } = field;
+  if (value.kind === 'object' || value.kind === 'list') {
+    // YAML reads an unquoted `{{ x }}` as a mapping whose key is a mapping.
+    const isTemplate = value.kind === 'object' && [...value.fields.keys()].some((key) => key.startsWith('{'));
+    return { kind: isTemplate ? 'unknown' : 'not-json' };
+  }
   if (takesBase64) {
     const decoded = base64Content(value);
     const isText = textOf(value) !== undefined && !isStandIn(value);

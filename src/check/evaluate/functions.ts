@@ -1,5 +1,5 @@
-import { namesPublicValue } from '../model/secrecy';
-import { identityOf, objectOf, textOf } from '../model/text';
+import { namesPublicValue, soundsSecret } from '../model/secrecy';
+import { identityOf, objectOf, sketch, textOf } from '../model/text';
 import type { Entry, Value } from '../model/value';
 import {
   FAILED,
@@ -13,13 +13,37 @@ import {
   mapEntries,
   mapping,
 } from '../model/value';
-import { marked, withoutSecret } from '../model/value';
+import { marked, marksOf, referenceOf, unknown, withoutSecret } from '../model/value';
 import { anyOf, asList, asMapping, either, elementsOf, equals, isPresent, known, member, numberOf } from './operations';
 import type { Run } from './run';
 import { type Builtin, TEXT_FUNCTIONS } from './text-functions';
 
 export function asSecret(value: Value, origin: string): Value {
   return marked(value, { secret: origin }, namesPublicValue);
+}
+
+/** People mark a whole object of settings sensitive for the sake of one attribute. */
+export function asPartlySecret(value: Value, origin: string, isWhole = true): Value {
+  if (value.kind === 'list') {
+    const items = value.items.map((item) => asPartlySecret(item, origin, isWhole));
+    return { ...list(items, value.open), isSet: value.isSet };
+  }
+  if (value.kind === 'object') {
+    return mapEntries(value, (entry, name = '') =>
+      soundsSecret(name) && !namesPublicValue(name)
+        ? asSecret(entry.value, origin)
+        : asPartlySecret(entry.value, origin, false),
+    );
+  }
+  return marked(value, isWhole ? { secret: origin, partOf: origin } : { partOf: origin });
+}
+
+/** People wrap dashboards and rule files in `sensitive` to keep them out of the plan's diff. */
+function isDocument(value: Value): boolean {
+  if (value.kind === 'encoded') return value.codec !== 'base64';
+  if (value.kind === 'unknown') return !value.ref || /\.(json|ya?ml)\)$/.test(value.ref.address);
+  const text = sketch(value, () => '');
+  return text.trim().includes('\n') && !text.includes('PRIVATE KEY');
 }
 
 function declassified(value: Value): Value {
@@ -149,7 +173,7 @@ const FUNCTIONS = new Map<string, Builtin>(
       const { items, open } = asList(value, run);
       return open ? anyOf([...items, NULL]) : (items[0] ?? NULL);
     },
-    sensitive: (value) => asSecret(value, 'a value marked sensitive'),
+    sensitive: (value) => (isDocument(value) ? value : asSecret(value, 'a value marked sensitive')),
     nonsensitive: declassified,
     issensitive: () => UNKNOWN,
     ephemeralasnull: () => UNKNOWN,
@@ -163,8 +187,10 @@ export function callFunction(name: string, args: readonly Value[], run: Run): Va
   if (args.includes(FAILED) && name !== 'try' && name !== 'can') return FAILED;
   if (!CHEAP.has(name)) run.spend(args.reduce((size, arg) => size + arg.size, 0) >> (name === 'yamldecode' ? 4 : 9));
   const result = FUNCTIONS.get(name)?.(args[0] ?? UNKNOWN, args, run);
+  if (result) return result;
   // A secret somewhere in a collection does not make everything that is computed from the collection a secret.
-  return (
-    result ?? derivedFrom(args.map((arg) => (arg.kind === 'object' || arg.kind === 'list' ? declassified(arg) : arg)))
-  );
+  const marks = marksOf(args.map((arg) => (arg.kind === 'object' || arg.kind === 'list' ? declassified(arg) : arg)));
+  // The same function of the same unknown value is the same value.
+  const ref = args.length === 1 ? referenceOf(args[0] ?? UNKNOWN) : undefined;
+  return unknown(marks, ref && { address: `${name}(${[ref.address, ...ref.path].join('.')})`, type: '', path: [] });
 }

@@ -1,4 +1,4 @@
-import { expires, namesPublicValue, secretAttributes } from '../model/secrecy';
+import { expires, namesPublicValue, secretAttributes, soundsSecret } from '../model/secrecy';
 import { candidates, identityOf, jsonOf, piecesOf, sortedFields, textOf } from '../model/text';
 import type { Entry, List, Mapping, Marks, Unknown, Value } from '../model/value';
 import { FAILED, UNKNOWN, derivedFrom, entriesOf, isEmpty, isNull, joinMarks, list, literal } from '../model/value';
@@ -48,6 +48,9 @@ function inside(value: Unknown, step: string): Value {
   if (value.failed) return value;
   const { ref } = value;
   let marks: Marks = namesPublicValue(step) ? withoutSecret(value.marks) : value.marks;
+  if (marks.partOf) {
+    marks = joinMarks(withoutSecret(marks), soundsSecret(step) ? { secret: marks.partOf } : { partOf: marks.partOf });
+  }
   // The attribute comes first, or after the index of a resource with `count` or `for_each`.
   if (ref && ref.path.length <= 1 && secretAttributes(ref.type).includes(step)) {
     const origin = `${ref.address}.${step}`;

@@ -2,11 +2,11 @@ import { posix, relative } from 'node:path';
 import type { Attribute, Block, Expression } from '../hcl/ast';
 import type { Module } from '../hcl/module';
 import { LIMITS, LimitError } from '../limits';
-import { namesPublicValue } from '../model/secrecy';
+import { namesPublicValue, soundsSecret } from '../model/secrecy';
 import { textOf } from '../model/text';
 import { type Value, UNKNOWN, isEmpty, isNull, list, literal, marked, record, unknown } from '../model/value';
 import { Evaluator, type Names } from './expression';
-import { asSecret } from './functions';
+import { asPartlySecret, asSecret } from './functions';
 import { elementsOf, numberOf, truthOf } from './operations';
 import type { Run } from './run';
 import { conform } from './types';
@@ -160,7 +160,7 @@ export class Scope implements Names {
     if (type) value = conform(value, type, this.run, (expression: Expression) => this.evaluator.evaluate(expression));
     if (!this.flag(block, 'sensitive', 'ephemeral') || namesPublicValue(name)) return value;
     this.run.spend(value.size >> 6);
-    return asSecret(value, `var.${name}`);
+    return (soundsSecret(name) ? asSecret : asPartlySecret)(value, `var.${name}`);
   }
 
   private argument(call: Call, name: string, block: Block | undefined, fallback: () => Value): Value {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type Tree } from 'web-tree-sitter';
 import { InputError } from '../limits';
 import { lineFinder } from '../model/lines';
@@ -9,6 +10,8 @@ let parser: Parser;
 /** Must have finished before anything is parsed. */
 export function loadParser(): Promise<void> {
   return (loading ??= (async () => {
+    // V8 would optimise the grammar's lexer after the first few lines, and the process could not end before it had.
+    setFlagsFromString('--wasm-tiering-budget=200000000');
     await Parser.init();
     const grammar = readFileSync(require.resolve('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'));
     const language = await Language.load(grammar);

@@ -72,6 +72,11 @@ export function namesPublicValue(name: string): boolean {
   return PUBLIC.test(text) && !text.endsWith('_secret_id');
 }
 
+/** A name that may well belong to a secret. It decides only where something else already points to one. */
+export function soundsSecret(name: string): boolean {
+  return /pass|pwd|token|secret|key|cred|auth|private|pem|connection|dsn|webhook|^\.docker/i.test(name);
+}
+
 const CREDENTIAL = /_(password|passwd|token|(api|private|license)_?key|client_secret|secret_access_key)$/;
 const ABOUT_CREDENTIAL = /_(existing|use|enable|create|generate|require|automount|mount|ref|keys|from)_/;
 

@@ -11,6 +11,8 @@ export interface Place {
 export interface Marks {
   /** Names the secret that the value is made from. */
   readonly secret?: string;
+  /** Names a sensitive object of which only the attributes that sound secret count as secrets. */
+  readonly partOf?: string;
   /** Names the short-lived token that the value is made from. */
   readonly expiring?: string;
   readonly hash?: true;
@@ -97,8 +99,8 @@ export function marksOf(values: readonly Value[]): Marks {
 }
 
 export function withoutSecret(marks: Marks): Marks {
-  if (marks.secret === undefined) return marks;
-  return Object.fromEntries(Object.entries(marks).filter(([name]) => name !== 'secret'));
+  if (marks.secret === undefined && marks.partOf === undefined) return marks;
+  return Object.fromEntries(Object.entries(marks).filter(([name]) => name !== 'secret' && name !== 'partOf'));
 }
 
 export function assertValueSize(size: number): void {

@@ -10,15 +10,18 @@ import { readYaml } from './yaml';
 export const DATA_FILE = /\.(json|ya?ml|tfstate|dockerconfigjson|dockercfg)$/i;
 
 const SECRET_KIND = /\bkind["']?[ \t]*:\s*["']?Secret(List)?["']?[ \t]*([,}#\n]|$)/;
+const TEMPLATE = /\{\{[-\s.$a-zA-Z]|\{%|[$%]\{|<%/;
 const DOCKER_FILE = /^(config\.json|auth\.json|.*docker.*)$/i;
 
-/** A cheap first look, so that a folder's other JSON and YAML is neither parsed nor blamed. */
+/**
+ * A cheap first look, so that a folder's other JSON and YAML is neither parsed nor blamed.
+ * A Docker config without entries is left alone: it sets up a credential helper for a build.
+ */
 export function mayHoldSecrets(file: string, text: string): boolean {
   if (/\.(tfstate|dockerconfigjson|dockercfg)$/i.test(file) || SECRET_KIND.test(text)) return true;
   if (/\.ya?ml$/i.test(file)) return false;
   return (
-    /"terraform_version"\s*:/.test(text) ||
-    (DOCKER_FILE.test(basename(file)) && /"(auths|credsStore|credHelpers)"\s*:/.test(text))
+    /"terraform_version"\s*:/.test(text) || (DOCKER_FILE.test(basename(file)) && /"auths"\s*:\s*\{\s*"/.test(text))
   );
 }
 
@@ -54,9 +57,9 @@ export function* readDataFile(
   text: string,
   format: 'json' | 'yaml',
 ): Generator<Unit | InputError | Other> {
-  const isTemplate = /\{\{[-\s.$"a-zA-Z]|\{%|^[ \t]*%\{|^[ \t]*\$\{|<%/m.test(format === 'yaml' ? text : '');
+  const isTemplate = (): boolean => TEMPLATE.test(text) && !/"(terraform_version|resource)"/.test(text);
   const blame = (error: InputError): InputError | Other =>
-    isTemplate && !(error instanceof LimitError) ? 'template' : error;
+    isTemplate() && !(error instanceof LimitError) ? 'template' : error;
   let isRelated = false;
   try {
     const documents: Iterable<DataDocument | InputError> =

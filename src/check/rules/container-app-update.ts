@@ -71,7 +71,8 @@ export function checkUpdates(apps: readonly App[], report: Report): void {
     checkUpdate(update, ref && owners.get(ref.address), report.on(update.resource));
 
     const key = identityOf(target.value);
-    const writes = isMerge(update) && update.secretLists.some((list) => list.value.kind === 'list');
+    // Each sends back what it read before the other wrote.
+    const writes = isMerge(update) && update.secretLists.some((list) => list.value.marks.fetched);
     if (key === undefined || target.absent || !writes || update.resource.declaration?.optional) continue;
     const other = writers.get(key);
     if (other) {

@@ -1,7 +1,7 @@
 import { manifestOf } from '../docker/secret';
 import { decodeYaml } from '../model/decode';
 import type { Field, Resource, Unit } from '../model/resource';
-import { namesCredential } from '../model/secrecy';
+import { namesCredential, namesPublicValue, soundsSecret } from '../model/secrecy';
 import { base64Content, isPlaceholder, piecesOf, sketch, textOf } from '../model/text';
 import { type Value, isEmpty, referenceOf } from '../model/value';
 import { type Report, type ResourceReport, quoted } from './report';
@@ -10,7 +10,7 @@ const HELM_FIX = 'Move it to set_wo, with a set_wo_revision.';
 
 /** Text under a credential's name that is a setting, or says where the credential is kept. */
 const NOT_A_CREDENTIAL =
-  /^(true|false|null|none|auto|\d{1,5}|x+|\*+)$|passw|secret|token|key|change|replace|example|^[/$@<%]|\s|:\/\//i;
+  /^(true|false|null|none|auto|admin|root|user|\d{1,5}|x+|\*+)$|passw|secret|token|key|change|replace|example|^[/$@<%]|\s|:\/\//i;
 
 /** A value that nothing marks as sensitive is a secret only when both its key and its source say so. */
 function credentialIn(key: string, value: Value): string | undefined {
@@ -84,16 +84,15 @@ function checkRelease({ body }: Resource, report: ResourceReport): void {
   }
 }
 
-/** Keys of a Secret that say it holds more than settings. */
-const SECRET_KEY = /passw|token|secret|key|credential|auth|^\.docker/i;
-
 function secretInManifest(manifest: Field): { field: Field; origin: string } | undefined {
   if (manifest.value.marks.secret) return secretIn(manifest);
   if (manifest.get('kind').text !== 'Secret') return undefined;
   const entries = ['data', 'stringData'].flatMap((name) => manifest.get(name).entries());
   const isFilled = (value: Value): boolean =>
     !isEmpty(value) && ![value, base64Content(value) ?? value].some((form) => isPlaceholder(textOf(form) ?? ''));
-  const entry = entries.find(({ key, field }) => SECRET_KEY.test(textOf(key) ?? '') && isFilled(field.value));
+  // Some Secrets hold only settings, such as a repository's URL.
+  const isSecretKey = (key: string): boolean => soundsSecret(key) && !namesPublicValue(key);
+  const entry = entries.find(({ key, field }) => isSecretKey(textOf(key) ?? '') && isFilled(field.value));
   return entry && { field: entry.field, origin: "a Secret's data" };
 }
 

@@ -78,7 +78,8 @@ function checkPassword(entry: Field, login: Login, name: string, report: Resourc
     const message = `${name} lacks a user name or a password, and the kubelet ignores ${cause}. Give it "username" and "password".`;
     return report.flag('pull-no-credentials', entry, message);
   }
-  if (/^[^\n]*\n$/.test(sketch(login.password, () => 'x'))) {
+  // A JSON key is parsed, so white space after it does no harm.
+  if (/^(?!\{\s*")[^\n]*\n$/.test(sketch(login.password, () => 'x'))) {
     const message = `the password in ${name} ends in a newline, which the registry takes as part of it. Use chomp(), or printf in place of echo.`;
     report.flag('pull-trailing-newline', login.source, message);
   }

@@ -15,7 +15,8 @@ export interface Subject {
 export interface Observation {
   /** Absent when the rule could not judge. */
   readonly rule?: RuleId;
-  readonly at: Place;
+  /** The place, then each that encloses it. */
+  readonly places: readonly Place[];
   readonly subject: Subject;
   readonly message: string;
 }
@@ -44,18 +45,19 @@ export class ResourceReport {
   ) {}
 
   flag(rule: RuleId, where: Field | Place, message: string): void {
-    this.observations.push({ rule, at: 'file' in where ? where : this.placeOf(where), subject: this.subject, message });
+    const places = 'file' in where ? [where] : this.placesOf(where);
+    this.observations.push({ rule, places, subject: this.subject, message });
   }
 
   unchecked(field: Field, message: string): void {
-    this.observations.push({ at: this.placeOf(field), subject: this.subject, message });
+    this.observations.push({ places: this.placesOf(field), subject: this.subject, message });
   }
 
-  /** The innermost line within the resource's own block: a local may serve other resources, for which it is right. */
-  private placeOf(field: Field | undefined): Place {
-    const { at } = this.subject;
-    if (!field) return at;
-    return field.at && field.at.owner === at.owner ? field.at : this.placeOf(field.parent);
+  /** Only lines within the resource's own block: a local may serve other resources, for which it is right. */
+  private placesOf(field: Field | undefined): Place[] {
+    if (!field) return [];
+    const outer = this.placesOf(field.parent);
+    return field.at && field.at.owner === this.subject.at.owner ? [field.at, ...outer] : outer;
   }
 }
 
