@@ -27,7 +27,16 @@ export default defineConfig(
   { ignores: ['lib', '.tools', '**/cdktf.out'] },
   js.configs.recommended,
   ts.configs.strict,
-  { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    files: ['**/*.js'],
+    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly', console: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  {
+    files: ['src/**'],
+    // Factories live on classes, as jsii needs them.
+    rules: { '@typescript-eslint/no-extraneous-class': 'off' },
+  },
   { files: ['src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
   {
     files: ['test/**'],

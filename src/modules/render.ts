@@ -55,7 +55,7 @@ function outputBlock([name, output]: [string, Output]): Block {
   };
 }
 
-function table(rows: readonly (readonly string[])[]): string {
+export function markdownTable(rows: readonly (readonly string[])[]): string {
   const [head = [], ...rest] = rows;
   const line = (cells: readonly string[]): string =>
     `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
@@ -70,13 +70,13 @@ function readme({ name, description, providers, variables, outputs }: ModuleDefi
     description,
     `A complete root module is in \`examples/modules/${name}\` of the repository.`,
     '## Requirements',
-    table([
+    markdownTable([
       ['Name', 'Version'],
       ['Terraform or OpenTofu', `\`${REQUIRED_VERSION}\``],
       ...Object.values(providers).map(({ source, version }) => [source, `\`${version}\``]),
     ]),
     '## Variables',
-    table([
+    markdownTable([
       ['Name', 'Description', 'Type', 'Default'],
       ...Object.entries(variables).map(([key, variable]) => [
         `\`${key}\``,
@@ -86,7 +86,7 @@ function readme({ name, description, providers, variables, outputs }: ModuleDefi
       ]),
     ]),
     '## Outputs',
-    table([
+    markdownTable([
       ['Name', 'Description'],
       ...Object.entries(outputs).map(([key, output]) => [`\`${key}\``, output.description]),
     ]),

@@ -113,6 +113,15 @@ export class Workspace {
     return result.stdout;
   }
 
+  hasProvider(name: string): boolean {
+    return this.versions.has(name);
+  }
+
+  /** Loads the configuration without its providers, which checks the syntax and the module calls. */
+  syntax(): Promise<Result> {
+    return this.execute(['get']);
+  }
+
   state(): any {
     return JSON.parse(readFileSync(join(this.dir, 'terraform.tfstate'), 'utf8'));
   }
