@@ -21,3 +21,12 @@ export {
   type SshAuthSecretProps,
   type TlsSecretProps,
 } from './typed-secrets';
+export { TokenFile, type TokenFileProps } from './token-file';
+export type {
+  TokenEnvVar,
+  TokenMountOptions,
+  TokenPodEntries,
+  TokenPodOptions,
+  TokenVolumeMount,
+} from './token-options';
+export { TokenMode } from './token-volume';

@@ -1,0 +1,26 @@
+import type { Construct } from 'constructs';
+import { expr, knownText } from '../terraform/expression';
+import { trim } from '../value/transforms';
+import { SecretBase, type SecretOptions } from './secret-base';
+import { BEARER_TOKEN } from './token-rules';
+import { TOKEN_KEY } from './token-volume';
+
+/**
+ * The Secret of a TokenFile.
+ *
+ * @internal
+ */
+export class TokenSecret extends SecretBase {
+  constructor(scope: Construct, id: string, options: SecretOptions, token: unknown) {
+    super(scope, id, options, (delivery) => {
+      const secret = delivery.secret('token', token);
+      const known = knownText(secret.value);
+      const value = known === undefined ? delivery.local('trimmed', trim(secret.value)) : expr(known.trim());
+      delivery.filled('token', secret, value);
+      delivery.rule('token', value, BEARER_TOKEN);
+      // Were the Secret a KubernetesSecret before, with the same source, it must still be rewritten trimmed.
+      delivery.cover(TOKEN_KEY, 'trimmed');
+      return { type: 'Opaque', data: new Map([[TOKEN_KEY, value]]) };
+    });
+  }
+}
