@@ -1,6 +1,7 @@
 import { containerAppSecrets } from './container-app-secrets';
 import { containerAppSecretsPatch } from './container-app-secrets-patch';
 import type { ModuleDefinition } from './definition';
+import { generatedSecret } from './generated-secret';
 import { helmRelease } from './helm-release';
 import { imagePullSecret } from './image-pull-secret';
 import { kubernetesSecret } from './kubernetes-secret';
@@ -8,6 +9,7 @@ import { secretManifest } from './secret-manifest';
 import { tokenFile } from './token-file';
 
 export const MODULES: readonly ModuleDefinition[] = [
+  generatedSecret,
   containerAppSecrets,
   containerAppSecretsPatch,
   helmRelease,

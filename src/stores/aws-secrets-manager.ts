@@ -1,12 +1,13 @@
-import { conditions, nested, type Check } from '../terraform/body';
+import { conditions, nested, type Body, type Check } from '../terraform/body';
 import { call, expr, get, loop, op, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { SecretSource } from '../value/source';
 import { jsonField } from '../value/transforms';
-import { awsStore, regionOf, type AwsOptions } from './aws';
+import { awsStore, regionOf, type AwsDestinationOptions, type AwsOptions } from './aws';
 import { Options } from './options';
 import { storeSource, type Reading } from './read';
 import { NOT_BLANK, type Blocks, type Entry } from './store';
+import { ENTRY, fixOwnership, ownSecret, type Destination } from './write';
 
 /** Options of `SecretValue.awsSecretsManager`. */
 export interface AwsSecretsManagerOptions extends AwsOptions {
@@ -26,6 +27,16 @@ export interface AwsSecretsManagerOptions extends AwsOptions {
   readonly versionId?: string;
 }
 
+/** Options of `SecretDestination.awsSecretsManager`. */
+export interface AwsSecretsManagerDestinationOptions extends AwsDestinationOptions {
+  /**
+   * How long a destroyed secret can be restored, and its name is taken: 7 to 30, or 0 to delete it at once.
+   *
+   * @default 30
+   */
+  readonly recoveryWindowDays?: number;
+}
+
 export const SECRETS_MANAGER = awsStore('secretsmanager');
 
 const CURRENT = 'AWSCURRENT';
@@ -35,12 +46,20 @@ const NAME_OR_ARN: Rule = {
   message: "must be a secret's name, of letters, digits and /_+=.@-, or its ARN.",
 };
 
+export const SECRET_NAME: Rule = {
+  pattern: /^[A-Za-z0-9/_+=.@-]+$/,
+  maxLength: 512,
+  message: "must be a secret's name, not an ARN: at most 512 letters, digits and /_+=.@-.",
+};
+
+export const BAD_RECOVERY_WINDOW = 'must be a whole number from 7 to 30, or 0 to delete at once.';
+
 export interface SecretsManagerPlace {
   readonly name: Expr;
   readonly region?: Expr;
 }
 
-export function secretsManagerEntry({ name, region }: SecretsManagerPlace, provider?: Entry['provider']): Entry {
+function secretsManagerEntry({ name, region }: SecretsManagerPlace, provider?: Entry['provider']): Entry {
   const label = template('the Secrets Manager secret ', name);
   return { store: SECRETS_MANAGER, provider, place: [name, region ?? null], label };
 }
@@ -57,47 +76,91 @@ export function secretsManagerSource(secretId: string, given?: AwsSecretsManager
   options.optionalText('jsonField', NOT_BLANK);
 
   const entry = secretsManagerEntry(place, options.provider(SECRETS_MANAGER));
-  const source = storeSource(entry, [pinned ?? null, stage], (blocks) => {
-    return pinned ? read(blocks, place, pinned) : readStage(blocks, place, stage);
-  });
+  const source = storeSource(entry, [pinned ?? null, stage], (blocks) => read(blocks, place, stage, pinned));
   return given?.jsonField === undefined ? source : jsonField(source, [given.jsonField]);
 }
 
-function readStage(blocks: Blocks, place: SecretsManagerPlace, stage: Expr, dependsOn?: Expr[]): Reading {
-  const block = blocks.data('aws_secretsmanager_secret_versions', 'version', {
-    secret_id: place.name,
-    region: place.region,
-    depends_on: dependsOn,
-  });
-  const staged = loop('each_version', get(block, 'versions'), (each) => ({
+/** The ID of the version that has `stage`, or null. */
+function stagedVersion(blocks: Blocks, place: SecretsManagerPlace, stage: Term, dependsOn?: Expr[]): Expr {
+  const body = { secret_id: place.name, region: place.region, depends_on: dependsOn };
+  const block = blocks.data('aws_secretsmanager_secret_versions', 'version', body);
+  const staged = loop('candidate', get(block, 'versions'), (each) => ({
     value: get(each, 'version_id'),
     filter: call('try', call('contains', get(each, 'version_stages'), stage), false),
   }));
-  const id = call('try', get(staged, 0), null);
-  // Without an ID, the provider would read the current version in its place.
-  const exists = {
-    condition: op(id, '!=', null),
-    message: template('No version of ', secretsManagerEntry(place).label, ' has the stage ', stage, '.'),
-  };
-  return read(blocks, place, id, exists);
+  return call('try', get(staged, 0), null);
 }
 
-function read(blocks: Blocks, place: SecretsManagerPlace, version: Term, precondition?: Check): Reading {
+/** Gives '' for binary data. AWS stores no empty string. */
+function open(blocks: Blocks, place: SecretsManagerPlace, version: Term, precondition?: Check): Expr {
   const block = blocks.ephemeral('aws_secretsmanager_secret_version', 'value', {
     secret_id: place.name,
     version_id: version,
     region: place.region,
     lifecycle: precondition && nested({ precondition: conditions([precondition]) }),
   });
-  const message = template(
-    'needs ',
-    secretsManagerEntry(place).label,
-    ', which holds binary data. Store it as base64 text.',
-  );
+  return call('try', call('coalesce', get(block, 'secret_string')), '');
+}
+
+function read(blocks: Blocks, place: SecretsManagerPlace, stage: Expr, pinned?: Expr): Reading {
+  const { label } = secretsManagerEntry(place);
+  const version = pinned ?? stagedVersion(blocks, place, stage);
+  // Without an ID, the provider would read the current version in its place.
+  const exists = {
+    condition: op(version, '!=', null),
+    message: template('No version of ', label, ' has the stage ', stage, '.'),
+  };
+  const message = template('needs ', label, ', which holds binary data. Store it as base64 text.');
   return {
-    value: call('try', call('coalesce', get(block, 'secret_string')), ''),
+    value: open(blocks, place, version, pinned ? undefined : exists),
     version,
-    // AWS stores no empty string.
+    looksUpVersion: !pinned,
     checks: (value) => [{ condition: op(value, '!=', ''), message }],
+  };
+}
+
+export function checkedSecretsManagerDestination(
+  secretName: string,
+  given?: AwsSecretsManagerDestinationOptions,
+): Destination {
+  const known = ['kmsKeyId', 'recoveryWindowDays', 'region', 'provider'] as const;
+  const options = new Options('SecretDestination.awsSecretsManager', given, known);
+  const name = options.argument('name', secretName, SECRET_NAME);
+  const days = given?.recoveryWindowDays;
+  const isValid = days === undefined || days === 0 || (Number.isInteger(days) && days >= 7 && days <= 30);
+  if (!isValid) options.fail('recoveryWindowDays', BAD_RECOVERY_WINDOW);
+  const settings = { kms_key_id: options.optionalText('kmsKeyId', NOT_BLANK), recovery_window_in_days: days };
+  return secretsManagerDestination(
+    { name, region: regionOf(options, name) },
+    settings,
+    options.provider(SECRETS_MANAGER),
+  );
+}
+
+/** `settings` are arguments of the secret, which change without a new version. */
+export function secretsManagerDestination(
+  place: SecretsManagerPlace,
+  settings: Body,
+  provider?: Entry['provider'],
+): Destination {
+  const { name, region } = place;
+  const entry = secretsManagerEntry(place, provider);
+  return {
+    entry,
+    settings: [],
+    write(blocks, write) {
+      const secret = ownSecret(blocks, 'aws_secretsmanager_secret', { name, region, ...settings }, write);
+      const resource = blocks.resource('aws_secretsmanager_secret_version', ENTRY, {
+        secret_id: call('try', get(secret, 'arn'), name),
+        region,
+        secret_string_wo: write.value,
+        secret_string_wo_version: write.revision,
+        depends_on: write.dependsOn,
+      });
+      fixOwnership(blocks, entry, resource, write);
+      const current = stagedVersion(blocks, place, CURRENT, [resource]);
+      return { resource, created: get(resource, 'version_id'), current, locator: current };
+    },
+    readBack: (blocks, version) => open(blocks, place, version),
   };
 }

@@ -1,9 +1,7 @@
-import { call, get, knownText, template, when, type Expr, type Term } from '../terraform/expression';
+import { call, expr, knownText, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import type { StackSupport } from '../terraform/stack-support';
 import type { Options } from './options';
-import { stackBlocks } from './stack-blocks';
-import type { Entry, Store, StoreOptions } from './store';
+import type { Store, StoreOptions } from './store';
 
 // What Secrets Manager and SSM share.
 
@@ -11,6 +9,16 @@ import type { Entry, Store, StoreOptions } from './store';
 export interface AwsOptions extends StoreOptions {
   /** @default - the region in the ARN, else the provider's */
   readonly region?: string;
+}
+
+/** What the options of both AWS destinations have. */
+export interface AwsDestinationOptions extends AwsOptions {
+  /**
+   * The ID, ARN or alias of the KMS key that encrypts the value.
+   *
+   * @default - the key that AWS manages for the service
+   */
+  readonly kmsKeyId?: string;
 }
 
 export function awsStore(id: string): Store {
@@ -36,26 +44,9 @@ export function regionOf(options: Options<AwsOptions>, nameOrArn: Expr): Expr | 
   return options.argument("the ARN's region", inArn, AWS_REGION);
 }
 
-/** The ARN of an entry whose place is its name or ARN and its region. `resource` gives the part after the account. */
-export function arnOf(support: StackSupport, entry: Entry, service: string, resource: (name: Term) => Term): Expr {
-  const [name = '', region] = entry.place;
-  const known = knownText(name);
-  if (known?.startsWith('arn:')) return template(name);
-  const ask = (type: string, attribute: string): Expr =>
-    support.once([type, entry.provider?.alias], (id) =>
-      get(stackBlocks(support, entry, () => id).data(type, '', {}), attribute),
-    );
-  const where = region ?? ask('aws_region', 'region');
-  const account = ask('aws_caller_identity', 'account_id');
-  const arn = template(
-    'arn:',
-    ask('aws_partition', 'partition'),
-    `:${service}:`,
-    where,
-    ':',
-    account,
-    ':',
-    resource(name),
-  );
-  return known === undefined ? when(call('startswith', name, 'arn:'), name, arn) : arn;
+/** `nameOrArn` itself where it is an ARN, else what `arn` makes of the name. */
+export function asArn(nameOrArn: Term, arn: () => Expr): Expr {
+  const known = knownText(nameOrArn);
+  if (known === undefined) return when(call('startswith', nameOrArn, 'arn:'), nameOrArn, arn());
+  return known.startsWith('arn:') ? expr(nameOrArn) : arn();
 }

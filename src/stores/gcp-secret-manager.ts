@@ -1,10 +1,12 @@
-import { get, template, type Expr } from '../terraform/expression';
+import { nested, noted } from '../terraform/body';
+import { call, get, ref, template, type Expr } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { SecretSource } from '../value/source';
 import { base64Decoded } from '../value/transforms';
 import { Options } from './options';
 import { storeSource, type Reading } from './read';
 import type { Blocks, Entry, Store, StoreOptions } from './store';
+import { ENTRY, fixOwnership, ownSecret, type Destination } from './write';
 
 /** What the options of Google Secret Manager have. */
 export interface GcpOptions extends StoreOptions {
@@ -48,7 +50,7 @@ export interface GcpPlace {
   readonly project?: Expr;
 }
 
-export function gcpEntry({ secret, project }: GcpPlace, provider?: Entry['provider']): Entry {
+function gcpEntry({ secret, project }: GcpPlace, provider?: Entry['provider']): Entry {
   return { store: GCP, provider, place: [secret, project ?? null], label: template('the Google secret ', secret) };
 }
 
@@ -68,12 +70,48 @@ function lookUp(blocks: Blocks, place: GcpPlace, version?: Expr, dependsOn?: Exp
   return blocks.data('google_secret_manager_secret_version', 'version', body);
 }
 
+function open(blocks: Blocks, place: GcpPlace, version: Expr, base64?: true): Expr {
+  const body = { ...place, version, is_secret_data_base64: base64 };
+  return get(blocks.ephemeral('google_secret_manager_secret_version', 'value', body), 'secret_data');
+}
+
 /** Gives base64, since a payload may be any bytes. */
 function read(blocks: Blocks, place: GcpPlace, found: Expr): Reading {
-  const body = { ...place, version: get(found, 'version'), is_secret_data_base64: true };
   return {
-    value: get(blocks.ephemeral('google_secret_manager_secret_version', 'value', body), 'secret_data'),
+    value: open(blocks, place, get(found, 'version'), true),
     // A secret that is removed and made again counts from 1 again.
     version: [get(found, 'version'), get(found, 'create_time')],
+  };
+}
+
+export function checkedGcpDestination(secretId: string, given?: GcpOptions): Destination {
+  const options = new Options('SecretDestination.gcpSecretManager', given, ['project', 'provider']);
+  const secret = options.argument('secretId', secretId, GCP_SECRET_ID);
+  return gcpDestination({ secret, project: options.optionalText('project', GCP_PROJECT) }, options.provider(GCP));
+}
+
+export function gcpDestination(place: GcpPlace, provider?: Entry['provider']): Destination {
+  const entry = gcpEntry(place, provider);
+  const { project } = place;
+  return {
+    entry,
+    settings: [],
+    write(blocks, write) {
+      const body = { secret_id: place.secret, project, replication: nested({ auto: nested({}) }) };
+      const secret = ownSecret(blocks, 'google_secret_manager_secret', body, write);
+      const resource = blocks.resource('google_secret_manager_secret_version', ENTRY, {
+        secret: call('try', get(secret, 'id'), place.secret),
+        project,
+        secret_data_wo: write.value,
+        secret_data_wo_version: write.revision,
+        deletion_policy: noted('Otherwise the old version is destroyed before the new one is there.', 'ABANDON'),
+        depends_on: write.dependsOn,
+        lifecycle: nested({ ignore_changes: noted('A version that someone disabled stays so.', [ref('enabled')]) }),
+      });
+      fixOwnership(blocks, entry, resource, write);
+      const current = get(lookUp(blocks, place, undefined, [resource]), 'version');
+      return { resource, created: get(resource, 'name'), current, locator: current };
+    },
+    readBack: (blocks, version) => open(blocks, place, version),
   };
 }

@@ -7,6 +7,7 @@ import type { SecretSource } from '../value/source';
 import { Options } from './options';
 import { storeSource, withRevision } from './read';
 import type { Blocks, Entry, Store, StoreOptions } from './store';
+import { ENTRY, lifecycleOf, type Destination } from './write';
 
 /** Names a secret in Azure Key Vault. */
 export interface KeyVaultLocation extends StoreOptions {
@@ -48,7 +49,7 @@ const VERSION: Rule = {
 };
 
 /** `vault` is an ID or a name. Azure ignores the case of both, and a vault's name is unique. */
-export function keyVaultEntry(vault: Expr, name: Expr, provider?: Entry['provider']): Entry {
+function keyVaultEntry(vault: Expr, name: Expr, provider?: Entry['provider']): Entry {
   const vaultName = knownText(vault)?.split('/').at(-1) ?? call('basename', vault);
   const lower = (text: Term): Term => knownText(text)?.toLowerCase() ?? call('lower', text);
   const label = template('the Key Vault secret ', vaultName, '/', name);
@@ -98,4 +99,32 @@ function lookUp(blocks: Blocks, vault: Expr): Expr {
 
 function read(blocks: Blocks, vaultId: Expr, name: Expr, version?: Expr): Expr {
   return get(blocks.ephemeral('azurerm_key_vault_secret', 'value', { key_vault_id: vaultId, name, version }), 'value');
+}
+
+export function checkedKeyVaultDestination(given: KeyVaultLocation): Destination {
+  const options = new Options('SecretDestination.keyVault', given, ['vaultId', 'name', 'provider']);
+  const vaultId = options.text('vaultId', VAULT_ID);
+  return keyVaultDestination(vaultId, options.text('name', KEY_VAULT_SECRET_NAME), options.provider(KEY_VAULT));
+}
+
+export function keyVaultDestination(vaultId: Expr, name: Expr, provider?: Entry['provider']): Destination {
+  return {
+    entry: keyVaultEntry(vaultId, name, provider),
+    // The provider replaces the secret when these change in case alone.
+    settings: [vaultId, name],
+    noOverwrite: 'Delete the secret first, or use another name. An import would put its value into state.',
+    write(blocks, { value, revision, dependsOn, protection }) {
+      const resource = blocks.resource('azurerm_key_vault_secret', ENTRY, {
+        key_vault_id: vaultId,
+        name,
+        value_wo: value,
+        value_wo_version: revision,
+        depends_on: dependsOn,
+        lifecycle: lifecycleOf(protection),
+      });
+      const current = get(resource, 'version');
+      return { resource, created: get(resource, 'versionless_id'), current, locator: current };
+    },
+    readBack: (blocks, version) => read(blocks, vaultId, name, version),
+  };
 }

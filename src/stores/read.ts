@@ -10,13 +10,22 @@ export interface Reading {
   readonly value: Expr;
   /** Differs whenever the entry's value may. */
   readonly version: Term;
+  /** Whether it needs the right to list versions. */
+  readonly looksUpVersion?: boolean;
   /** `value` is the same value behind a sensitive local, so that a failed condition cannot show it. */
   readonly checks?: (value: Expr) => SourceCheck[];
 }
 
-/** The entries that a stack reads, by `entryKey` as JSON. */
-export function entriesRead(support: StackSupport): Map<string, Entry> {
-  return support.once(['entries read'], () => new Map());
+/** One read of a stack. */
+export interface Read {
+  readonly entry: Entry;
+  readonly looksUpVersion?: boolean;
+  /** The entry's `entryKey` as JSON, unless the read waits for the entry's writer. */
+  readonly unorderedKey?: string;
+}
+
+export function readsOf(support: StackSupport): Read[] {
+  return support.once(['reads'], () => []);
 }
 
 /** Reads an entry once in each stack, however many SecretValues name it. `selector` tells its versions apart. */
@@ -29,15 +38,12 @@ export function storeSource(
     bind(support) {
       const key = entryKey(support.cdktfStack, entry);
       return support.once([readableId(entry), key, identityOf(support.cdktfStack, selector)], (id) => {
-        entriesRead(support).set(JSON.stringify(key), entry);
-        return bound(
+        const reading = read(
+          stackBlocks(support, entry, (name) => `${id}-${name}`),
           support,
-          entry,
-          read(
-            stackBlocks(support, entry, (name) => `${id}-${name}`),
-            support,
-          ),
         );
+        readsOf(support).push({ entry, looksUpVersion: reading.looksUpVersion, unorderedKey: JSON.stringify(key) });
+        return bound(support, entry, reading);
       });
     },
   };
@@ -54,7 +60,7 @@ export function withRevision(source: SecretSource, revision: Expr | undefined): 
   };
 }
 
-export function bound(support: StackSupport, entry: Entry, reading: Reading): BoundSecret {
+function bound(support: StackSupport, entry: Entry, reading: Reading): BoundSecret {
   const value = support.local(entry.store.id, call('sensitive', reading.value));
   return {
     label: entry.label,
@@ -65,7 +71,7 @@ export function bound(support: StackSupport, entry: Entry, reading: Reading): Bo
 }
 
 /** Some errors of the providers name only the block, so its address names the secret. */
-function readableId({ store, place: [name = ''] }: Entry): string {
+export function readableId({ store, place: [name = ''] }: Entry): string {
   const words = (knownText(name) ?? '').match(/[A-Za-z0-9]+/g) ?? [];
   return [store.id, ...words.slice(-6)].join('-').slice(0, 80);
 }

@@ -1,10 +1,12 @@
-import { call, get, not, template, type Expr, type Term } from '../terraform/expression';
+import { nested, noted } from '../terraform/body';
+import { call, get, not, object, ref, template, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { SecretSource } from '../value/source';
 import { jsonField } from '../value/transforms';
 import { Options } from './options';
 import { storeSource, type Reading } from './read';
 import { NOT_BLANK, type Blocks, type Entry, type Store, type StoreOptions } from './store';
+import { ENTRY, lifecycleOf, type Destination, type Stored, type Write } from './write';
 
 /** Names a secret of Vault's KV engine, version 2. */
 export interface VaultLocation extends StoreOptions {
@@ -22,6 +24,16 @@ export interface VaultOptions extends VaultLocation {
   readonly field: string;
   /** @default - the current version, so a rotation lands with the next apply */
   readonly version?: number;
+}
+
+/** Options of `SecretDestination.vault`. */
+export interface VaultDestinationOptions extends VaultLocation {
+  /**
+   * The secret's one field.
+   *
+   * @default - the keys of a PushSecret's `values`
+   */
+  readonly field?: string;
 }
 
 export const VAULT: Store = {
@@ -49,7 +61,7 @@ export interface VaultPlace {
   readonly namespace?: Expr;
 }
 
-export function vaultPlace(options: Options<VaultLocation>): VaultPlace {
+function vaultPlace(options: Options<VaultLocation>): VaultPlace {
   return {
     mount: options.text('mount', ...VAULT_PATH),
     path: options.text('path', ...VAULT_PATH),
@@ -57,7 +69,7 @@ export function vaultPlace(options: Options<VaultLocation>): VaultPlace {
   };
 }
 
-export function vaultEntry({ mount, path, namespace }: VaultPlace, provider?: Entry['provider']): Entry {
+function vaultEntry({ mount, path, namespace }: VaultPlace, provider?: Entry['provider']): Entry {
   const name = template(mount, '/', path);
   return { store: VAULT, provider, place: [name, namespace ?? null], label: template('the Vault secret ', name) };
 }
@@ -82,14 +94,13 @@ export function vaultSource(given: VaultOptions, deeper: readonly string[] = [])
 }
 
 /** Gives the secret's fields as JSON. */
+function open(blocks: Blocks, { mount, path, namespace }: VaultPlace, version: Term): Expr {
+  const body = { path: template(mount, '/data/', path), version, namespace };
+  const comment = 'Not vault_kv_secret_v2, which cannot read a secret in which any field is not text.';
+  return get(blocks.ephemeral('vault_generic_secret', 'value', body, comment), 'data_json');
+}
+
 function read(blocks: Blocks, place: VaultPlace, number: Term, version: Term): Reading {
-  const { mount, path, namespace } = place;
-  const block = blocks.ephemeral(
-    'vault_generic_secret',
-    'value',
-    { path: template(mount, '/data/', path), version: number, namespace },
-    'vault_kv_secret_v2 cannot read a secret in which any field is not text.',
-  );
   // For a deleted version, the provider gives Vault's answer in place of the fields.
   const isDeleted = (json: Expr): Expr => call('can', get(call('jsondecode', json), 'metadata', 'deletion_time'));
   const message = template(
@@ -97,5 +108,54 @@ function read(blocks: Blocks, place: VaultPlace, number: Term, version: Term): R
     vaultEntry(place).label,
     ', whose version is deleted. Undelete it or write a new one.',
   );
-  return { value: get(block, 'data_json'), version, checks: (json) => [{ condition: not(isDeleted(json)), message }] };
+  return {
+    value: open(blocks, place, number),
+    version,
+    checks: (json) => [{ condition: not(isDeleted(json)), message }],
+  };
+}
+
+export function checkedVaultDestination(given: VaultDestinationOptions): Destination {
+  const options = new Options('SecretDestination.vault', given, ['mount', 'path', 'field', 'namespace', 'provider']);
+  return vaultDestination(vaultPlace(options), options.optionalText('field', NOT_BLANK), options.provider(VAULT));
+}
+
+export function vaultDestination(place: VaultPlace, field?: Expr, provider?: Entry['provider']): Destination {
+  return {
+    entry: vaultEntry(place, provider),
+    settings: [],
+    holdsFields: { option: 'field', field, keyRule: NOT_BLANK },
+    write: (blocks, request) => write(blocks, place, request),
+    readBack:
+      field && ((blocks, version) => call('try', get(call('jsondecode', open(blocks, place, version)), field), '')),
+  };
+}
+
+function write(blocks: Blocks, { mount, path, namespace }: VaultPlace, request: Write): Stored {
+  const secret = { mount, name: path, namespace, data_json_wo: call('jsonencode', request.value) };
+  const first = blocks.resource(
+    'vault_kv_secret_v2',
+    'first',
+    {
+      ...secret,
+      data_json_wo_version: 1,
+      options: when(request.overwrite, null, object({ cas: 0 })),
+      depends_on: request.dependsOn,
+      lifecycle: nested({ ignore_changes: [ref('options')] }),
+    },
+    'Writes once, and fails if the secret exists. One resource cannot do both: it would send cas = 0 with each update.',
+  );
+  const resource = blocks.resource('vault_kv_secret_v2', ENTRY, {
+    ...secret,
+    data_json_wo_version: noted('The value is sent only when this changes.', request.revision),
+    depends_on: [first],
+    lifecycle: lifecycleOf(request.protection),
+  });
+  const metadata = (name: string): Expr => get(resource, 'metadata', name);
+  return {
+    resource,
+    created: get(resource, 'id'),
+    current: template(metadata('created_time'), '/', metadata('deletion_time')),
+    locator: metadata('version'),
+  };
 }

@@ -1,0 +1,108 @@
+import type { TerraformProvider } from 'cdktf';
+import type { Construct } from 'constructs';
+import { token } from '../terraform/argument';
+import { knownText, template, type Expr, type Term } from '../terraform/expression';
+import { StackSupport } from '../terraform/stack-support';
+import { asArn, AWS_REGION } from './aws';
+import { SECRETS_MANAGER } from './aws-secrets-manager';
+import { parameterResource, SSM } from './aws-ssm';
+import { Options } from './options';
+import { readsOf, type Read } from './read';
+
+/** Options of `AwsReadPolicy.of`. The first three complete the ARNs of secrets that were given by name. */
+export interface AwsReadPolicyOptions {
+  /** @default '*' */
+  readonly account?: string;
+  /**
+   * For secrets that name no region of their own.
+   *
+   * @default '*'
+   */
+  readonly region?: string;
+  /** @default 'aws' */
+  readonly partition?: string;
+  /**
+   * The customer managed KMS keys that encrypt the secrets.
+   *
+   * @default - the secrets use keys that AWS manages, which need no grant
+   */
+  readonly kmsKeyArns?: string[];
+  /**
+   * The policy is for what this provider reads. Another alias may sign in as someone else.
+   *
+   * @default - the stack's default aws provider
+   */
+  readonly provider?: TerraformProvider;
+}
+
+/** A statement as `DataAwsIamPolicyDocument` takes it. */
+export interface AwsPolicyStatement {
+  readonly effect: string;
+  readonly actions: string[];
+  readonly resources: string[];
+}
+
+const ACCOUNT = { pattern: /^[0-9]{12}$/, message: 'must be the 12 digits of an AWS account.' };
+const PARTITION = { pattern: /^aws(-[a-z]+)*$/, message: 'must be a partition, such as aws or aws-cn.' };
+
+/** The least that a deployer needs to read the AWS secrets of one stack. */
+export class AwsReadPolicy {
+  /** Call it after the stack's last construct: synth fails if the stack reads another AWS secret later. */
+  static of(scope: Construct, options?: AwsReadPolicyOptions): AwsReadPolicy {
+    const known = ['account', 'region', 'partition', 'kmsKeyArns', 'provider'] as const;
+    const checks = new Options('AwsReadPolicy.of', options, known);
+    const alias = checks.provider(SSM)?.alias;
+    const support = StackSupport.of(scope);
+    const reads = (): Read[] =>
+      readsOf(support).filter(({ entry }) => entry.store.provider === 'aws' && entry.provider?.alias === alias);
+    const covered = reads();
+    const late = 'AwsReadPolicy.of was called before the stack read all of its AWS secrets. Move the call to the end.';
+    support.node.addValidation({ validate: () => (reads().length > covered.length ? [late] : []) });
+
+    const partition = checks.optionalText('partition', PARTITION) ?? 'aws';
+    const account = checks.optionalText('account', ACCOUNT) ?? '*';
+    const fallback = checks.optionalText('region', AWS_REGION) ?? '*';
+    const arnOf = ({ entry }: Read): Expr => {
+      const [name = '', region] = entry.place;
+      const arn = (resource: Term): Expr =>
+        asArn(name, () =>
+          template('arn:', partition, `:${entry.store.id}:`, region ?? fallback, ':', account, ':', resource),
+        );
+      if (entry.store === SSM) return arn(parameterResource(name));
+      // A secret's ARN ends in six random characters, which an ARN from a user may lack.
+      const isPartial = knownText(name)?.startsWith('arn:') && !/-[A-Za-z0-9]{6}$/.test(knownText(name) ?? '');
+      return isPartial ? template(name, '-??????') : arn(template('secret:', name, '-??????'));
+    };
+    const allow = (action: string, when: (read: Read) => unknown): AwsPolicyStatement => {
+      const resources = covered
+        .filter(when)
+        .map(arnOf)
+        .map((arn) => knownText(arn) ?? token(arn));
+      return { effect: 'Allow', actions: [action], resources: [...new Set(resources)].sort() };
+    };
+    const statements = [
+      allow('secretsmanager:GetSecretValue', ({ entry }) => entry.store === SECRETS_MANAGER),
+      allow('secretsmanager:ListSecretVersionIds', ({ looksUpVersion }) => looksUpVersion),
+      allow('ssm:GetParameter', ({ entry }) => entry.store === SSM),
+      { effect: 'Allow', actions: ['kms:Decrypt'], resources: options?.kmsKeyArns ?? [] },
+    ];
+    return new AwsReadPolicy(statements.filter(({ resources }) => resources.length > 0));
+  }
+
+  /** Empty when the stack reads nothing from AWS. */
+  readonly statements: AwsPolicyStatement[];
+
+  private constructor(statements: AwsPolicyStatement[]) {
+    this.statements = statements;
+  }
+
+  /** The policy document. Unless a name is a token it is plain text, which can be granted before the first plan. */
+  get json(): string {
+    const Statement = this.statements.map(({ effect, actions, resources }) => ({
+      Effect: effect,
+      Action: actions,
+      Resource: resources,
+    }));
+    return JSON.stringify({ Version: '2012-10-17', Statement });
+  }
+}

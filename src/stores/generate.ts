@@ -1,0 +1,109 @@
+import {
+  and,
+  call,
+  entries,
+  get,
+  not,
+  object,
+  op,
+  or,
+  ref,
+  template,
+  type Expr,
+  type Term,
+} from '../terraform/expression';
+import { revisionOf } from '../value/revision';
+import type { SourceCheck } from '../value/source';
+import type { GeneratorSettings } from './generator';
+import type { Blocks, Entry } from './store';
+import { confirmedWrite, record, settled, type Confirmed, type Destination } from './write';
+
+// The recipe that GeneratedSecret and the generated-secret module share.
+
+export const RANDOM = { source: 'hashicorp/random', version: '>= 3.9.0, < 4.0.0' };
+
+/** Each revision leaves a record in state. */
+export const MAX_REVISION = 1000;
+export const BAD_REVISION = `must be a whole number from 1 to ${MAX_REVISION}. Start at 1, and add 1 for a new value.`;
+
+export function isRevision(revision: Term): Expr {
+  return and(op(revision, '>=', 1), op(revision, '<=', MAX_REVISION), op(call('floor', revision), '==', revision));
+}
+
+export interface GenerateRequest {
+  /** Starts each message. */
+  readonly prefix: string;
+  /** A fresh value. */
+  readonly value: Expr;
+  readonly generator: Term;
+  readonly revision: Term;
+  readonly overwrite: Expr;
+  readonly protect: boolean;
+}
+
+export interface Generated extends Confirmed {
+  /** A number that changes whenever the entry's value does, be it by an apply or by someone else. */
+  readonly version: Expr;
+}
+
+/** The settings in a fixed order, since they are compared with those in state. */
+export function settingsList({ type, length, lowercase, uppercase, digits, symbols }: GeneratorSettings): Term[] {
+  return [type, length, lowercase, uppercase, digits, symbols];
+}
+
+export function generate(blocks: Blocks, destination: Destination, request: GenerateRequest): Generated {
+  const { prefix, revision, overwrite, protect } = request;
+  const field = destination.holdsFields?.field;
+  const stored = confirmedWrite(blocks, destination, {
+    prefix,
+    value: field ? entries([[field, request.value]]) : request.value,
+    trigger: revision,
+    revision: () => revision,
+    overwrite,
+    protect,
+    refuseOutsideChange: false,
+  });
+  const { entry } = destination;
+  const settings = {
+    generator: call('jsonencode', request.generator),
+    destination: call('jsonencode', [entry.store.id, ...entry.place, field ?? null, ...destination.settings]),
+  };
+  const isEarlier = op(op(ref('count.index'), '+', 1), '<', revision);
+  const since = (self: Expr, time: Expr): Expr => op(call('timecmp', get(self, 'at'), time), '>=', 0);
+  record(
+    blocks,
+    'revisions',
+    'One record for each revision so far. A last record that is older than the write, or than the entry, shows that ' +
+      'the provider is about to send a new value although revision has not risen.',
+    { count: revision, input: object({ at: call('plantimestamp'), ...settings }), depends_on: [stored.written] },
+    (self) => [
+      {
+        condition: or(isEarlier, since(self, stored.plannedAt)),
+        message: `${prefix}revision was lowered, which would make a new value and not bring back the old one. Set it back, or raise it above its highest value so far.`,
+      },
+      {
+        condition: or(isEarlier, not(since(self, stored.plannedAt)), since(self, stored.createdAt)),
+        message: template(
+          prefix,
+          entry.label,
+          ' is gone or would be replaced. Restore it, or raise revision for a new value.',
+        ),
+      },
+      ...Object.entries(settings).map(([name, setting]) => ({
+        condition: or(isEarlier, op(get(self, name), '==', setting)),
+        message: `${prefix}the ${name} changed, which needs a new value. Raise revision to make one, or undo the change.`,
+      })),
+    ],
+  );
+  return {
+    ...stored,
+    // A provider's plan may show the old version where the apply makes a new one.
+    locator: settled(stored.written, stored.locator),
+    version: revisionOf([get(stored.written, 'id'), settled(stored.written, stored.current)]),
+  };
+}
+
+export function stillHeld({ label }: Entry, value: Expr): SourceCheck {
+  const fix = ', which has lost its generated value. Restore it, or raise revision to make a new one.';
+  return { condition: op(value, '!=', ''), message: template('needs ', label, fix) };
+}

@@ -1,0 +1,11 @@
+export type { AwsDestinationOptions } from './aws';
+export { AwsReadPolicy, type AwsPolicyStatement, type AwsReadPolicyOptions } from './aws-read-policy';
+export type { AwsSecretsManagerDestinationOptions } from './aws-secrets-manager';
+export { GeneratedSecret, type GeneratedSecretProps } from './generated-secret';
+export { Generator, type PasswordOptions } from './generator';
+export type { InfisicalDestinationOptions } from './infisical';
+export type { KubernetesDestinationOptions } from './kubernetes';
+export { PushSecret, type PushSecretProps } from './push-secret';
+export { SecretDestination } from './secret-destination';
+export { SecretWriter, type SecretWriterProps, type WrittenKubernetesSecret } from './secret-writer';
+export type { VaultDestinationOptions } from './vault';
