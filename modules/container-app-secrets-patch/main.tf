@@ -7,9 +7,14 @@ locals {
     "https://${lower(replace(url, "/(?i)^[^/]*/+([^/:]*).*/", "$1"))}/secrets/${replace(url, "/(?i)^[^/]*/+[^/]+/+[^/]+/+([^/]+)(?:/*(/[^/]+))?/*$/", "$1$2")}"
   }
 
+  given_secret_identities = merge(
+    { for name in keys(var.secrets) : name => var.identity == null ? "" : var.identity },
+    var.secret_identities,
+  )
+
   # Azure hands out IDs in any case, and azurerm takes only one.
   identities = {
-    for name, id in merge({ for name in keys(var.secrets) : name => var.identity }, var.secret_identities) : name =>
+    for name, id in local.given_secret_identities : name =>
     replace(
       replace(
         id,
@@ -288,40 +293,9 @@ resource "azapi_resource_action" "pending" {
   sensitive_body = { pending = !terraform.applying && length(local.pending) > 0 }
 }
 
-# Adds to the identities that the app has.
-resource "azapi_resource_action" "assign" {
-  count = var.assign_identity ? 1 : 0
-
-  type        = local.type
-  resource_id = var.app_id
-  method      = "PATCH"
-  body = {
-    identity = {
-      type = local.app.system.principal_id != "" ? "SystemAssigned,UserAssigned" : "UserAssigned"
-      userAssignedIdentities = {
-        for id in distinct([for identity in local.identities : identity if identity != "System"]) : id => {}
-      }
-    }
-  }
-  retry = {
-    error_message_regex = ["Unable to get value using Managed identity", "ContainerAppSecretInUse"]
-  }
-
-  timeouts {
-    create = "15m"
-    update = "15m"
-  }
-
-  lifecycle {
-    replace_triggered_by = [azapi_resource_action.pending]
-  }
-
-  depends_on = [var.secrets, terraform_data.guards]
-}
-
-# Removal, step 1: point every use at its new secret, while the old ones are still there.
+# Step 1: assign identities and point every use at its new secret, while the old ones are there.
 ephemeral "azapi_resource_action" "secrets_before" {
-  count = length(var.remove) > 0 ? 1 : 0
+  count = length(var.remove) > 0 || var.assign_identity ? 1 : 0
 
   type        = local.type
   resource_id = data.azapi_resource.app.id
@@ -349,7 +323,7 @@ ephemeral "azapi_resource_action" "secrets_before" {
     }
   }
 
-  depends_on = [var.secrets, terraform_data.guards, azapi_resource_action.assign]
+  depends_on = [var.secrets, terraform_data.guards]
 }
 
 locals {
@@ -377,10 +351,21 @@ locals {
       if contains(var.remove, secret.name) && try(coalesce(secret.value), null) != null
     ],
   )
+
+  assignment = (
+    length(local.unassigned) > 0
+    ? {
+      identity = {
+        type                   = local.app.system.principal_id != "" ? "SystemAssigned,UserAssigned" : "UserAssigned"
+        userAssignedIdentities = { for id in distinct(values(local.unassigned)) : id => {} }
+      }
+    }
+    : {}
+  )
 }
 
-resource "azapi_update_resource" "rebind" {
-  count = length(var.remove) > 0 ? 1 : 0
+resource "azapi_update_resource" "prepare" {
+  count = length(var.remove) > 0 || var.assign_identity ? 1 : 0
 
   type        = local.type
   resource_id = var.app_id
@@ -398,15 +383,18 @@ resource "azapi_update_resource" "rebind" {
   }
 
   response_export_values = []
-  sensitive_body = {
-    properties = {
-      configuration = merge(local.sent_configuration, {
-        for k, v in { secrets = local.staying_and_leaving } : k => v
-        if length(v) > 0
-      })
-      template = merge({ containers = [{ name = local.app.containers[0].name }] }, local.sent_template)
-    }
-  }
+  sensitive_body = merge(
+    {
+      properties = {
+        configuration = merge(local.sent_configuration, {
+          for k, v in { secrets = local.staying_and_leaving } : k => v
+          if length(v) > 0
+        })
+        template = merge({ containers = [{ name = local.app.containers[0].name }] }, local.sent_template)
+      }
+    },
+    local.assignment,
+  )
 
   # Keeps azapi from comparing a digest. This step is only ever replaced. Were it updated in place, every list
   # would be sent empty, and Azure would refuse the request for its lack of containers.
@@ -425,10 +413,10 @@ resource "azapi_update_resource" "rebind" {
     replace_triggered_by = [azapi_resource_action.pending]
   }
 
-  depends_on = [var.secrets, terraform_data.guards, azapi_resource_action.assign]
+  depends_on = [var.secrets, terraform_data.guards]
 }
 
-# Removal, step 2: a merge cannot drop a variable, so the containers are written back whole.
+# Step 2: a merge cannot drop a variable, so the containers are written back whole.
 ephemeral "azapi_resource_action" "template" {
   count = length(var.remove_env) > 0 ? 1 : 0
 
@@ -437,7 +425,7 @@ ephemeral "azapi_resource_action" "template" {
   method                 = "GET"
   response_export_values = ["properties.template"]
 
-  depends_on = [var.secrets, terraform_data.guards, azapi_resource_action.assign, azapi_update_resource.rebind]
+  depends_on = [var.secrets, terraform_data.guards, azapi_update_resource.prepare]
 }
 
 locals {
@@ -490,7 +478,7 @@ resource "azapi_resource_action" "unbind" {
     replace_triggered_by = [azapi_resource_action.pending]
   }
 
-  depends_on = [var.secrets, terraform_data.guards, azapi_resource_action.assign, azapi_update_resource.rebind]
+  depends_on = [var.secrets, terraform_data.guards, azapi_update_resource.prepare]
 }
 
 # Ephemeral, because the data source of the same name would store the values in state.
@@ -521,13 +509,7 @@ ephemeral "azapi_resource_action" "secrets" {
     }
   }
 
-  depends_on = [
-    var.secrets,
-    terraform_data.guards,
-    azapi_resource_action.assign,
-    azapi_update_resource.rebind,
-    azapi_resource_action.unbind,
-  ]
+  depends_on = [var.secrets, terraform_data.guards, azapi_update_resource.prepare, azapi_resource_action.unbind]
 }
 
 locals {
@@ -545,7 +527,7 @@ locals {
   }))
 }
 
-# Removal, step 3: PATCH replaces the list of secrets with those that stay.
+# Step 3: PATCH replaces the list of secrets with those that stay.
 resource "azapi_resource_action" "remove" {
   count = length(var.remove) > 0 ? 1 : 0
 
@@ -570,13 +552,7 @@ resource "azapi_resource_action" "remove" {
     replace_triggered_by = [azapi_resource_action.pending]
   }
 
-  depends_on = [
-    var.secrets,
-    terraform_data.guards,
-    azapi_resource_action.assign,
-    azapi_update_resource.rebind,
-    azapi_resource_action.unbind,
-  ]
+  depends_on = [var.secrets, terraform_data.guards, azapi_update_resource.prepare, azapi_resource_action.unbind]
 }
 
 # Merges the references and their uses into the app.
@@ -649,8 +625,7 @@ resource "azapi_update_resource" "update" {
   depends_on = [
     var.secrets,
     terraform_data.guards,
-    azapi_resource_action.assign,
-    azapi_update_resource.rebind,
+    azapi_update_resource.prepare,
     azapi_resource_action.unbind,
     azapi_resource_action.remove,
   ]

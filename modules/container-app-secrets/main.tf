@@ -18,9 +18,14 @@ locals {
     "https://${lower(replace(url, "/(?i)^[^/]*/+([^/:]*).*/", "$1"))}/secrets/${replace(url, "/(?i)^[^/]*/+[^/]+/+[^/]+/+([^/]+)(?:/*(/[^/]+))?/*$/", "$1$2")}"
   }
 
+  given_secret_identities = merge(
+    { for name in keys(var.secrets) : name => local.identity == null ? "" : local.identity },
+    var.secret_identities,
+  )
+
   # Azure hands out IDs in any case, and azurerm takes only one.
   identities = {
-    for name, id in merge({ for name in keys(var.secrets) : name => local.identity }, var.secret_identities) : name =>
+    for name, id in local.given_secret_identities : name =>
     replace(
       replace(
         id,
@@ -37,8 +42,12 @@ locals {
     if var.access == null ? false : !contains(var.access.except, name)
   ]
   granted_or_checked = var.check_existence ? keys(var.secrets) : local.granted
+  given_secret_vault_ids = merge(
+    { for name in local.granted_or_checked : name => var.vault_id == null ? "" : var.vault_id },
+    var.secret_vault_ids,
+  )
   vault_ids = {
-    for name, id in merge({ for name in local.granted_or_checked : name => var.vault_id }, var.secret_vault_ids) : name =>
+    for name, id in local.given_secret_vault_ids : name =>
     replace(
       id,
       "/(?i)^/subscriptions/([^/]+)/resourceGroups/([^/]+)/providers/[^/]+/[^/]+//",
@@ -109,10 +118,6 @@ locals {
       1
     )
   ]
-  secrets_of_system_identity = [
-    for key, grant in local.grants_to_look_up : grant.secret
-    if grant.identity == "System"
-  ]
   secrets_of_foreign_identities = [
     for key, grant in local.grants_to_look_up : grant.secret
     if lower(data.azurerm_user_assigned_identity.given[key].id) != lower(grant.identity)
@@ -129,11 +134,6 @@ resource "terraform_data" "access_guards" {
     precondition {
       condition     = length(local.secrets_granted_twice) == 0
       error_message = "access would make the same grant twice, which Azure refuses. List all but one of these secrets in except. Found: ${join(", ", local.secrets_granted_twice)}."
-    }
-
-    precondition {
-      condition     = length(local.secrets_of_system_identity) == 0
-      error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them. Found: ${join(", ", local.secrets_of_system_identity)}."
     }
 
     precondition {

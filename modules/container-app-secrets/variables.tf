@@ -278,6 +278,18 @@ variable "access" {
   }
 
   validation {
+    condition = alltrue([
+      for name in [for name in keys(var.secrets) : name if var.access == null ? false : !contains(var.access.except, name)] :
+      !(
+        contains(keys(var.secret_identities), name)
+        ? can(regex("(?i)^system$", var.secret_identities[name]))
+        : can(regex("(?i)^system$", var.identity)) && var.access.system_principal == null
+      )
+    ])
+    error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them."
+  }
+
+  validation {
     condition = (
       var.access == null
       ? true

@@ -10,9 +10,9 @@ import {
   type Declared,
   type Flag,
 } from './declarations';
-import { secretNameOf, SYSTEM, vaultNameOf } from './identifiers';
+import { secretNameOf, vaultNameOf } from './identifiers';
 import { KeyVaultGrant } from './props';
-import { SECRETS_USER_ROLE, SYSTEM_CYCLE } from './rules';
+import { SECRETS_USER_ROLE } from './rules';
 
 export const DEFAULT_WAIT_SECONDS = 120;
 
@@ -125,12 +125,6 @@ function declareAccessGuards(
       input: 'access',
       message: 'would make the same grant twice, which Azure refuses. List all but one of these secrets in except.',
       offenders: secretsWhere(grants, (grant) => op(call('length', twins(grant)), '>', 1)),
-    },
-    {
-      name: 'secrets_of_system_identity',
-      input: 'identity',
-      message: SYSTEM_CYCLE,
-      offenders: secretsWhere(unknown, (grant) => op(get(grant, 'identity'), '==', SYSTEM)),
     },
     {
       name: 'secrets_of_foreign_identities',

@@ -6,7 +6,7 @@ import { call, data, expr, knownText, op, type Expr } from '../terraform/express
 import { StackSupport } from '../terraform/stack-support';
 import { Access } from './access';
 import { requireAzapi } from './azapi-version';
-import { checkedSecrets, isNotAmong } from './inputs';
+import { checkedSecrets, isNotAmong, refuseHiddenSystem } from './inputs';
 import { APP_TYPES } from './native/app';
 import { declarePatchGuards } from './patch/guards';
 import { declareInput, type PatchSettings } from './patch/input';
@@ -55,6 +55,7 @@ export class ContainerAppSecretsPatch extends Construct {
     const secrets = checkedSecrets(checks, props, []);
     checkRemovals(checks, props);
     checkOwnership(checks, appId);
+    if (props.access) refuseHiddenSystem(checks, secrets);
 
     const to = new StackDeclarations(this, { azapi: props.provider, azurerm: props.azurermProvider }, props.dependsOn);
     const access = new Access(checks, to, props, secrets);

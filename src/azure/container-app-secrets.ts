@@ -1,12 +1,12 @@
 import { Aspects, dependable, TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { Checks } from '../terraform/checks';
-import { knownText, op } from '../terraform/expression';
+import { knownText } from '../terraform/expression';
 import { print } from '../terraform/print';
 import { StackSupport } from '../terraform/stack-support';
 import { Access } from './access';
 import { SYSTEM } from './identifiers';
-import { checkedSecrets } from './inputs';
+import { checkedSecrets, refuseHiddenSystem } from './inputs';
 import { APP_TYPES, type App } from './native/app';
 import { Merge } from './native/merge';
 import { checkReferences, secretNamesOf } from './native/references';
@@ -33,11 +33,9 @@ export class ContainerAppSecrets extends Construct {
     const secrets = checkedSecrets(checks, props, secretNamesOf(app));
     checks.require('secrets', secrets.length > 0, NO_SECRETS);
     checkWhatAzurermLacks(checks, props);
-    for (const identity of new Set(secrets.flatMap((secret) => secret.identity ?? []))) {
-      if (knownText(identity) === SYSTEM) checks.warn('identity', SYSTEM_CYCLE);
-      if (knownText(identity) !== undefined) continue;
-      checks.require('identity', op(identity, '!=', SYSTEM), "is a token for 'System'. Write 'System' out.");
-    }
+    refuseHiddenSystem(checks, secrets);
+    const usesSystem = secrets.some(({ identity }) => identity && knownText(identity) === SYSTEM);
+    if (usesSystem) checks.warn('identity', SYSTEM_CYCLE);
 
     const to = new StackDeclarations(this, { azurerm: props.azurermProvider ?? app.provider }, props.dependsOn);
     const access = new Access(checks, to, props, secrets);

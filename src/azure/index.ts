@@ -14,5 +14,5 @@ export {
   type KeyVaultAccess,
   type NewIdentity,
   type RegistryLogin,
-  type SecretVolume,
+  type ContainerAppVolume,
 } from './props';

@@ -1,8 +1,8 @@
 import { Token } from 'cdktf';
 import type { Checks } from '../terraform/checks';
-import { call, expr, knownText, not, template, type Expr } from '../terraform/expression';
+import { call, expr, knownText, not, op, template, type Expr } from '../terraform/expression';
 import { sourceOf } from '../value/source';
-import { cleanIdentity, cleanUrl, cleanVaultId } from './identifiers';
+import { cleanIdentity, cleanUrl, cleanVaultId, SYSTEM } from './identifiers';
 import { EXCEPTED_SECRETS, ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from './input-rules';
 import { KeyVaultReference } from './key-vault-reference';
 import type { ContainerAppWiring } from './props';
@@ -53,6 +53,14 @@ export function isAmong(name: string, names: readonly string[]): Expr | boolean 
 export function isNotAmong(name: string, names: readonly string[]): Expr | boolean {
   const found = isAmong(name, names);
   return typeof found === 'boolean' ? !found : not(found);
+}
+
+/** Synth decides what to do for the System identity, so a token must not turn out to be it. */
+export function refuseHiddenSystem(checks: Checks, secrets: readonly Secret[]): void {
+  for (const identity of new Set(secrets.flatMap((secret) => secret.identity ?? []))) {
+    if (knownText(identity) !== undefined) continue;
+    checks.require('identity', op(identity, '!=', SYSTEM), "is a token for 'System'. Write 'System' out.");
+  }
 }
 
 /** Checks the props that both constructs have. Consumers may also name one of `otherSecrets`. */

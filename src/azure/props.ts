@@ -54,7 +54,7 @@ export interface RegistryLogin {
 }
 
 /** A volume whose files are secrets. */
-export interface SecretVolume {
+export interface ContainerAppVolume {
   /** The path to mount it at, by container or init container. */
   readonly mounts: Record<string, string>;
   /**
@@ -92,7 +92,7 @@ export interface ContainerAppWiring {
    * Secret volumes, by name.
    * @default - none
    */
-  readonly volumes?: Record<string, SecretVolume>;
+  readonly volumes?: Record<string, ContainerAppVolume>;
   /**
    * The secret for each trigger parameter, by the name of a scale rule that the app has: `{ queue: { connection: 'bus' } }`.
    * @default - none

@@ -136,13 +136,19 @@ export function allOverridden(names: Term, overrides: string): Expr {
   return op(call('length', call('setsubtract', names, call('keys', variable(overrides)))), '==', 0);
 }
 
-/** A clean value for each of `names`. Unlike `lookup`, `merge` keeps one unknown value from hiding the others. */
-export function bySecret(names: Term, shared: Term, overrides: string, clean: (id: Expr) => Expr): Expr {
-  const given = call(
-    'merge',
-    each('name', names, (key) => ({ key, value: shared })),
-    variable(overrides),
-  );
+/**
+ * A clean value for each of `names`. Unlike `lookup`, `merge` keeps one unknown value from hiding the others. A null
+ * becomes text, or a function's error would come before the validation that explains it.
+ */
+export function bySecret(
+  to: Declarations,
+  names: Term,
+  shared: Term,
+  overrides: string,
+  clean: (id: Expr) => Expr,
+): Expr {
+  const fallback = each('name', names, (key) => ({ key, value: when(isNull(shared), '', shared) }));
+  const given = to.local(`given_${overrides}`, call('merge', fallback, variable(overrides)));
   return each('name, id', given, (key, id) => ({ key, value: clean(id) }));
 }
 
@@ -152,7 +158,7 @@ export function declareReferences(to: Declarations, identity: Term): { urls: Exp
     urls: to.local('urls', urls, 'As Azure writes them: the host in lower case, no doubled or trailing slash.'),
     identities: to.local(
       'identities',
-      bySecret(SECRET_NAMES, identity, 'secret_identities', cleanIdentity),
+      bySecret(to, SECRET_NAMES, identity, 'secret_identities', cleanIdentity),
       'Azure hands out IDs in any case, and azurerm takes only one.',
     ),
   };

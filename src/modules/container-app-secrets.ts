@@ -34,6 +34,13 @@ const grantedNames = each('name', SECRET_NAMES, (value) => ({
   filter: when(isNull(access), false, not(call('contains', get(access, 'except'), value))),
 }));
 const namesWithVault = when(variable('check_existence'), SECRET_NAMES, grantedNames);
+const isSystem = (id: Term): Expr => call('can', call('regex', '(?i)^system$', id));
+const hasNoPrincipal = (name: Expr): Expr =>
+  when(
+    has('secret_identities', name),
+    isSystem(get(variable('secret_identities'), name)),
+    and(isSystem(identity), isNull(get(access, 'system_principal'))),
+  );
 const wait = get(access, 'wait_seconds');
 
 const variables = withRules(
@@ -109,8 +116,12 @@ const variables = withRules(
         message: `access.wait_seconds ${rules.WAIT_SECONDS}`,
       },
       {
-        condition: unlessNull(setting('system_principal', null), call('can', call('regex', '(?i)^system$', identity))),
+        condition: unlessNull(setting('system_principal', null), isSystem(identity)),
         message: "access.system_principal is given, but identity is not 'System'. Keep one of the two.",
+      },
+      {
+        condition: every('name', grantedNames, (name) => not(hasNoPrincipal(name))),
+        message: `identity ${rules.SYSTEM_CYCLE}`,
       },
       mustBeAmong(EXCEPTED_SECRETS, SECRET_NAMES, rules.UNKNOWN_SECRET),
     ],
@@ -133,7 +144,7 @@ const { urls, identities } = declareReferences(
 );
 const granted = to.local('granted', grantedNames);
 const inVaults = to.local('granted_or_checked', when(variable('check_existence'), SECRET_NAMES, granted));
-const vaultIds = to.local('vault_ids', bySecret(inVaults, variable('vault_id'), 'secret_vault_ids', cleanVaultId));
+const vaultIds = to.local('vault_ids', bySecret(to, inVaults, variable('vault_id'), 'secret_vault_ids', cleanVaultId));
 const grantKind = to.local('grant', setting('grant', KeyVaultGrant.SECRET));
 const flags = grantFlags((kind) => op(grantKind, '==', kind));
 const sharing = to.local(

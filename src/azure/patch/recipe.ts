@@ -2,7 +2,6 @@ import { nested, noted, type Body } from '../../terraform/body';
 import { and, call, entries, get, not, object, op, ref, when, type Expr } from '../../terraform/expression';
 import { anyIn, each, either, flatEach, isEmpty, joined, keysOf, merged, NONE, nonEmpty } from '../declarations';
 import type { Declarations, Flag } from '../declarations';
-import { SYSTEM } from '../identifiers';
 import { Current } from './current';
 import { declareWiring, documentOf, newRevision, SHARED_LISTS, type Wiring } from './document';
 import { unboundIn } from './guards';
@@ -33,7 +32,7 @@ function identifiers(except?: string): Expr {
  * so they are fetched ephemerally and handed back in `sensitive_body`.
  *
  * A merge cannot remove, and Azure keeps a secret that the running revision uses. So removal is a row of steps before
- * the update: rebind, unbind, remove. The update comes last because azapi compares a digest of its `sensitive_body` at
+ * the update: prepare, unbind, remove. The update comes last because azapi compares a digest of its `sensitive_body` at
  * every plan, which a value that has since been removed would spoil.
  */
 export class PatchRecipe {
@@ -68,8 +67,7 @@ export class PatchRecipe {
 
   /** Gives the update. */
   declare(): Expr {
-    this.assign();
-    this.rebind();
+    this.prepare();
     this.unbind();
     const comment = 'Ephemeral, because the data source of the same name would store the values in state.';
     const listed = this.current.secrets({ name: 'secrets', after: this.after, comment });
@@ -126,18 +124,15 @@ export class PatchRecipe {
     }).address;
   }
 
-  private assign(): void {
-    const { identities, assignIdentity } = this.input;
-    const own = each('identity', identities, (value) => ({ value, filter: op(value, '!=', SYSTEM) }));
+  /** Only what the app lacks: Azure spells the IDs that it has in its own way, and a merge would double them. */
+  private identity(): Expr {
+    const { unassigned, assignIdentity } = this.input;
+    if (assignIdentity === false) return NONE;
     const identity = object({
       type: when(this.app.hasSystemIdentity, 'SystemAssigned,UserAssigned', 'UserAssigned'),
-      userAssignedIdentities: each('id', call('distinct', own), (key) => ({ key, value: NONE })),
+      userAssignedIdentities: each('id', call('distinct', call('values', unassigned)), (key) => ({ key, value: NONE })),
     });
-    this.write('azapi_resource_action', 'assign', assignIdentity, 'Adds to the identities that the app has.', {
-      method: 'PATCH',
-      body: object({ identity }),
-      ...this.step,
-    });
+    return this.to.local('assignment', when(anyIn(unassigned), object({ identity }), NONE));
   }
 
   /**
@@ -153,11 +148,11 @@ export class PatchRecipe {
     return { sensitive_body: sensitiveBody, sensitive_body_version: noted(reason, version), ...this.step };
   }
 
-  private rebind(): void {
+  private prepare(): void {
     const { app, input } = this;
-    const wanted = anyIn(input.remove);
+    const wanted = either(anyIn(input.remove), input.assignIdentity);
     if (wanted === false) return;
-    const comment = 'Removal, step 1: point every use at its new secret, while the old ones are still there.';
+    const comment = 'Step 1: assign identities and point every use at its new secret, while the old ones are there.';
     const listed = this.current.secrets({ name: 'secrets_before', when: wanted, after: this.after, comment });
     const secrets = this.to.local(
       'staying_and_leaving',
@@ -166,10 +161,10 @@ export class PatchRecipe {
     );
     const first = object({ containers: [object({ name: get(app.has('containers'), 0, 'name') })] });
     const { configuration, template } = this.wiring.sent;
-    this.write('azapi_update_resource', 'rebind', wanted, '', {
+    this.write('azapi_update_resource', 'prepare', wanted, '', {
       list_unique_id_property: noted('Without an identifier, the files of a volume are replaced.', identifiers('path')),
       response_export_values: [],
-      ...this.once(documentOf(secrets, { configuration, template: merged(first, template) })),
+      ...this.once(merged(documentOf(secrets, { configuration, template: merged(first, template) }), this.identity())),
     });
   }
 
@@ -177,7 +172,7 @@ export class PatchRecipe {
     const { app, input } = this;
     const wanted = anyIn(input.removeEnv);
     if (wanted === false) return;
-    const comment = 'Removal, step 2: a merge cannot drop a variable, so the containers are written back whole.';
+    const comment = 'Step 2: a merge cannot drop a variable, so the containers are written back whole.';
     const containers = this.current.unboundContainers({ name: 'template', when: wanted, after: this.after, comment });
     const lists = this.to.local('unbound_container_lists', containers);
     const body = object({ properties: object({ template: merged(lists, newRevision(app)) }) });
@@ -185,7 +180,7 @@ export class PatchRecipe {
   }
 
   private remove(staying: Expr): void {
-    const comment = 'Removal, step 3: PATCH replaces the list of secrets with those that stay.';
+    const comment = 'Step 3: PATCH replaces the list of secrets with those that stay.';
     const configuration = nonEmpty({ secrets: staying });
     this.write('azapi_resource_action', 'remove', anyIn(this.input.remove), comment, {
       method: 'PATCH',

@@ -7,6 +7,9 @@ export const ENVIRONMENT_ID = `${GROUP}/providers/Microsoft.App/managedEnvironme
 
 const isObject = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** Under Jest, what `structuredClone` gives is strictly equal to nothing. */
+const copyOf = (value: unknown) => JSON.parse(JSON.stringify(value));
+
 /** Azure keeps neither nulls nor empty strings. */
 function withoutBlanks(value: any): any {
   if (Array.isArray(value)) return value.map(withoutBlanks);
@@ -68,8 +71,9 @@ export class App {
 
   /** Changes the app as its owner would. */
   edit(change: (document: any) => void): void {
-    const document = structuredClone(this.document);
+    const document = copyOf(this.document);
     change(document);
+    document.properties.template.revisionSuffix &&= `${document.properties.template.revisionSuffix}e`;
     this.write(document);
   }
 
@@ -85,7 +89,7 @@ export class App {
   }
 
   read(): any {
-    const view = structuredClone(this.document);
+    const view = copyOf(this.document);
     const { configuration, template } = view.properties;
     view.properties.provisioningState = 'Succeeded';
     view.identity ??= { type: 'None' };
