@@ -43,13 +43,12 @@ function readValues(checks: Checks, prop: string, path: string): unknown {
 }
 
 function withSecrets(checks: Checks, prop: string, content: unknown, props: HelmReleaseProps): unknown {
-  const visit = (value: unknown, path: Path, ancestors: readonly unknown[]): unknown => {
+  const visit = (value: unknown, path: Path): unknown => {
     const place = `${prop} at ${placeOf('values', path)}`;
     const fail = (problem: string): never => checks.fail(place, problem);
-    if (ancestors.includes(value)) fail('contains itself. Check its anchors.');
     const inner = (step: string | number, member: unknown): unknown => {
       if (typeof step === 'string' && holdsReference(step)) fail('has a reference in a key. Move it to a value.');
-      return visit(member, [...path, step], [...ancestors, value]);
+      return visit(member, [...path, step]);
     };
     if (Array.isArray(value)) return value.map((member, position) => inner(position, member));
     if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(key, item)]));
@@ -59,7 +58,7 @@ function withSecrets(checks: Checks, prop: string, content: unknown, props: Helm
     }
     return SecretValue._of(parsedSource(value, props.referenceOptions, `${checks.scope.node.path}: ${place}`));
   };
-  return visit(content, [], []);
+  return visit(content, []);
 }
 
 function merged(checks: Checks, lower: unknown, upper: unknown, path: Path): unknown {

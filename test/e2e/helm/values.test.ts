@@ -3,6 +3,7 @@ import { TerraformLocal, Token, type TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { HelmRelease, SecretManifest } from 'cdktf-secrets/helm';
 import fc from 'fast-check';
+import { bag, BAG_DEFINITION } from '../../helm/bag';
 import { ECHO, echoed } from '../../helm/echo';
 import { hardText, samples } from '../../support/arbitraries';
 import { Cluster } from '../../support/cluster';
@@ -77,27 +78,6 @@ function revealed(value: any, reveal: (position: number) => unknown): any {
 }
 
 const EXPECTED = revealed(VALUES, (position) => SECRETS[position]);
-
-const BAG_DEFINITION = {
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: 'bags.example.com' },
-  spec: {
-    group: 'example.com',
-    scope: 'Namespaced',
-    names: { kind: 'Bag', plural: 'bags' },
-    versions: [
-      {
-        name: 'v1',
-        served: true,
-        storage: true,
-        schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
-      },
-    ],
-  },
-};
-
-const bag = (name: string, spec: unknown) => ({ apiVersion: 'example.com/v1', kind: 'Bag', metadata: { name }, spec });
 
 suite('arbitrary values at arbitrary paths arrive exactly', ['tools'], () => {
   let cluster: Cluster;

@@ -1,0 +1,6 @@
+variable "db_password" {
+  description = "The database password."
+  type        = string
+  ephemeral   = true
+  sensitive   = true
+}

@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { copyOfEcho, echoed, edit, helm } from '../../helm/echo';
+import { Cluster } from '../../support/cluster';
+import { suite } from '../../support/tools';
+import type { Toolset } from '../../support/toolsets';
+import { Workspace } from '../../support/workspace';
+import { secretVariables } from '../parity/root-module';
+
+const MARKER = 'MARKER-helm-module-Zq8x';
+const REPAIR = '-replace=module.app.terraform_data.revision';
+
+suite('the module helm-release', ['tools'], () => {
+  let cluster: Cluster;
+  beforeAll(async () => {
+    cluster = await Cluster.start();
+  });
+
+  function rootModule(toolset: Toolset, name: string, provider = '') {
+    const workspace = new Workspace({ toolset, env: cluster.env });
+    workspace.variables = { word: MARKER };
+    copyOfEcho(join(workspace.dir, 'chart'));
+    const call = `module "app" {
+      source      = "./modules/helm-release"
+      name        = "${name}"
+      chart       = "./chart"
+      values_yaml = ["db: {user: app, url: replaced}"]
+      values      = { db = { url = "db://{{secret:word}}@host" }, hosts = toset(["{{secret:word}}"]) }
+      secrets     = { word = var.word }
+      revision    = 1
+    }`;
+    return workspace.write('main.tf', `${secretVariables('word')}${provider}\n${call}\n`);
+  }
+
+  test.each<Toolset>(['minimum', 'opentofu'])('keeps its secrets through edits and drift on %s', async (toolset) => {
+    const workspace = rootModule(toolset, toolset);
+    const chart = join(workspace.dir, 'chart');
+    const apply = async (...args: string[]) => {
+      await workspace.succeed('apply', '-auto-approve', ...args);
+      expect(await echoed(cluster, toolset)).toEqual({
+        db: { user: 'app', url: `db://${MARKER}@host` },
+        hosts: [MARKER],
+      });
+    };
+    await apply();
+    edit(join(chart, 'templates/echo.yaml'), 'first', 'second');
+    edit(join(chart, 'Chart.yaml'), '1.0.0', '1.1.0');
+    await apply();
+    expect((await cluster.get('secret', toolset)).metadata.labels.edition).toBe('second');
+
+    await helm(cluster, 'rollback', toolset, '1');
+    expect(await workspace.refused()).toContain(`The release ${toolset} would be upgraded without its secrets`);
+    await apply(REPAIR);
+    await helm(cluster, 'upgrade', toolset, chart, '--reset-values');
+    expect(await workspace.refused()).toContain(`The release ${toolset} was changed outside Terraform`);
+    await apply(REPAIR);
+
+    edit(join(chart, 'templates/echo.yaml'), '\n', '\r\n');
+    workspace.write('chart/.DS_Store', Buffer.from([0, 255]));
+    expect(await workspace.plan()).toEqual({});
+    workspace.write('chart/logo.png', Buffer.from([0, 255]));
+    expect(await workspace.plan()).toHaveProperty(['module.app.helm_release.this'], 'update');
+    expect(workspace.leaks(MARKER)).toEqual([]);
+  });
+
+  test('refuses a provider that stores the rendered objects', async () => {
+    const workspace = rootModule('current', 'stored', 'provider "helm" { experiments = { manifest = true } }');
+    expect(await workspace.refused('apply')).toContain('The release stored would have its secrets stored in state');
+    expect(await cluster.get('secret', 'stored')).toBeUndefined();
+  });
+});
