@@ -1,0 +1,31 @@
+import './provider-package';
+
+export {
+  InfisicalAuth,
+  type InfisicalAzureAuth,
+  type InfisicalGcpIamAuth,
+  type InfisicalIdentity,
+  type InfisicalKubernetesAuth,
+  type InfisicalLdapAuth,
+  type InfisicalUniversalAuth,
+} from './infisical-auth';
+export { InfisicalGenerator, type InfisicalPasswordOptions } from './infisical-generator';
+export {
+  InfisicalApi,
+  InfisicalDeletionPolicy,
+  InfisicalUpdatePolicy,
+  type InfisicalPushSecretProps,
+  type InfisicalTemplate,
+  type ISourceSecret,
+} from './infisical-props';
+export { InfisicalPushSecret } from './infisical-push-secret';
+export { RefreshedPullSecret, type RefreshedPullSecretProps } from './refreshed-pull-secret';
+export {
+  TokenRegistry,
+  type AcrRegistryOptions,
+  type AwsAccessKey,
+  type AzureServicePrincipal,
+  type EcrRegistryOptions,
+  type GkeWorkloadIdentity,
+  type GoogleTokenRegistryOptions,
+} from './token-registry';

@@ -1,0 +1,216 @@
+import { OBJECT_NAME } from '../kubernetes/rules';
+import { Registry } from '../kubernetes/registry';
+import type { SecretValue } from '../secret-value';
+import type { Checks } from '../terraform/checks';
+import { call, get, knownText, object, type Expr } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
+import { sourceOf } from '../value/source';
+import { manifestText, type Credentials } from './credentials';
+import { ACR_SERVER, ECR_SERVER, GOOGLE_SERVER, WORD } from './rules';
+
+/** The long-lived key of an IAM user. */
+export interface AwsAccessKey {
+  /** The access key's ID. */
+  readonly id: string | SecretValue;
+  /** The secret access key. */
+  readonly secret: SecretValue;
+}
+
+/** Options of `TokenRegistry.ecr`. Without `serviceAccount` and `accessKey`, the operator uses its own identity. */
+export interface EcrRegistryOptions {
+  /** Such as `123456789012.dkr.ecr.eu-west-1.amazonaws.com`. The token is for the region in it. */
+  readonly server: string;
+  /**
+   * A ServiceAccount with an IAM role (IRSA). Each namespace must have one of this name.
+   *
+   * @default - not used
+   */
+  readonly serviceAccount?: string;
+  /** @default - not used */
+  readonly accessKey?: AwsAccessKey;
+  /**
+   * The ARN of a role to assume first.
+   *
+   * @default - none is assumed
+   */
+  readonly role?: string;
+}
+
+/** The credentials of an Entra application. */
+export interface AzureServicePrincipal {
+  /** The application's ID. */
+  readonly clientId: string | SecretValue;
+  /** The value of a client secret. */
+  readonly clientSecret: SecretValue;
+}
+
+/** Options of `TokenRegistry.acr`. Without a way to sign in, the operator uses its own workload identity. */
+export interface AcrRegistryOptions {
+  /** The login server, such as `example.azurecr.io`. It decides the Azure cloud. */
+  readonly server: string;
+  /** The tenant of the identity that signs in. */
+  readonly tenantId: string;
+  /**
+   * A ServiceAccount with a workload identity. Each namespace must have one of this name.
+   *
+   * @default - not used
+   */
+  readonly serviceAccount?: string;
+  /** @default - not used */
+  readonly servicePrincipal?: AzureServicePrincipal;
+  /**
+   * A managed identity of the operator's node: its client ID or resource ID, or 'System'.
+   *
+   * @default - not used
+   */
+  readonly managedIdentity?: string;
+}
+
+/** A ServiceAccount of a GKE cluster. */
+export interface GkeWorkloadIdentity {
+  /** Each namespace must have one of this name. */
+  readonly serviceAccount: string;
+  /** The cluster's name. */
+  readonly clusterName: string;
+  /** The cluster's region or zone. */
+  readonly clusterLocation: string;
+}
+
+/** Options of `TokenRegistry.google`. Give either `workloadIdentity` or `key`. */
+export interface GoogleTokenRegistryOptions {
+  /** Such as `europe-docker.pkg.dev` or `gcr.io`. */
+  readonly server: string;
+  /** The project of the cluster, or of the key. */
+  readonly projectId: string;
+  /** @default - `key` is used */
+  readonly workloadIdentity?: GkeWorkloadIdentity;
+  /**
+   * A service account's JSON key. The google provider gives it in base64: add `.base64Decoded()`.
+   *
+   * @default - `workloadIdentity` is used
+   */
+  readonly key?: SecretValue;
+}
+
+/** @internal */
+export interface TokenGenerator {
+  readonly kind: string;
+  readonly spec: object;
+  readonly server: Expr;
+  /** How long the cloud's token lasts. */
+  readonly lifetimeMinutes: number;
+}
+
+const AZURE_CLOUDS: Record<string, string> = { io: 'PublicCloud', cn: 'ChinaCloud', us: 'USGovernmentCloud' };
+
+/** A registry whose tokens expire, and how the External Secrets Operator gets one. */
+export class TokenRegistry {
+  /** Amazon ECR, whose tokens last 12 hours. */
+  static ecr({ server, serviceAccount, accessKey, role }: EcrRegistryOptions): TokenRegistry {
+    return new TokenRegistry((checks, credentials) => {
+      const host = checks.text('registry.server', server, ECR_SERVER);
+      oneAtMost(checks, { serviceAccount, accessKey });
+      const secretRef = accessKey && {
+        accessKeyIDSecretRef: credentials.addText('accessKeyId', 'registry.accessKey.id', accessKey.id, WORD),
+        secretAccessKeySecretRef: credentials.addSecret(
+          'secretAccessKey',
+          'registry.accessKey.secret',
+          accessKey.secret,
+        ),
+      };
+      const jwt = serviceAccount === undefined ? undefined : account(checks, 'serviceAccount', serviceAccount);
+      const spec = {
+        region: captured(ECR_SERVER, host),
+        role: role === undefined ? undefined : word(checks, 'role', role),
+        auth: (secretRef ?? jwt) && { secretRef, jwt },
+      };
+      return { kind: 'ECRAuthorizationToken', spec, server: host, lifetimeMinutes: 12 * 60 };
+    });
+  }
+
+  /** Azure Container Registry, whose tokens last 3 hours. */
+  static acr(options: AcrRegistryOptions): TokenRegistry {
+    return new TokenRegistry((checks, credentials) => {
+      const server = checks.text('registry.server', options.server, ACR_SERVER);
+      const suffix = captured(ACR_SERVER, server);
+      const spec = {
+        registry: options.server,
+        tenantId: word(checks, 'tenantId', options.tenantId),
+        environmentType: AZURE_CLOUDS[suffix] ?? manifestText(call('lookup', object(AZURE_CLOUDS), suffix, '')),
+        auth: azureAuth(checks, credentials, options),
+      };
+      return { kind: 'ACRAccessToken', spec, server, lifetimeMinutes: 3 * 60 };
+    });
+  }
+
+  /** Artifact Registry or gcr.io, whose tokens last an hour. */
+  static google({ server, projectId, workloadIdentity, key }: GoogleTokenRegistryOptions): TokenRegistry {
+    return new TokenRegistry((checks, credentials) => {
+      const host = checks.text('registry.server', server, GOOGLE_SERVER);
+      oneAtMost(checks, { workloadIdentity, key });
+      // A token from the node's metadata server may have only minutes left, so the operator's identity is no option.
+      checks.require('registry', (workloadIdentity ?? key) !== undefined, 'needs workloadIdentity or key.');
+      const json = key && sourceOf(key) ? Registry.google({ server, key }).password : key;
+      const auth = {
+        secretRef: json && { secretAccessKeySecretRef: credentials.addSecret('key.json', 'registry.key', json) },
+        workloadIdentity: workloadIdentity && {
+          ...account(checks, 'workloadIdentity.serviceAccount', workloadIdentity.serviceAccount),
+          clusterName: word(checks, 'workloadIdentity.clusterName', workloadIdentity.clusterName),
+          clusterLocation: word(checks, 'workloadIdentity.clusterLocation', workloadIdentity.clusterLocation),
+        },
+      };
+      const spec = { projectID: word(checks, 'projectId', projectId), auth };
+      return { kind: 'GCRAccessToken', spec, server: host, lifetimeMinutes: 60 };
+    });
+  }
+
+  private constructor(private readonly describe: (checks: Checks, credentials: Credentials) => TokenGenerator) {}
+
+  /** @internal */
+  _generator(credentials: Credentials): TokenGenerator {
+    return this.describe(credentials.delivery, credentials);
+  }
+}
+
+function azureAuth(checks: Checks, credentials: Credentials, options: AcrRegistryOptions): object {
+  const { serviceAccount, servicePrincipal, managedIdentity } = options;
+  oneAtMost(checks, { serviceAccount, servicePrincipal, managedIdentity });
+  if (servicePrincipal) {
+    const prop = 'registry.servicePrincipal';
+    const secretRef = {
+      clientId: credentials.addText('clientId', `${prop}.clientId`, servicePrincipal.clientId, WORD),
+      clientSecret: credentials.addSecret('clientSecret', `${prop}.clientSecret`, servicePrincipal.clientSecret),
+    };
+    return { servicePrincipal: { secretRef } };
+  }
+  if (managedIdentity === 'System') return { managedIdentity: {} };
+  if (managedIdentity !== undefined)
+    return { managedIdentity: { identityId: word(checks, 'managedIdentity', managedIdentity) } };
+  return { workloadIdentity: serviceAccount === undefined ? {} : account(checks, 'serviceAccount', serviceAccount) };
+}
+
+function oneAtMost(checks: Checks, methods: Record<string, unknown>): void {
+  const given = Object.keys(methods).filter((name) => methods[name] !== undefined);
+  checks.require(
+    'registry',
+    given.length <= 1,
+    `has ${given.join(' and ')}, and the operator would ignore all but one. Keep one.`,
+  );
+}
+
+function word(checks: Checks, prop: string, value: string): string {
+  checks.text(`registry.${prop}`, value, WORD);
+  return value;
+}
+
+function account(checks: Checks, prop: string, name: string): object {
+  checks.text(`registry.${prop}`, name, OBJECT_NAME);
+  return { serviceAccountRef: { name } };
+}
+
+/** The one group of a rule that `text` is checked against. */
+function captured({ pattern }: Rule, text: Expr): string {
+  const known = knownText(text);
+  if (known !== undefined) return pattern.exec(known)?.[1] as string;
+  return manifestText(call('try', get(call('regex', pattern.source, text), 0), ''));
+}
