@@ -48,14 +48,14 @@ export class PushSecret extends SecretWriter {
     );
 
     if ('at' in destination) {
-      if (!values) delivery.fail('destination', 'needs a name for value.');
+      if (values === undefined) delivery.fail('destination', 'needs a name for value.');
       for (const [key, each] of checkedEntries(delivery, values, destination.keyRule)) {
         // CDKTF drops what an address cannot hold, which could make two keys one.
         const own = new Delivery(new Construct(this, /^[\w-]+$/.test(key) ? `key-${key}` : `hash-${shortHash(key)}`));
         const entry = destination.at(expr(key));
         this.push(own, entry, [], part(own, entry, `values['${key}']`, each, true));
       }
-    } else if (values) {
+    } else if (values !== undefined) {
       this.pushMap(delivery, destination, values);
     } else {
       const { option, field } = destination.holdsFields ?? {};
@@ -103,7 +103,11 @@ export class PushSecret extends SecretWriter {
 /** In key order, so that moving a key in the source changes nothing. */
 function checkedEntries(delivery: Delivery, values: object, keyRule: Rule): [string, unknown][] {
   const isMap =
-    typeof values === 'object' && !Array.isArray(values) && !sourceOf(values) && !Token.isUnresolved(values);
+    typeof values === 'object' &&
+    values !== null &&
+    !Array.isArray(values) &&
+    !sourceOf(values) &&
+    !Token.isUnresolved(values);
   delivery.require('values', isMap, 'must be an object whose keys are known at synth, such as { password }.');
   const pairs = Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1));
   delivery.require('values', pairs.length > 0, 'must have at least one key.');

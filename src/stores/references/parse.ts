@@ -6,8 +6,8 @@ import { cloudFormationReference } from './cloudformation';
 import type { ParseOptions } from './reference';
 import { valsReference } from './vals';
 
-/** As in vals, a reference ends at a `+`, which is dropped, or at white space, and never with a quote or a comma. */
-const VALS = String.raw`(?:secret)?ref\+(?<scheme>[\w-]*):\/\/(?<rest>[^+\s]*[^+\s",])?\+?`;
+/** A reference ends at a `+`, which is dropped, at white space or at a double quote, and never with a comma. */
+const VALS = String.raw`(?:secret)?ref\+(?<scheme>[\w-]*):\/\/(?<rest>[^+\s"]*[^+\s",])?\+?`;
 /** One closing brace may belong to a CDKTF token in the reference. */
 const CLOUDFORMATION = String.raw`\{\{resolve:(?:(?<body>(?:\$\{TfToken\[[^\]]*\]\}|[^{}])*)\}\})?`;
 const REFERENCE = new RegExp(`${VALS}|${CLOUDFORMATION}`, 'g');

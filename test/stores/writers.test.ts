@@ -1,0 +1,196 @@
+import { TerraformVariable, type TerraformStack } from 'cdktf';
+import { SecretValue } from 'cdktf-secrets';
+import { KubernetesSecret } from 'cdktf-secrets/kubernetes';
+import { GeneratedSecret, Generator, PushSecret, SecretDestination } from 'cdktf-secrets/stores';
+import { synthesize } from '../support/synth';
+import { BareProvider, blocksOf, INFISICAL, storesStack, use, VAULT_ID } from './stack';
+
+const { awsSecretsManager, awsSsm, gcpSecretManager, infisical, keyVault, kubernetes, vault } = SecretDestination;
+const db = { mount: 'secret', path: 'db' };
+const value = SecretValue.variable('password', { revision: 1 });
+
+const generated = (stack: TerraformStack, props: object = {}, id = 'made') =>
+  new GeneratedSecret(stack, id, { destination: vault({ ...db, field: 'password' }), revision: 1, ...props });
+const pushed = (stack: TerraformStack, props: object) =>
+  new PushSecret(stack, 'pushed', { destination: vault(db), ...props });
+
+/** A destination, the resource whose deletion removes its entry, and a source that reads the entry. */
+const DESTINATIONS: [string, SecretDestination, SecretValue | undefined][] = [
+  ['vault_kv_secret_v2', vault({ ...db, field: 'a' }), SecretValue.vault({ ...db, field: 'b' })],
+  ['aws_secretsmanager_secret', awsSecretsManager('db'), SecretValue.awsSecretsManager('db')],
+  ['aws_ssm_parameter', awsSsm('/db'), SecretValue.awsSsm('/db', { revision: 1 })],
+  [
+    'azurerm_key_vault_secret',
+    keyVault({ vaultId: VAULT_ID, name: 'db' }),
+    SecretValue.parse('ref+azurekeyvault://KV1/DB', { revision: 1 }),
+  ],
+  ['google_secret_manager_secret', gcpSecretManager('db'), SecretValue.gcpSecretManager('db')],
+  ['infisical_secret', infisical({ ...INFISICAL, name: 'DB' }), SecretValue.infisical({ ...INFISICAL, name: 'DB' })],
+  ['kubernetes_secret_v1', kubernetes({ name: 'db', key: 'a' }), undefined],
+];
+
+describe.each(DESTINATIONS)('%s', (type, destination) => {
+  test('has one writer', () => {
+    const stack = storesStack();
+    generated(stack, { destination });
+    expect(() => pushed(stack, { destination, value })).toThrow(
+      /test\/pushed: destination is the .*, which test\/made writes too/,
+    );
+  });
+
+  test.each([false, true])('with protect = %s', (protect) => {
+    const stack = storesStack();
+    generated(stack, { destination, protect });
+    expect(blocksOf(stack, 'resource', type).some(({ lifecycle }) => lifecycle?.prevent_destroy)).toBe(protect);
+  });
+});
+
+test.each(DESTINATIONS.filter(([, , source]) => source))(
+  'a stack cannot read the %s that it writes, except through value',
+  (_, destination, source) => {
+    const stack = storesStack();
+    use(stack, generated(stack, { destination }).value);
+    synthesize(stack);
+    expect(() => synthesize(use(stack, source!))).toThrow("Use the GeneratedSecret's value");
+  },
+);
+
+test('a KubernetesSecret is a writer too', () => {
+  const stack = storesStack();
+  new KubernetesSecret(stack, 'plain', { name: 'db', data: { value } });
+  expect(() => generated(stack, { destination: kubernetes({ name: 'db', key: 'a' }) })).toThrow(
+    'test/plain writes too',
+  );
+});
+
+test("an alias serves the store's blocks, and no others", () => {
+  const stack = storesStack();
+  const provider = new BareProvider(stack, 'aws', 'other');
+  use(stack, generated(stack, { destination: awsSecretsManager('db', { provider }) }).value);
+  const { resource, data, ephemeral } = synthesize(stack);
+  for (const [type, named] of [resource, data, ephemeral].flatMap((blocks) => Object.entries<any>(blocks))) {
+    for (const block of Object.values<any>(named))
+      expect(block.provider).toBe(type.startsWith('aws_') ? 'aws.other' : undefined);
+  }
+});
+
+test('the order of values changes nothing', () => {
+  const [one, two] = [
+    { a: value, b: 'x' },
+    { b: 'x', a: value },
+  ].map((values) => {
+    const stack = storesStack();
+    pushed(stack, { values });
+    return synthesize(stack);
+  });
+  expect(one).toEqual(two);
+});
+
+test.each<[string, (stack: TerraformStack) => unknown]>([
+  ['revision must be a whole number from 1 to 1000', (stack) => generated(stack, { revision: undefined })],
+  ['revision must be a whole number from 1 to 1000', (stack) => generated(stack, { revision: 20260101 })],
+  ['generator must be Generator.password', (stack) => generated(stack, { generator: { length: 8 } })],
+  ['destination must be a SecretDestination', (stack) => generated(stack, { destination: 'secret/db' })],
+  ['destination needs a field for the value', (stack) => generated(stack, { destination: vault(db) })],
+  ['destination needs a key for the value', (stack) => generated(stack, { destination: kubernetes({ name: 'a' }) })],
+  ['destination needs a name for the value', (stack) => generated(stack, { destination: infisical(INFISICAL) })],
+  [
+    'protect must be true or false',
+    (stack) => generated(stack, { protect: new TerraformVariable(stack, 'v', {}).booleanValue }),
+  ],
+  ['overwrite is not possible', (stack) => generated(stack, { destination: DESTINATIONS[3]![1], overwrite: true })],
+  ['cannot read a Kubernetes Secret back', (stack) => generated(stack, { destination: DESTINATIONS[6]![1] }).value],
+  ['kubernetesSecret needs SecretDestination.kubernetes', (stack) => generated(stack).kubernetesSecret],
+  ['exactly one of value and values is required', (stack) => pushed(stack, {})],
+  ['exactly one of value and values is required', (stack) => pushed(stack, { value, values: { value } })],
+  ['destination needs a field for value', (stack) => pushed(stack, { value })],
+  [
+    'destination has a field, but values',
+    (stack) => pushed(stack, { destination: DESTINATIONS[0]![1], values: { value } }),
+  ],
+  ['value must be a SecretValue', (stack) => pushed(stack, { destination: awsSsm('/a'), value: 'hunter2' })],
+  [
+    'value must not be empty',
+    (stack) => pushed(stack, { destination: awsSsm('/a'), value: SecretValue.unsafePlainText('') }),
+  ],
+  ['values must be an object', (stack) => pushed(stack, { values: value })],
+  ['values must be an object', (stack) => pushed(stack, { values: null })],
+  ['values must have at least one key', (stack) => pushed(stack, { values: {} })],
+  [
+    'a key of values must be',
+    (stack) => pushed(stack, { destination: kubernetes({ name: 'a' }), values: { 'a b': value } }),
+  ],
+  ['length must be a whole number from 8 to 1024', () => Generator.password({ length: 3 })],
+  ['length must be a whole number from 8 to 1024', () => Generator.password({ length: 16.5 })],
+  ['symbols must be ASCII punctuation', () => Generator.password({ symbols: true as any })],
+  ['symbols must have each character once', () => Generator.password({ symbols: '-_-' })],
+  ['too few characters', () => Generator.password({ lowercase: false, uppercase: false, digits: false, symbols: '-' })],
+  ['special is not an option', () => Generator.password({ special: true } as any)],
+  ["name must be a secret's name, not an ARN", () => awsSecretsManager('arn:aws:secretsmanager:x')],
+  ['recoveryWindowDays must be a whole number from 7 to 30', () => awsSecretsManager('db', { recoveryWindowDays: 3 })],
+  ['each of labels must be', () => kubernetes({ name: 'a', labels: { a: 'b c' } })],
+])('refuses with "%s"', (message, make) => {
+  expect(() => make(storesStack())).toThrow(message);
+  expect(() => make(storesStack())).not.toThrow('hunter2');
+});
+
+// There is no Infisical provider to install, so its blocks are held to what its documentation lists.
+describe('Infisical', () => {
+  const place = ['env_slug', 'folder_path', 'name', 'workspace_id'];
+  const SCHEMA = {
+    resource: {
+      type: 'infisical_secret',
+      takes: [...place, 'value_wo', 'value_wo_version'],
+      gives: ['id', 'last_updated'],
+    },
+    ephemeral: { type: 'infisical_secret', takes: place, gives: ['value', 'version', 'metadata'] },
+    data: {
+      type: 'infisical_secret_metadata',
+      takes: ['environment_slug', 'folder_path', 'name', 'project_id'],
+      gives: ['secret_version', 'secret_metadata', 'tags'],
+    },
+  };
+  const META = ['//', 'depends_on', 'lifecycle', 'provider'];
+
+  test.each(['resource', 'ephemeral', 'data'] as const)(
+    'each %s block has the documented arguments and attributes',
+    (mode) => {
+      const stack = storesStack();
+      use(stack, generated(stack, { destination: infisical({ ...INFISICAL, name: 'MADE' }) }).value);
+      use(
+        stack,
+        SecretValue.infisical({ ...INFISICAL, name: 'A' }),
+        SecretValue.infisical({ ...INFISICAL, name: 'B', revision: 1 }),
+      );
+      const { type, takes, gives } = SCHEMA[mode];
+      const given = blocksOf(stack, mode, type).map((block) =>
+        Object.keys(block)
+          .filter((name) => !META.includes(name))
+          .sort(),
+      );
+      expect(new Set(given.map(String))).toEqual(new Set([String([...takes].sort())]));
+
+      const start = mode === 'resource' ? '(?<![.\\w])' : `${mode}\\.`;
+      const used = [
+        ...JSON.stringify(synthesize(stack)).matchAll(new RegExp(`${start}${type}\\.[\\w-]+\\.(\\w+)`, 'g')),
+      ];
+      expect(used).not.toEqual([]);
+      expect(gives).toEqual(expect.arrayContaining(used.map(([, attribute]) => attribute)));
+    },
+  );
+
+  test('a map becomes one secret for each key, and white space that would be lost is refused', () => {
+    const stack = storesStack();
+    const destination = infisical({ ...INFISICAL, folder: '/app' });
+    const { resources } = pushed(stack, { destination, values: { 'A.B': value, AB: value, USER: 'app' } });
+    expect(resources).toHaveLength(3);
+    const names = blocksOf(stack, 'resource', 'infisical_secret').map(
+      ({ folder_path, name }) => `${folder_path}/${name}`,
+    );
+    expect(names.sort()).toEqual(['/app/A.B', '/app/AB', '/app/USER']);
+    const conditions = blocksOf(stack, 'resource', 'terraform_data').flatMap(
+      ({ lifecycle }) => lifecycle.precondition ?? [],
+    );
+    expect(conditions.map(({ condition }) => condition)).toContain('${trimspace(var.password) == var.password}');
+  });
+});
