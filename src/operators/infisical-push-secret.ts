@@ -2,10 +2,10 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { SecretManifest } from '../helm/secret-manifest';
 import { NAMESPACE } from '../kubernetes/rules';
-import { INFISICAL_FOLDER } from '../stores/infisical';
-import { codeOf } from '../terraform/argument';
+import { INFISICAL_FOLDER, infisicalDestination, type InfisicalPlace } from '../stores/infisical';
+import { entryKey } from '../stores/stack-blocks';
 import type { Checks } from '../terraform/checks';
-import type { Term } from '../terraform/expression';
+import { expr, template, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { Delivery } from '../value/delivery';
 import { Credentials } from './credentials';
@@ -84,26 +84,31 @@ function checkSettings(checks: Checks, props: InfisicalPushSecretProps): void {
   if (props.address !== undefined) checks.text('address', props.address, INFISICAL_ADDRESS);
 }
 
-/** The project, the environment and the folder. A slug names a project only together with its server. */
-function checkedDestination(checks: Checks, props: InfisicalPushSecretProps, folder: string): Term[] {
+type Folder = Omit<InfisicalPlace, 'name'>;
+
+/** Identifies the folder among the stack's writers. A slug names a project only together with its server. */
+function checkedDestination(checks: Checks, props: InfisicalPushSecretProps, folder: string): Folder {
   const { projectId, projectSlug, address = '' } = props;
   const isOne = (projectId === undefined) !== (projectSlug === undefined);
   checks.require('projectId or projectSlug', isOne, 'must be given, but not both: the operator refuses anything else.');
-  return [
-    projectId === undefined
-      ? [address, checks.text('projectSlug', projectSlug, WORD)]
-      : checks.text('projectId', projectId, WORD),
-    checks.text('environment', props.environment, WORD),
-    checks.text('folder', folder, INFISICAL_FOLDER),
-  ];
+  return {
+    projectId:
+      projectId === undefined
+        ? template(address, ' ', checks.text('projectSlug', projectSlug, WORD))
+        : checks.text('projectId', projectId, WORD),
+    environment: checks.text('environment', props.environment, WORD),
+    folder: checks.text('folder', folder, INFISICAL_FOLDER),
+  };
 }
 
-function claimKeys(checks: Checks, destination: Term[], { keys, source, hasUnknownKeys }: PushContent): void {
-  const claim = (entry: Term, what: string): void => {
-    const key = ['infisical-secret', codeOf(checks.scope, [...destination, entry])];
-    const rival = StackSupport.of(checks.scope).claim(key, checks.scope);
+/** As PushSecret and GeneratedSecret claim their entries. */
+function claimKeys(checks: Checks, folder: Folder, { keys, source, hasUnknownKeys }: PushContent): void {
+  const support = StackSupport.of(checks.scope);
+  const claim = (name: Term, what: string): void => {
+    const key = entryKey(support.cdktfStack, infisicalDestination({ ...folder, name: expr(name) }).entry);
+    const rival = support.claim(key, checks.scope);
     if (rival) checks.fail(what, `is also written to this folder by ${rival.node.path}. Keep one writer.`);
   };
   for (const key of keys) claim(key, `the key ${key}`);
-  if (source && hasUnknownKeys) claim([source.namespace, source.name], 'source');
+  if (source && hasUnknownKeys) claim(template(source.namespace, '/', source.name), 'source');
 }

@@ -10,6 +10,7 @@ import {
   InfisicalPushSecret,
   InfisicalUpdatePolicy,
 } from 'cdktf-secrets/operators';
+import { PushSecret, SecretDestination } from 'cdktf-secrets/stores';
 import { kubernetesStack, synthesize } from '../support/synth';
 
 const secret = SecretValue.variable('secret', { revision: 1 });
@@ -223,4 +224,11 @@ describe('two pushes', () => {
     const slug = { projectId: undefined, projectSlug: 'shop' };
     expect(second(slug, { ...slug, address: 'https://infisical.example.com' })).not.toThrow();
   });
+});
+
+test('refuses a key that Terraform writes itself', () => {
+  const stack = kubernetesStack();
+  const destination = SecretDestination.infisical({ projectId: 'project', environment: 'prod', name: 'user' });
+  new PushSecret(stack, 'direct', { destination, value: secret });
+  expect(() => push({}, stack)).toThrow('the key user is also written to this folder by test/direct');
 });
