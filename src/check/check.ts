@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
-import { type Module, ModuleLoader, SOURCE_FILE } from './hcl/module';
+import { Module, ModuleLoader, SOURCE_FILE } from './hcl/module';
 import { loadParser } from './hcl/parser';
 import { InputError, LIMITS } from './limits';
 import type { Place } from './model/value';
 import { DATA_FILE, formatOf, mayHoldSecrets, readDataFile } from './readers/data-file';
-import { STANDARD_INPUT, readText, walk } from './readers/files';
+import { STANDARD_INPUT, readNamed, readText, walk } from './readers/files';
 import { SourceUnit } from './readers/source';
 import { type CheckResult, Results } from './results';
 import { CHECKS } from './rules';
@@ -87,7 +87,9 @@ class Checker {
     for (const found of format === 'hcl' ? [format] : readDataFile(file, text, format)) {
       if (found === 'hcl' || found === 'terraform-json') {
         await loadParser();
-        if (named) this.module(this.loader.single(file, text, found !== 'hcl'), () => true);
+        const module = new Module(dirname(file));
+        module.read(file, text, found !== 'hcl');
+        if (named) this.module(module, () => true);
       } else if (typeof found === 'string') {
         if (named || found === 'template') this.results.addUnchecked({ file, line: 1 }, NOTES[found]);
       } else if (found instanceof InputError) {
@@ -102,10 +104,6 @@ class Checker {
         );
       }
     }
-  }
-
-  close(): void {
-    this.loader.trim(0);
   }
 
   private nothingIn(file: string): void {
@@ -159,17 +157,14 @@ export async function check(paths: readonly string[], options: CheckOptions = {}
   const unique = new Map(paths.filter((path) => path !== '-').map((path) => [resolve(path), normalize(path)]));
   const folders = new Set([...unique.values()].filter(isFolder));
   const checker = new Checker(options.strict ?? false);
-  const sources = new Map<string, string[]>();
-  try {
-    for (const path of unique.values()) {
-      if (folders.has(path)) await checker.folder(path);
-      else if (!SOURCE_FILE.test(basename(path))) await checker.file(path, true);
-      else sources.set(dirname(path), [...(sources.get(dirname(path)) ?? []), basename(path)]);
-    }
-    for (const [folder, names] of sources) await checker.sources(folder, names);
-    if (paths.includes('-')) await checker.file(STANDARD_INPUT, true, options.standardInput);
-  } finally {
-    checker.close();
+  const sources = new Map<string, Set<string>>();
+  for (const path of unique.values()) {
+    if (folders.has(path)) await checker.folder(path);
+    else if (!SOURCE_FILE.test(basename(path))) await checker.file(path, true, () => readNamed(path));
+    else sources.set(dirname(path), (sources.get(dirname(path)) ?? new Set<string>()).add(basename(path)));
   }
+  for (const [folder, names] of sources) await checker.sources(folder, [...names]);
+  if (paths.includes('-')) await checker.file(STANDARD_INPUT, true, options.standardInput);
+
   return checker.results.finish();
 }

@@ -3,6 +3,8 @@ const MB = 1024 * 1024;
 /** Each is far above what real projects have. docs/check.md states them. */
 export const LIMITS = {
   hclBytes: 16 * MB,
+  /** The parser needs hundreds of bytes for each one that it is given at once, and has 2 GiB. */
+  hclBlockBytes: 4 * MB,
   yamlBytes: 16 * MB,
   jsonBytes: 400 * MB,
   /** Levels of nesting in one document, expression or value. */

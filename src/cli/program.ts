@@ -4,7 +4,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { UsageError, check } from '../check/check';
 import { explainPull } from '../check/explain';
 import { InputError, LIMITS } from '../check/limits';
-import { STANDARD_INPUT, readStream, readText } from '../check/readers/files';
+import { STANDARD_INPUT, readNamed, readStream } from '../check/readers/files';
 import { printable, printableJson } from '../check/reporters/printable';
 import { formatSarif } from '../check/reporters/sarif';
 import { formatText } from '../check/reporters/text';
@@ -71,7 +71,7 @@ export function createProgram(terminal: Terminal = process): Command {
     .action(async (image: string, { secret }: { secret: string }) => {
       const file = secret === '-' ? STANDARD_INPUT : secret;
       try {
-        const text = secret === '-' ? await standardInput() : readText(file, LIMITS.jsonBytes);
+        const text = secret === '-' ? await standardInput() : await readNamed(file);
         const { authenticated, lines } = explainPull(image, file, text);
         terminal.stdout.write(`${lines.map(printable).join('\n')}\n`);
         terminal.exitCode = authenticated ? EXIT.clean : EXIT.found;

@@ -88,7 +88,10 @@ function startsAsJson(value: Value): boolean {
 /** Text that is there to be replaced, so that nothing can be said about what the Secret will hold. */
 export function isStandIn(value: Value): boolean {
   const text = textOf(value);
-  return text !== undefined && (isPlaceholder(text) || (value.marks.assumed === true && !startsAsJson(value)));
+  const isName = /^([A-Z0-9]+([_-][A-Z0-9]+)+|CHANGEME|REDACTED)$/.test(text?.slice(0, 200) ?? '');
+  return (
+    text !== undefined && (isName || isPlaceholder(text) || (value.marks.assumed === true && !startsAsJson(value)))
+  );
 }
 
 /** What the kubelet finds under a key. */

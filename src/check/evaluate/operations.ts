@@ -138,9 +138,15 @@ export function isPresent(value: Value): boolean {
   return piecesOf(value).some((piece) => typeof piece === 'string');
 }
 
+/** `var.environment == "prod"`: what only the other answer turns on must be judged too. */
+function isChoice(a: Value, b: Value): boolean {
+  return [a, b].some((value) => value.marks.overridable) && !isEmpty(a) && !isEmpty(b);
+}
+
 export function equals(a: Value, b: Value): boolean | undefined {
   const blank = (value: Value): boolean => value.kind === 'literal' && isEmpty(value);
   if ((blank(a) && isPresent(b)) || (blank(b) && isPresent(a))) return false;
+  if (isChoice(a, b)) return undefined;
   const [left, right] = [jsonOf(a), jsonOf(b)];
   return left === undefined || right === undefined ? undefined : left === right;
 }
@@ -175,6 +181,6 @@ export function operate(operator: string, operands: readonly Value[]): Value {
   }
   const [left, right] = [numberOf(a), numberOf(b)];
   const result = left === undefined || right === undefined ? undefined : ARITHMETIC[operator]?.(left, right);
-  if (/[<>]/.test(operator)) return known(result);
+  if (/[<>]/.test(operator)) return known(isChoice(a, b) ? undefined : result);
   return result === undefined ? derivedFrom(operands) : literal(result, marksOf(operands));
 }

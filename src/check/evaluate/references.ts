@@ -1,4 +1,4 @@
-import type { Block, Expression, Step } from '../hcl/ast';
+import type { Attribute, Block, Expression, Step } from '../hcl/ast';
 import type { Module } from '../hcl/module';
 import type { Scope } from './scope';
 
@@ -53,16 +53,24 @@ function mentionsIn(expression: Expression): Mention[] {
   return found;
 }
 
+/** `depends_on` reads nothing of what it names, and may name it in quotes, as old code and CDKTF's HCL do. */
+function mentionsInArgument(name: string, attribute: Attribute | undefined): Mention[] {
+  const expression = attribute?.expression();
+  if (!expression) return [];
+  if (name !== 'depends_on' || expression.kind !== 'tuple') return mentionsIn(expression);
+  const unquoted = (text: string): string => /^((data|ephemeral)\.)?[^.[]+\.[^.[]+/.exec(text)?.[0] ?? text;
+  return expression.items
+    .flatMap((item) => (item.kind === 'literal' ? { address: unquoted(String(item.value)) } : mentionsIn(item)))
+    .map(({ address }) => ({ address, attribute: 'id' }));
+}
+
 const blockMentions = new WeakMap<Block, Mention[]>();
 
 function mentionsOf(block: Block): Mention[] {
   let found = blockMentions.get(block);
   if (!found) {
     const { attributes, blocks } = block.body();
-    const own = [...attributes].flatMap(([name, { expression }]) =>
-      // `depends_on` orders a block after something, and reads nothing of it.
-      mentionsIn(expression()).map((mention) => (name === 'depends_on' ? { ...mention, attribute: 'id' } : mention)),
-    );
+    const own = [...attributes].flatMap(([name, attribute]) => mentionsInArgument(name, attribute));
     blockMentions.set(block, (found = [...own, ...blocks.flatMap(mentionsOf)]));
   }
   return found;
@@ -75,8 +83,8 @@ export function attributesRead(module: Module, address: string): ReadonlySet<str
   let reads = moduleReads.get(module);
   if (!reads) {
     reads = new Map();
-    const inLocals = [...module.locals.values()].flatMap((local) => mentionsIn(local.expression()));
-    for (const mention of [...inLocals, ...[...module.byType.values()].flat().flatMap(mentionsOf)]) {
+
+    for (const mention of [...module.byType.values()].flat().flatMap(mentionsOf)) {
       reads.set(mention.address, (reads.get(mention.address) ?? new Set<string | undefined>()).add(mention.attribute));
     }
     moduleReads.set(module, reads);
@@ -101,11 +109,7 @@ export function mayDependOn(from: Node, target: Node): boolean {
     }
   };
   const visitArguments = ({ scope, block }: NonNullable<Scope['call']>, ...names: string[]): void => {
-    const given = names.flatMap((name) => block.body().attributes.get(name) ?? []);
-    visit(
-      scope,
-      given.flatMap((attribute) => mentionsIn(attribute.expression())),
-    );
+    for (const name of names) visit(scope, mentionsInArgument(name, block.body().attributes.get(name)));
   };
   for (const call of from.scope.calls) visitArguments(call, 'depends_on', 'count', 'for_each');
 
@@ -114,7 +118,7 @@ export function mayDependOn(from: Node, target: Node): boolean {
     const block = scope.module.blocks.get(address);
     if (scope.module.errors.length > 0 || (scope === target.scope && address === target.address)) return true;
     if (target.scope.calls.some((call) => call.scope === scope && call.block === block)) return true;
-    const local = address.startsWith('local.') ? scope.module.locals.get(address.slice('local.'.length)) : undefined;
+    const local = address.startsWith('local.') ? scope.module.locals().get(address.slice('local.'.length)) : undefined;
     if (local) visit(scope, mentionsIn(local.expression()));
     else if (address.startsWith('var.') && scope.call) visitArguments(scope.call, address.slice('var.'.length));
     else if (block) visit(scope, mentionsOf(block));

@@ -93,10 +93,9 @@ export class Scope implements Names {
       // Set first, for a `for_each` that reads the module's own output.
       this.callees.set(block, []);
       const callee = this.run.loader.callee(this.module, block);
-      if (callee && this.calls.length >= LIMITS.moduleDepth) {
-        throw new LimitError(`calls modules more than ${LIMITS.moduleDepth} deep. Look for one that calls itself.`).in(
-          block.at,
-        );
+      const isCycle = callee === this.module || this.calls.some((call) => call.scope.module === callee);
+      if (callee && (isCycle || this.calls.length >= LIMITS.moduleDepth)) {
+        throw new LimitError(`calls modules in a circle, or more than ${LIMITS.moduleDepth} deep.`).in(block.at);
       }
       scopes = callee
         ? this.instances(block).map((one) => new Scope(this.run, callee, { ...one, scope: this, block }))
@@ -114,7 +113,7 @@ export class Scope implements Names {
       case 'var':
         return { value: this.once(`var.${name}`, () => this.variable(name)), used: 1 };
       case 'local':
-        return { value: this.once(`local.${name}`, () => this.valueOf(this.module.locals.get(name))), used: 1 };
+        return { value: this.once(`local.${name}`, () => this.valueOf(this.module.locals().get(name))), used: 1 };
       case 'path':
         return { value: this.path(name), used: 1 };
       case 'module':
@@ -175,9 +174,11 @@ export class Scope implements Names {
     const [only] = setters;
     // With several files, or one that must be named on the command line, the value differs from run to run.
     if (only && (setters.length > 1 || !AUTOMATIC_VARIABLES.test(only[0]))) return this.opaque(`var.${name}`);
-    const value = only ? marked(this.valueOf(only[1].attributes.get(name)), { assumed: true }) : fallback();
+    const value = only
+      ? marked(this.valueOf(only[1].attributes.get(name)), { assumed: true })
+      : marked(fallback(), { overridable: true });
     // An empty default stands for what the user will give, and a switch may be turned either way.
-    const isSwitch = value.kind === 'literal' && typeof value.value === 'boolean';
+    const isSwitch = value.kind === 'literal' && (typeof value.value === 'boolean' || value.value === 0);
     return isEmpty(value) || isSwitch ? this.opaque(`var.${name}`) : value;
   }
 

@@ -57,9 +57,3 @@ export interface Block {
   readonly at: Place;
   readonly body: () => Body;
 }
-
-export interface ParsedFile {
-  readonly body: Body;
-  /** Frees the parser's memory. Nothing may be built from the file afterwards. */
-  dispose(): void;
-}

@@ -1,12 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError, LIMITS, assertSize } from '../limits';
+import { lazy } from '../model/lines';
 import { listFolder, readText } from '../readers/files';
 import { readJson } from '../readers/json';
 import { Suppressions } from '../suppressions';
-import type { Attribute, Block, Body, ParsedFile } from './ast';
+import type { Block, Body } from './ast';
 import { readJsonSyntax } from './json-syntax';
-import { parseHcl } from './native';
+import { parseHcl } from './file';
 
 export const SOURCE_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
 const OVERRIDE_FILE = /(^|_)override\.(tf|tofu)(\.json)?$/;
@@ -35,7 +36,9 @@ export function addressOf(block: Block): string {
 /** The source files of one folder. */
 export class Module {
   readonly blocks = new Map<string, Block>();
-  readonly locals = new Map<string, Attribute>();
+  readonly locals = lazy(
+    () => new Map((this.byType.get('locals') ?? []).flatMap((block) => [...block.body().attributes])),
+  );
   /** Resources and data sources by type, and the other blocks under their keyword. */
   readonly byType = new Map<string, Block[]>();
   /** What each `.tfvars` file beside the module sets, by file name. */
@@ -44,7 +47,6 @@ export class Module {
   readonly suppressions = new Map<string, Suppressions>();
   readonly errors: InputError[] = [];
   bytes = 0;
-  private readonly parsed: ParsedFile[] = [];
 
   constructor(readonly folder: string) {}
 
@@ -59,7 +61,7 @@ export class Module {
       if (!isVariables) this.suppressions.set(file, new Suppressions(text));
       const body = isJson
         ? readJsonSyntax(readJson(text, file), isVariables ? 'tfvars' : 'module')
-        : this.parse(text, file);
+        : parseHcl(text, file);
       if (isVariables) this.variableFiles.set(basename(file), body);
       else for (const block of body.blocks) this.add(block, OVERRIDE_FILE.test(basename(file)));
     } catch (error) {
@@ -68,25 +70,11 @@ export class Module {
     }
   }
 
-  dispose(): void {
-    for (const file of this.parsed.splice(0)) file.dispose();
-  }
-
-  private parse(text: string, file: string): Body {
-    const parsed = parseHcl(text, file);
-    this.parsed.push(parsed);
-    return parsed.body;
-  }
-
   private add(block: Block, isOverride: boolean): void {
-    if (block.type === 'locals') {
-      for (const [name, attribute] of block.body().attributes) this.locals.set(name, attribute);
-      return;
-    }
     const address = addressOf(block);
     const type = block.labels.length === 2 ? address.slice(0, address.lastIndexOf('.')) : block.type;
     const peers = this.byType.get(type) ?? [];
-    const base = isOverride ? this.blocks.get(address) : undefined;
+    const base = isOverride && block.labels.length > 0 ? this.blocks.get(address) : undefined;
     const merged = base ? overridden(base, block) : block;
     if (base) peers[peers.indexOf(base)] = merged;
     else peers.push(merged);
@@ -96,7 +84,7 @@ export class Module {
 }
 
 /** Source kept parsed between root modules, so that a shared module is read once and memory stays level. */
-const CACHED_BYTES = 1024 * 1024;
+const CACHED_BYTES = 4 * 1024 * 1024;
 
 export class ModuleLoader {
   private readonly cache = new Map<string, Module>();
@@ -126,23 +114,13 @@ export class ModuleLoader {
     return /^\.\.?([/\\]|$)/.test(path) ? this.load(join(caller.folder, path.replaceAll('\\', '/'))) : undefined;
   }
 
-  /** A module of one file that is not on disk under a Terraform name, such as standard input. */
-  single(file: string, text: string, isJson: boolean): Module {
-    const module = new Module(dirname(file));
-    module.read(file, text, isJson);
-    this.cache.set(`\0${file}`, module);
-    return module;
-  }
-
-  /** Call between root modules only: it frees syntax trees. */
-  trim(keep: number = CACHED_BYTES): void {
+  /** Call between root modules only: within one, a module must stay the same object. */
+  trim(): void {
     let bytes = 0;
     for (const [key, module] of [...this.cache].reverse()) {
       // Even an empty module has a cost, so that the cache cannot grow without end.
       bytes += module.bytes + 4096;
-      if (bytes <= keep) continue;
-      module.dispose();
-      this.cache.delete(key);
+      if (bytes > CACHED_BYTES) this.cache.delete(key);
     }
   }
 }

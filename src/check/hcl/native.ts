@@ -1,36 +1,51 @@
 import type { Node } from 'web-tree-sitter';
-import { InputError, LIMITS, tooDeep } from '../limits';
-import { lazy, lineFinder } from '../model/lines';
+import { LIMITS, tooDeep } from '../limits';
+
 import type { Place } from '../model/value';
-import type { Attribute, Block, Body, Expression, Loop, ParsedFile, Step } from './ast';
-import { parseTree } from './parser';
+import type { Attribute, Block, Body, Expression, Loop, Step } from './ast';
+import { syntaxError, withTree } from './parser';
 import { type TemplateReader, childrenOf, readTemplate, unescape } from './template';
 
 const OPERATORS = new Set(['*', '/', '%', '+', '-', '>', '>=', '<', '<=', '==', '!=', '&&', '||']);
 
 /** Builds the syntax tree of one top-level block from the parser's nodes. */
-class Builder implements TemplateReader {
+export class Builder implements TemplateReader {
   private depth = 0;
 
   constructor(
     readonly source: string,
-    private readonly locate: (offset: number, owner: object) => Place,
+    private readonly locate: (offset: number) => Place,
   ) {}
 
   text(node: Node): string {
     return this.source.slice(node.startIndex, node.endIndex);
   }
 
-  body(node: Node | undefined, depth = 0): Body {
+  /** The type and labels of a block. */
+  header(node: Node): Pick<Block, 'type' | 'labels'> {
+    const words = childrenOf(node).filter(({ type }) => type === 'identifier' || type === 'string_lit');
+    const [type = '', ...labels] = words.map((word) => {
+      const text = this.text(word);
+      return text.startsWith('"') ? unescape(text.slice(1, -1)) : text;
+    });
+    return { type, labels };
+  }
+
+  /** The body of a block. */
+  body(block: Node, depth = 0): Body {
+    if (depth >= LIMITS.nesting) throw tooDeep(this.place(block).line);
     const attributes = new Map<string, Attribute>();
     const blocks: Block[] = [];
-    for (const child of node ? childrenOf(node) : []) {
-      const builder = depth === 0 ? new Builder(this.source, this.locate) : this;
+    const content = block.children.find((child) => child.type === 'body');
+    for (const child of content ? childrenOf(content) : []) {
+      const at = this.place(child);
       if (child.type === 'block') {
-        blocks.push(builder.block(child, depth));
+        const body = this.body(child, depth + 1);
+        blocks.push({ ...this.header(child), at, body: () => body });
       } else {
-        const expression = lazy(() => builder.expression(child.lastNamedChild as Node));
-        attributes.set(this.text(child.firstChild as Node), { at: builder.place(child), expression });
+        const [name, , value] = childrenOf(child) as [Node, Node, Node];
+        const expression = this.expression(value);
+        attributes.set(this.text(name), { at, expression: () => expression });
       }
     }
     return { attributes, blocks };
@@ -54,21 +69,7 @@ class Builder implements TemplateReader {
   }
 
   private place(node: Node): Place {
-    return this.locate(node.startIndex, this);
-  }
-
-  private block(node: Node, depth: number): Block {
-    const at = this.place(node);
-    if (depth >= LIMITS.nesting) throw tooDeep(at.line);
-    const children = childrenOf(node);
-    const opening = children.findIndex((child) => child.type === 'block_start');
-    const [type, ...labels] = children.slice(0, opening).map((label) => {
-      const text = this.text(label);
-      return text.startsWith('"') ? unescape(text.slice(1, -1)) : text;
-    });
-    const content = children[opening + 1];
-    const body = lazy(() => this.body(content?.type === 'body' ? content : undefined, depth + 1));
-    return { type: type as string, labels, at, body };
+    return this.locate(node.startIndex);
   }
 
   /** The grammar gives no node to a term: its head and its steps lie side by side in the parent. */
@@ -188,29 +189,15 @@ function literalOf(text: string): string | number | boolean | null {
   return text === 'true' || text === 'false' ? text === 'true' : Number(text);
 }
 
-export function parseHcl(source: string, file: string): ParsedFile {
-  const tree = parseTree(source);
-  const lineAt = lineFinder(source);
-  const [top] = childrenOf(tree.rootNode);
-  if (top && top.type !== 'body') {
-    tree.delete();
-    throw new InputError('holds JSON, not HCL. Give it a name that ends in .tf.json.');
-  }
-  const builder = new Builder(source, (offset, owner) => ({ file, line: lineAt(offset), owner }));
-  return { body: builder.body(top), dispose: () => tree.delete() };
-}
-
 /** Parses the text of a string in JSON syntax, or of a template file. Every part of it is placed `at`. */
 export function parseTemplate(text: string, at: Place): Expression {
   if (!/[$%]\{/.test(text)) return { kind: 'literal', value: text };
   let word = 'END_OF_TEMPLATE';
   while (text.includes(word)) word += word;
   const source = `a=<<${word}\n${text}\n${word}`;
-  const tree = parseTree(source);
-  try {
-    const [heredoc] = tree.rootNode.descendantsOfType('heredoc_template');
-    return readTemplate(heredoc as Node, new Builder(source, () => at), true);
-  } finally {
-    tree.delete();
-  }
+  const expression = withTree(source, (root) =>
+    readTemplate(root.descendantsOfType('heredoc_template')[0] as Node, new Builder(source, () => at), true),
+  );
+  if (!expression) throw syntaxError(source);
+  return expression;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { Language, Parser, type Tree } from 'web-tree-sitter';
-import { InputError } from '../limits';
+import { Language, type Node, type ParseState, Parser, type Tree } from 'web-tree-sitter';
+import { InputError, LIMITS, LimitError } from '../limits';
 import { lineFinder } from '../model/lines';
 
 let loading: Promise<void> | undefined;
@@ -33,15 +33,18 @@ function attempt(text: string): Tree | undefined {
  * and text is always read from the original, so strings that match come to no harm.
  */
 function respell(text: string): string {
-  return (
-    text
-      .replace(/(?<![\w.-])-?\d+[eE][-+]?\d+\b/g, (number) => '1'.repeat(number.length))
-      .replace(/\[ *\* *\]/g, (splat) => '[*]'.padEnd(splat.length))
+  let previous = '';
+  const lines = text
+    .replace(/(?<![\w.-])-?\d+[eE][-+]?\d+\b/g, (number) => '1'.repeat(number.length))
+    .replace(/\[ *\* *\]/g, (splat) => '[*]'.padEnd(splat.length))
+    .split('\n')
+    .map((line) => {
       // The grammar ignores line breaks, so it joins `a = b` and a following `(key) = c` or `-1 = c`.
-      .replace(/^([^\n]*\n)[ \t](?=[ \t]*(?:\([^\n]*\)|-\d+)[ \t]*(?::|=(?![=>])))/gm, (all, before: string) =>
-        /[=:][^#]*[\w"\])}][ \t]*(#.*)?\n$/.test(before.slice(-500)) ? `${before},` : all,
-      )
-  );
+      const isJoined = /[\w"\])}]$/.test(previous) && /^[ \t]+(\(.*\)|-\d+)[ \t]*(:|=(?![=>]))/.test(line);
+      previous = line.replace(/(#|\/\/)[^"]{0,500}$/, '').trim() || previous;
+      return isJoined ? `,${line.slice(1)}` : line;
+    });
+  return lines.join('\n');
 }
 
 /** The tree says little about where an error began. The parser's log has the token that it could not place. */
@@ -65,30 +68,34 @@ function errorLine(text: string): number {
   return Math.min(row + 1, lineFinder(text)(text.trimEnd().length));
 }
 
-/** Logging is slow, so beyond this size the line is that of the parser's last progress report. */
-const MAX_LOGGED_LENGTH = 500_000;
+/** Logging is slow, so an error further in than this gets the line of the parser's last progress report. */
+const MAX_LOGGED_LENGTH = 200_000;
 
-function roughErrorLine(text: string): number {
+export function syntaxError(source: string): InputError {
+  const text = respell(`${source}\n`);
   let offset = 0;
   parser.reset();
-  const progressCallback = (state: { currentOffset: number; hasError: boolean }): boolean => {
+  const progressCallback = (state: ParseState): boolean => {
     // The parser counts UTF-16 bytes.
     offset = state.currentOffset / 2;
     return state.hasError;
   };
   parser.parse(text, null, { progressCallback })?.delete();
-  return lineFinder(text)(offset);
+  const line = offset > MAX_LOGGED_LENGTH ? lineFinder(text)(offset) : errorLine(text);
+  return new InputError('is not valid HCL. Run `terraform validate` for the details.', line);
 }
 
-/** The caller deletes the tree. */
-export function parseTree(source: string): Tree {
+/** What `read` makes of the syntax tree, which is freed afterwards. `undefined` when the text does not parse. */
+export function withTree<T>(source: string, read: (root: Node) => T): T | undefined {
+  if (source.length > LIMITS.hclBlockBytes) {
+    throw new LimitError('has a block or template of more than 4 MiB. Move the data to a file of its own.');
+  }
   // The grammar wants a line break after a heredoc's closing word, also at the end of the file.
   const text = `${source}\n`;
-  const tree = attempt(text);
-  if (tree) return tree;
-  const respelled = respell(text);
-  const second = respelled === text ? undefined : attempt(respelled);
-  if (second) return second;
-  const line = text.length > MAX_LOGGED_LENGTH ? roughErrorLine(respelled) : errorLine(respelled);
-  throw new InputError('is not valid HCL. Run `terraform validate` for the details.', line);
+  const tree = attempt(text) ?? attempt(respell(text));
+  try {
+    return tree && read(tree.rootNode);
+  } finally {
+    tree?.delete();
+  }
 }

@@ -59,7 +59,7 @@ export function readTemplate(node: Node, reader: TemplateReader, bare = false): 
     return text;
   });
   texts.push(source.slice(from, end));
-  if (source.startsWith('<<-', node.startIndex)) texts = dedent(texts);
+
   texts = texts.map((raw, index) => {
     const [before, after] = [tags[index - 1], tags[index]];
     let text = quoted ? unescape(raw) : unescapeMarkers(raw);
@@ -71,6 +71,8 @@ export function readTemplate(node: Node, reader: TemplateReader, bare = false): 
     }
     return text;
   });
+
+  if (source.startsWith('<<-', node.startIndex)) texts = dedent(texts);
 
   const expressionIn = (tag: Node): Expression => {
     const inner = tag.children.find((child) => child.type === 'expression');

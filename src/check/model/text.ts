@@ -112,7 +112,7 @@ export function fromData(data: unknown, how: Conversion = {}, path: readonly (st
   const text = how.text ?? literal;
   if (typeof data === 'string') return text(data);
   if (data === null || typeof data === 'number' || typeof data === 'boolean') return literal(data);
-  if (typeof data !== 'object') return UNKNOWN;
+  if (typeof data !== 'object' || ArrayBuffer.isView(data)) return UNKNOWN;
   if (Array.isArray(data)) return list(data.map((item, index) => fromData(item, how, [...path, index])));
   const entries = Object.entries(data).map(([name, item]) => {
     const here = [...path, name];

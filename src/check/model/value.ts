@@ -18,6 +18,8 @@ export interface Marks {
   readonly hash?: true;
   /** From a variable's default or a file beside the code, either of which may be a placeholder. */
   readonly assumed?: true;
+  /** From a root module's default, so that a comparison with it may come out either way. */
+  readonly overridable?: true;
   /** Went through a function that can escape it. */
   readonly escaped?: true;
   /** Read from Azure while Terraform runs. */
@@ -159,7 +161,12 @@ export function encoded(codec: Encoded['codec'], of: Value): Encoded {
   return { kind: 'encoded', codec, of, ...common, size };
 }
 
-export function list(items: readonly Value[], open = false): List {
+/** Each unknown condition can double the items that a list may have, in code that is fine. */
+const MAX_POSSIBLE_ITEMS = 256;
+
+export function list(all: readonly Value[], open = false): List {
+  const isCut = open && all.length > MAX_POSSIBLE_ITEMS;
+  const items = isCut ? [...all.slice(0, MAX_POSSIBLE_ITEMS - 1), derivedFrom(all.slice(MAX_POSSIBLE_ITEMS - 1))] : all;
   return { kind: 'list', items, open, ...madeOf(items) };
 }
 

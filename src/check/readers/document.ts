@@ -49,3 +49,8 @@ export function arrayAt(data: unknown, ...path: Path): readonly unknown[] {
   const found = dig(data, ...path);
   return Array.isArray(found) ? found : [];
 }
+
+export function textAt(data: unknown, ...path: Path): string {
+  const found = dig(data, ...path);
+  return typeof found === 'string' ? found : '';
+}

@@ -1,20 +1,13 @@
-import { readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { createReadStream, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, assertSize } from '../limits';
+import { decodeText } from '../../text-file';
+import { InputError, LIMITS, assertSize } from '../limits';
 
-/** Text as editors and shells save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ending. */
-export function decodeText(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  const even = bytes.subarray(0, bytes.length - (bytes.length % 2));
-  const text = little
-    ? even.toString('utf16le')
-    : big
-      ? Buffer.from(even).swap16().toString('utf16le')
-      : bytes.toString();
-  const body = text.replace(/^\ufeff+/, '');
-  return body.includes('\r') ? body.replace(/\r+\n|\r+/g, '\n') : body;
+/** A comment in some other encoding must not hide the code around it, so stray bytes are replaced. */
+function textFrom(bytes: Buffer): string {
+  const text = decodeText(bytes) ?? decodeText(Buffer.from(bytes.toString()));
+  if (text === undefined) throw new InputError('is not text. Save it as UTF-8.');
+  return text;
 }
 
 function unreadable(error: unknown): InputError {
@@ -25,7 +18,7 @@ function unreadable(error: unknown): InputError {
 export function readText(file: string, limit: number): string {
   try {
     assertSize(statSync(file).size, limit);
-    return decodeText(readFileSync(file));
+    return textFrom(readFileSync(file));
   } catch (error) {
     throw unreadable(error);
   }
@@ -41,7 +34,17 @@ export async function readStream(stream: AsyncIterable<Buffer | string>, limit: 
     assertSize((bytes += chunk.length), limit);
     chunks.push(Buffer.from(chunk));
   }
-  return decodeText(Buffer.concat(chunks));
+  return textFrom(Buffer.concat(chunks));
+}
+
+/** A path on the command line may be a pipe, as `<(kubectl get ...)` is, whose size nothing tells in advance. */
+export async function readNamed(file: string): Promise<string> {
+  try {
+    if (statSync(file).isFile()) return readText(file, LIMITS.jsonBytes);
+    return await readStream(createReadStream(file), LIMITS.jsonBytes);
+  } catch (error) {
+    throw unreadable(error);
+  }
 }
 
 export interface Listing {

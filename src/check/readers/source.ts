@@ -60,7 +60,7 @@ export class SourceUnit implements Unit {
   private readonly root: Scope;
   private readonly cache = new Map<string, Resource[]>();
   /** Each module that the root reaches, with the modules that call it. */
-  private readonly callers = new Map<Module, Module[]>();
+  private readonly callers = new Map<Module, Set<Module>>();
   private exhausted = false;
 
   constructor(
@@ -68,13 +68,13 @@ export class SourceUnit implements Unit {
     private readonly loader: ModuleLoader,
   ) {
     this.root = new Scope(new Run(module.folder, loader), module);
-    this.callers.set(module, []);
+    this.callers.set(module, new Set());
     // A Map's iterator also visits the entries that are added on the way.
     for (const caller of this.callers.keys()) {
       for (const call of caller.byType.get('module') ?? []) {
         this.guarded(call.at, () => {
           const callee = loader.callee(caller, call);
-          if (callee) this.callers.set(callee, [...(this.callers.get(callee) ?? []), caller]);
+          if (callee) this.callers.set(callee, (this.callers.get(callee) ?? new Set<Module>()).add(caller));
           else this.unfollowed.push(call);
         });
       }

@@ -1,7 +1,7 @@
 import { InputError } from '../limits';
 import { Field, type Resource, type StoredSecret, type Unit } from '../model/resource';
 import { fromData } from '../model/text';
-import { type DataDocument, type Path, arrayAt, dig, isRecord, placeIn } from './document';
+import { type DataDocument, type Path, arrayAt, dig, isRecord, placeIn, textAt } from './document';
 import { type Snapshot, storedSecrets } from './stored';
 
 /** `{ a: [true] }`, as `terraform show -json` marks what is sensitive, becomes `[['a', 0]]`. */
@@ -14,7 +14,7 @@ function markedPaths(marks: unknown, path: Path = []): Path[] {
 }
 
 function typeOf(resource: unknown): string {
-  return `${dig(resource, 'mode') === 'data' ? 'data.' : ''}${String(dig(resource, 'type'))}`;
+  return `${dig(resource, 'mode') === 'data' ? 'data.' : ''}${textAt(resource, 'type')}`;
 }
 
 function outputsAt(document: DataDocument, path: Path): Snapshot[] {
@@ -32,12 +32,12 @@ function outputsAt(document: DataDocument, path: Path): Snapshot[] {
 function rawState(document: DataDocument): Snapshot[] {
   const instances = arrayAt(document.data, 'resources').flatMap((resource, index) => {
     const [module, type] = [dig(resource, 'module'), typeOf(resource)];
-    const base = `${typeof module === 'string' ? `${module}.` : ''}${type}.${String(dig(resource, 'name'))}`;
+    const base = `${typeof module === 'string' ? `${module}.` : ''}${type}.${textAt(resource, 'name')}`;
     return arrayAt(resource, 'instances').map((instance, position): Snapshot => {
       const key = dig(instance, 'index_key');
       const stepOf = (step: unknown): string | number => {
         const value = dig(step, 'value', 'value') ?? dig(step, 'value');
-        return typeof value === 'number' ? value : String(value);
+        return typeof value === 'number' ? value : textAt(value);
       };
       return {
         address: key === undefined ? base : `${base}[${JSON.stringify(key)}]`,
@@ -55,7 +55,7 @@ function rawState(document: DataDocument): Snapshot[] {
 function shownValues(document: DataDocument, at: Path): Snapshot[] {
   const inModule = (path: Path): Snapshot[] => [
     ...arrayAt(document.data, ...path, 'resources').map((resource, index) => ({
-      address: String(dig(resource, 'address')),
+      address: textAt(resource, 'address'),
       type: typeOf(resource),
       values: dig(resource, 'values'),
       sensitive: markedPaths(dig(resource, 'sensitive_values')),
@@ -84,7 +84,7 @@ function changes(document: DataDocument): Snapshot[] {
     const after = dig(resource, 'change', 'after');
     if (!isRecord(after)) return [];
     return {
-      address: String(dig(resource, 'address')),
+      address: textAt(resource, 'address'),
       type: typeOf(resource),
       values: withUnknowns(after, dig(resource, 'change', 'after_unknown')),
       sensitive: markedPaths(dig(resource, 'change', 'after_sensitive')),

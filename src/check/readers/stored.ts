@@ -1,5 +1,5 @@
 import { isVaultMetadata, namesCredential, namesPublicValue, secretAttributes } from '../model/secrecy';
-import { type Path, arrayAt, dig, isRecord } from './document';
+import { type Path, arrayAt, dig, isRecord, textAt } from './document';
 
 /** One resource instance, output or variable as a plan or state records it. */
 export interface Snapshot {
@@ -20,6 +20,8 @@ export interface Stored {
 
 /** Shorter text turns up by chance in values that have nothing to do with the secret. */
 const MIN_COPY_LENGTH = 8;
+
+const APP = /azurerm_container_app(_job)?$/;
 
 /** What the Helm provider stores in place of a value that it masks. */
 const MASK = '(sensitive value)';
@@ -56,14 +58,14 @@ function parsed(text: unknown): unknown {
 function knownPaths({ type, values }: Snapshot): Path[] {
   const inEach = (...list: string[]): Path[] => arrayAt(values, ...list).map((_, index) => [...list, index, 'value']);
   if (type === 'helm_release') return inEach('set_sensitive');
-  if (type.includes('azurerm_container_app')) return inEach('secret');
+  if (APP.test(type)) return inEach('secret');
   if (type.endsWith('aws_ssm_parameter')) return dig(values, 'type') === 'SecureString' ? [['value']] : [];
   if (type === 'azapi_resource' || type === 'azapi_update_resource')
     return inEach('body', 'value', 'properties', 'configuration', 'secrets').concat(
       inEach('body', 'properties', 'configuration', 'secrets'),
     );
   if (type.endsWith('azapi_resource_action'))
-    return /^listSecrets$/i.test(String(dig(values, 'action'))) ? [['output']] : [];
+    return /^listSecrets$/i.test(textAt(values, 'action')) ? [['output']] : [];
   if (type === 'kubernetes_manifest') {
     const roots = [['manifest'], ['manifest', 'value']].filter((root) => dig(values, ...root, 'kind') === 'Secret');
     return roots.flatMap((root) => ['data', 'stringData'].map((name) => [...root, name]));
@@ -73,9 +75,9 @@ function knownPaths({ type, values }: Snapshot): Path[] {
 
 function secretPaths(snapshot: Snapshot): Path[] {
   const { type, values, address } = snapshot;
-  // Providers mark these whole, although they hold versions or plain settings.
-  if (type.includes('vault_') && isVaultMetadata(String(dig(values, 'path')))) return [];
-  if (type.endsWith('aws_ssm_parameter')) return knownPaths(snapshot);
+  // Providers mark these whole, although they hold versions, references or plain settings.
+  if (type.includes('vault_') && isVaultMetadata(textAt(values, 'path'))) return [];
+  if (type.endsWith('aws_ssm_parameter') || APP.test(type)) return knownPaths(snapshot);
   if ((type === 'output' || type === 'variable') && isPublic(address)) return [];
   const marked = snapshot.sensitive.filter(
     (path) => !isPublic(String(path.at(-1))) && !String(path.at(-1)).endsWith('_hash'),
@@ -108,8 +110,7 @@ export function storedSecrets(snapshots: readonly Snapshot[]): Stored[] {
         add(snapshot, path);
         // Much else is kept beside a password, and is rightly repeated in plain attributes.
         const key = String(at.at(-1));
-        const isItself =
-          at.length === path.length && (isNamed || key === 'value') && !snapshot.type.includes('container_app');
+        const isItself = at.length === path.length && (isNamed || key === 'value') && !APP.test(snapshot.type);
         if (text.length >= MIN_COPY_LENGTH && (isItself || namesCredential(key))) secrets.add(text);
       });
     }

@@ -23,7 +23,7 @@ function checkPlainValue(holder: Field, label: string, fix: string, report: Reso
   const value = holder.getAnyCase('value');
   const form = plainReference(value.value);
   const name = holder.getAnyCase('name').text;
-  if (!form || (form === 'url' && NAMES_A_LOCATION.test(words(name ?? '')))) return;
+  if (!form || (form === 'url' && NAMES_A_LOCATION.test(words(name?.slice(0, 256) ?? '')))) return;
   const what =
     form === 'url' ? 'a Key Vault URL' : 'a Key Vault reference in the syntax of App Service or the Azure CLI';
   report.flag('app-plain-reference', value, `the value of ${label} is ${what}, which the app receives as text. ${fix}`);

@@ -78,7 +78,7 @@ function checkRelease({ body }: Resource, report: ResourceReport): void {
   }
   for (const name of body.blocks('set_sensitive').map((entry) => entry.get('name'))) {
     // The provider masks by splitting the name at every dot, and knows neither escapes nor indexes.
-    if (!/\\|\[[^\]]*\]/.test(sketch(name.value, () => '0'))) continue;
+    if (!/[\\[]/.test(sketch(name.value, () => '0'))) continue;
     const message = `set_sensitive ${quoted(name, 'entry')} has an escape or a list index in its name, so the provider does not mask it and plans show the value. ${HELM_FIX}`;
     report.flag('helm-unmasked-name', name, message);
   }

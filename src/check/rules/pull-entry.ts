@@ -18,6 +18,9 @@ type Login = Credentials & { kind: 'login' };
 const AUTH_FIX =
   'Leave "auth" out and give "username" and "password", or write base64encode("${username}:${password}").';
 
+/** Longer than any server, and short enough for any pattern. */
+const MAX_SERVER_LENGTH = 1024;
+
 /** User names with which a registry takes only a short-lived token. */
 function takesExpiringToken(username: string | undefined, server: string): boolean {
   if (username === 'AWS') return /\.dkr\.ecr[.-]|public\.ecr\.aws/.test(server);
@@ -28,7 +31,7 @@ function serverFault(key: Value, servers: ReadonlySet<string>): string | undefin
   const pieces = piecesOf(key);
   const server = textOf(key);
   // An unknown piece may be anything, so only a known scheme or a known ending can be judged.
-  const sample = pieces.length === 1 && server === undefined ? '' : sketch(key, () => 'x');
+  const sample = pieces.length === 1 && server === undefined ? '' : sketch(key, () => 'x').slice(0, MAX_SERVER_LENGTH);
   if (isPlaceholder(sample) || (server === '' && key.marks.assumed) || (server === undefined && sample === ''))
     return undefined;
   const parsed = keyOf(sample);

@@ -206,6 +206,7 @@ export const APP_CASES: Cases = {
     },
     passes: {
       depends_on: grant() + withIdentity('depends_on = [azurerm_role_assignment.read]'),
+      'depends_on in quotes': grant() + withIdentity('depends_on = ["azurerm_role_assignment.read"]'),
       'through a wait':
         grant() +
         block('resource "time_sleep" "w"', 'depends_on = [azurerm_role_assignment.read]') +

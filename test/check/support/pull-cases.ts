@@ -9,6 +9,8 @@ export const PULL_CASES: Cases = {
     fails: {
       'servers at the top': pull(`jsonencode({ "ghcr.io" = ${LOGIN} })`),
       'an empty auths': pull('jsonencode({ auths = {} })'),
+      'a resource that the default leaves out':
+        block('variable "env"', 'default = "dev"') + pull('"{}"', { extra: 'count = var.env == "prod" ? 1 : 0' }),
       'a local': `locals {\n  config = { auth = {} }\n}\n${pull('jsonencode(local.config)')}`,
       'a file': { 'main.tf': pull('file("${path.module}/creds")'), creds: '{"credsStore": "desktop"}' },
       'a manifest': manifest(`data:\n  .dockerconfigjson: ${base64('{"ghcr.io":{}}')}`),
@@ -71,6 +73,7 @@ export const PULL_CASES: Cases = {
           '{"auths": {%{ for i, s in ["a.io", "b.io"] }%{ if i > 0 },%{ endif }"${s}": {"auth": "${var.a}"}%{ endfor }}}',
         ),
       ),
+      'a name to replace': manifest('data:\n  .dockerconfigjson: BASE64_CONFIG'),
       envsubst: manifest('data:\n  .dockerconfigjson: ${CONFIG}'),
       'a Helm template': manifest('stringData:\n  .dockerconfigjson: {{ .Values.config }}'),
       sops: manifest('data:\n  .dockerconfigjson: ENC[AES256_GCM,data:abc]\nsops: {version: 3}'),
