@@ -398,7 +398,7 @@ resource "azapi_update_resource" "prepare" {
 
   # Keeps azapi from comparing a digest. This step is only ever replaced. Were it updated in place, every list
   # would be sent empty, and Azure would refuse the request for its lack of containers.
-  sensitive_body_version = { properties = local.type }
+  sensitive_body_version = { properties = local.type, identity = local.type }
 
   retry = {
     error_message_regex = ["Unable to get value using Managed identity", "ContainerAppSecretInUse"]
@@ -463,7 +463,7 @@ resource "azapi_resource_action" "unbind" {
 
   # Keeps azapi from comparing a digest. This step is only ever replaced. Were it updated in place, every list
   # would be sent empty, and Azure would refuse the request for its lack of containers.
-  sensitive_body_version = { properties = local.type }
+  sensitive_body_version = { properties = local.type, identity = local.type }
 
   retry = {
     error_message_regex = ["Unable to get value using Managed identity", "ContainerAppSecretInUse"]

@@ -144,7 +144,8 @@ export class PatchRecipe {
     const reason =
       'Keeps azapi from comparing a digest. This step is only ever replaced. Were it updated in place, every list ' +
       'would be sent empty, and Azure would refuse the request for its lack of containers.';
-    const version = object({ properties: this.app.arguments.type });
+    // Only the parts that have a version are sent.
+    const version = object({ properties: this.app.arguments.type, identity: this.app.arguments.type });
     return { sensitive_body: sensitiveBody, sensitive_body_version: noted(reason, version), ...this.step };
   }
 
