@@ -75,7 +75,7 @@ class Checker {
     }
     if (!named && !mayHoldSecrets(file, text)) return;
     this.results.files.add(file);
-    if (text.trim() === '') return this.nothingIn(file);
+    if (text.trim() === '') return this.nothingIn(file, named);
     if (text.startsWith('PK\x03\x04')) {
       return this.results.addError(
         new InputError('is a saved plan. Check the output of `terraform show -json` on it.'),
@@ -106,10 +106,11 @@ class Checker {
     }
   }
 
-  private nothingIn(file: string): void {
-    // The command before the pipe has most likely failed, and that must not look like a pass.
+  private nothingIn(file: string, named: boolean): void {
+    // The command that wrote it has most likely failed, and that must not look like a pass.
     if (file === STANDARD_INPUT) throw new UsageError('Standard input is empty.');
-    this.results.addUnchecked({ file, line: 1 }, NOTES.unrelated);
+    if (named && !/\.ya?ml$/i.test(file)) this.results.addError(new InputError('is empty.'), file);
+    else this.results.addUnchecked({ file, line: 1 }, NOTES.unrelated);
   }
 
   private guarded(file: string, action: () => void): void {

@@ -45,8 +45,7 @@ describe('each format, as people save it', () => {
     'UTF-16 from PowerShell': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
     'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
     'no last line break': (text) => text.trimEnd(),
-    // YAML forbids tabs as indentation.
-    tabs: (text, name) => (name.endsWith('.yaml') ? text.replaceAll(': ', ':\t') : text.replaceAll('  ', '\t')),
+    tabs: (text) => text.replaceAll('  ', '\t'),
     comments: (text, name) => text.replace('\n', name.endsWith('.yaml') ? ' # é "{\n' : ' /* é "{ */ // ${\n'),
   };
   describe.each(SAMPLES)('%s', (name, text, expected) => {
@@ -93,7 +92,7 @@ describe('a file that does not parse', () => {
     ['a.tf.json', `{\n  "a": "${SECRET}",\n  "b" 1\n}`, 3],
     ['a.tf.json', BROKEN_JSON.replace('(local.a)', `(${SECRET} =`), 7],
     ['a.yaml', `kind: Secret\ndata:\n  a: "${SECRET}" b\n`, 3],
-    ['a.yaml', `kind: Secret\ndata:\n\ta: ${SECRET}\n`, 3],
+    ['a.yaml', `kind: Secret\ndata:\n  a: @${SECRET}\n`, 3],
     ['a.yaml', `kind: Secret\ndata: *${SECRET}\n`, 1],
     ['a.tfstate', `{\n"version": 4,\n"a": ${SECRET}}`, 3],
   ])('%s is named with its line, and the rest are checked (%#)', async (name, text, line) => {
@@ -110,6 +109,10 @@ describe('a file that does not parse', () => {
     const template = 'kind: Secret\n{{- if .Values.a }}\ndata: {}\n{{- end }}\n';
     const result = await checked({ 'tsconfig.json': '{,', 'ci.yaml': '\t[', 't.yaml': template });
     expect([result.places, result.uncheckedPlaces]).toEqual([[], ['t.yaml:1']]);
+  });
+
+  test('an empty plan, as a failed export leaves, does not pass', async () => {
+    expect((await checked({ 'plan.json': '' }, { named: ['plan.json'] })).rules).toEqual(['unreadable-input']);
   });
 
   test('a saved plan names the command that makes it readable', async () => {

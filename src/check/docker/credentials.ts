@@ -1,5 +1,5 @@
 import type { Field } from '../model/resource';
-import { type Piece, base64Content, identityOf, isPlaceholder, piecesOf, textOf, unwrapped } from '../model/text';
+import { type Piece, base64Content, identityOf, isPlaceholder, piecesOf, unwrapped } from '../model/text';
 import { type Value, isEmpty, marked, template } from '../model/value';
 import { isStandIn } from './secret';
 
@@ -23,19 +23,22 @@ function same(a: Piece | undefined, b: Piece | undefined): boolean {
   return a === b || (identityOf(a) !== undefined && identityOf(a) === identityOf(b));
 }
 
-function fromAuth(auth: Field, password: Value): Credentials {
-  const isPassword = (value: Value): boolean => !isEmpty(password) && agree(value, password);
+function fromAuth(auth: Field, beside: readonly Piece[]): Credentials {
+  // An unknown piece might hold the colon, unless it is the user name or the password.
+  const isPlain = (value: Value): boolean =>
+    piecesOf(value).every((piece) => typeof piece === 'string' || beside.some((other) => same(piece, other)));
   const decoded = base64Content(auth.value, 'optional');
   const pieces = piecesOf(decoded ?? auth.value);
   const at = pieces.findIndex(hasColon);
   const isComputed = unwrapped(auth.value).kind === 'encoded';
   if (at < 0 && isStandIn(auth.value) && !isComputed) return { kind: 'opaque', source: auth };
   if (!decoded) {
-    const isWrong = at >= 0 || auth.text !== undefined || isPassword(auth.value);
+    const isWrong = at >= 0 || isPlain(auth.value);
     return { kind: isWrong && !isPlaceholder(auth.text ?? '') ? 'not-base64' : 'opaque', source: auth };
   }
   if (at < 0) {
-    const isWrong = (textOf(decoded) !== undefined && !isStandIn(decoded)) || isPassword(decoded);
+    const inner = unwrapped(decoded);
+    const isWrong = (inner.kind === 'encoded' && inner.codec === 'base64') || (isPlain(decoded) && !isStandIn(decoded));
     return { kind: isWrong ? 'no-colon' : 'opaque', source: auth };
   }
   const joint = pieces[at] as string;
@@ -55,7 +58,11 @@ export function credentialsOf(entry: Field): Credentials {
   if (entry.value.kind !== 'object' && !entry.absent) return { kind: 'malformed', source: entry };
   const wrong = fields.find((field) => !isText(field.value));
   if (wrong) return { kind: 'malformed', source: wrong };
-  if (!isEmpty(auth.value) && auth.text !== '') return fromAuth(auth, password.value);
+  if (!isEmpty(auth.value) && auth.text !== '')
+    return fromAuth(
+      auth,
+      [username, password].flatMap(({ value }) => piecesOf(value)),
+    );
   return { kind: 'login', username: username.value, password: password.value, source: password };
 }
 

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { InputError, LIMITS, assertSize } from '../limits';
 import { lazy } from '../model/lines';
 import { listFolder, readText } from '../readers/files';

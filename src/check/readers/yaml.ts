@@ -21,8 +21,10 @@ function offsetOf(document: Document, path: Path): number {
 }
 
 /** Gives each document in turn, and an error in place of one that does not parse. */
-export function* readYaml(text: string, file: string): Generator<DataDocument | InputError> {
-  assertSize(text.length, LIMITS.yamlBytes);
+export function* readYaml(source: string, file: string): Generator<DataDocument | InputError> {
+  assertSize(source.length, LIMITS.yamlBytes);
+  // YAML gives no meaning to tabs at the start of a line, so they can only be an editor's indentation.
+  const text = source.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
   const { Composer, Parser } = yaml();
   const lineAt = lineFinder(text);
   for (const document of new Composer(YAML_OPTIONS).compose(new Parser().parse(text))) {

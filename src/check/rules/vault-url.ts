@@ -1,5 +1,6 @@
 import { NOT_A_VAULT_URL, SECRET_URL } from '../../azure/rules';
 import { satisfies } from '../../terraform/rule';
+import { words } from '../model/secrecy';
 import { isPlaceholder, piecesOf, sketch } from '../model/text';
 import { type Value, referenceOf } from '../model/value';
 
@@ -66,16 +67,20 @@ export function referenceFault(value: Value): string | undefined {
   if (/^https:\/\/[^/\0]+\/\//.test(text))
     return 'has two slashes after the host. vault_uri already ends in one: write "${vault_uri}secrets/NAME".';
   if (isPlaceholder(text) || (value.marks.assumed && !text.includes('/'))) return 'unknown';
-  if (text.includes(ANY) && !text.startsWith('/subscriptions/')) return 'unknown';
+  const start = text.slice(0, text.indexOf(ANY)).toLowerCase();
+  if (text.includes(ANY) && (start.startsWith('https://') || 'https://'.startsWith(start))) return 'unknown';
   return SECRET_URL.find((rule) => !satisfies(rule, text))?.message;
 }
 
 /** How a plain value refers to Key Vault, if it does. */
 export function plainReference(value: Value): 'url' | 'syntax' | undefined {
-  if (piecesOf(value).length === 0) return undefined;
+  const [first] = piecesOf(value);
+  if (first === undefined) return undefined;
   const raw = sample(value).slice(0, MAX_LENGTH).trimStart();
-  // `${x}/secrets/y` could be a path or another service's URL.
-  const text = raw.startsWith(ANY) ? raw : completed(raw);
+  // `${x}/secrets/y` could be a path or another service's URL, unless the name of `x` says what it is.
+  const ref = typeof first === 'string' ? undefined : referenceOf(first);
+  const isVault = /(key_?vault|kv)_ur[il]$|vault_uri$/.test(words(ref?.path.at(-1) ?? ref?.address ?? ''));
+  const text = raw.startsWith(ANY) && !isVault ? raw : completed(raw);
   if (satisfies(NOT_A_VAULT_URL, text) || /\/secrets\/*$/.test(text)) return undefined;
   return /^https:/i.test(text) ? 'url' : 'syntax';
 }

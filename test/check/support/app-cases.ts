@@ -43,6 +43,7 @@ export const APP_CASES: Cases = {
       'a URL as a value': app(plain(`"${URL}"`)),
       "a secret's ID as a value": app(plain('azurerm_key_vault_secret.db.versionless_id')),
       'a built URL': app(plain('"${azurerm_key_vault.kv.vault_uri}secrets/${var.name}"')),
+      'a URL built on a variable': app(plain('"${var.key_vault_uri}secrets/db"')),
       'a URL as a variable': app(env('name = "DB_PASSWORD"', `value = "${URL}"`)),
       "App Service's syntax": app(env('name = "DB_SECRET_URI"', 'value = "@Microsoft.KeyVault(SecretUri=${var.uri})"')),
       azapi: block(
@@ -66,6 +67,7 @@ export const APP_CASES: Cases = {
     fails: {
       'a key': withUrl(`"${URL.replace('secrets', 'keys')}"`),
       'a key in an unknown vault': withUrl('"${var.vault}keys/db"'),
+      'no scheme': withUrl('"kv1.vault.azure.net/secrets/${var.name}"'),
       'two slashes': withUrl('"${azurerm_key_vault.kv.vault_uri}/secrets/db"'),
       'a resource ID': withUrl('azurerm_key_vault_secret.db.resource_id'),
       "the vault's ID": withUrl('"${azurerm_key_vault.kv.id}/secrets/${var.name}"'),

@@ -109,6 +109,8 @@ export const PULL_CASES: Cases = {
       'not encoded': withAuth('"${var.user}:${var.pw}"'),
       'the password alone': withAuth('base64encode(var.pw)'),
       'a stray brace': withAuth('base64encode("${var.user}}:${var.pw}")'),
+      'nothing between them': withAuth('base64encode("${var.user}${var.pw}")'),
+      'encoded twice': withAuth('base64encode(base64encode("${var.user}:${var.pw}"))'),
       swapped: withAuth('base64encode("${var.pw}:${var.user}")'),
       'no colon': entry(`{ auth = "${base64(SECRET)}" }`),
       'not base64': entry(`{ auth = "${SECRET}" }`),
