@@ -59,14 +59,20 @@ resource "terraform_data" "upgrade" {
 
 # The time of the last plan that raised the revision. A plan that upgrades without raising it fails here.
 resource "terraform_data" "delivery" {
-  input            = plantimestamp()
+  input = {
+    time   = plantimestamp()
+    inputs = terraform_data.revision.triggers_replace
+  }
   triggers_replace = helm_release.this.set_wo_revision
 
   lifecycle {
     ignore_changes = [input]
 
     postcondition {
-      condition     = terraform_data.upgrade.input != plantimestamp() || self.input == plantimestamp()
+      condition = (
+        (terraform_data.upgrade.input != plantimestamp() || self.input.time == plantimestamp()) &&
+        self.input.inputs == terraform_data.revision.triggers_replace
+      )
       error_message = "The release ${var.name} would be upgraded without its secrets, most likely because it was changed outside Terraform. To send them again, raise its revision or run: terraform apply -replace=module.NAME.terraform_data.revision"
     }
   }

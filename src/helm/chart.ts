@@ -35,11 +35,12 @@ export function chartArguments(
       );
     }
   }
-  if (hasSecrets && !props.repository && (Token.isUnresolved(path) || path.startsWith(ASSETS))) {
+  if (!props.repository && (Token.isUnresolved(path) || path.startsWith(ASSETS))) {
     const folder = delivery.local('chart_files', folderDigests(chart, data(props.dependencyUpdate ?? false)));
     const archive = delivery.local('chart_archive', archiveDigest(chart));
     delivery.cover(folder, archive);
-    delivery.require('version', isLocalOrPinned(folder, archive, props.version ?? ''), PINNED_VERSION.message);
+    const isSettled = isLocalOrPinned(folder, archive, props.version ?? '');
+    if (hasSecrets) delivery.require('version', isSettled, PINNED_VERSION.message);
   } else if (hasSecrets) {
     delivery.text('version', props.version ?? '', PINNED_VERSION);
   }

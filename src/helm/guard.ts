@@ -1,5 +1,5 @@
 import { conditions, nested, type Body, type Check } from '../terraform/body';
-import { call, get, op, or, ref, template, type Expr, type Term } from '../terraform/expression';
+import { and, call, get, object, op, or, ref, template, type Expr, type Term } from '../terraform/expression';
 
 // The provider sends set_wo only when set_wo_revision rises. Any other upgrade succeeds and drops every secret.
 // These are the bodies of four terraform_data resources: one makes the revision rise, three refuse all other upgrades.
@@ -46,13 +46,16 @@ function refusal({ subject, clock }: Wording, condition: Term, problem: string):
 }
 
 /** Holds the time of the last plan that raised the revision, and fails a plan that upgrades without doing so. */
-export function deliveryBody(release: Expr, upgrade: Expr, wording: Wording): Body {
+export function deliveryBody(release: Expr, clock: Expr, upgrade: Expr, wording: Wording): Body {
+  const inputs = get(clock, 'triggers_replace');
+  const risesIfUpgraded = or(op(get(upgrade, 'input'), '!=', NOW), op(get(OWN_INPUT, 'time'), '==', NOW));
   const check = refusal(
     wording,
-    or(op(get(upgrade, 'input'), '!=', NOW), op(OWN_INPUT, '==', NOW)),
+    // Two plans in one second have the same time, and so the same revision. Their inputs tell them apart.
+    and(risesIfUpgraded, op(get(OWN_INPUT, 'inputs'), '==', inputs)),
     'would be upgraded without its secrets, most likely because it was changed outside Terraform.',
   );
-  return memo(NOW, get(release, 'set_wo_revision'), { postcondition: conditions([check]) });
+  return memo(object({ time: NOW, inputs }), get(release, 'set_wo_revision'), { postcondition: conditions([check]) });
 }
 
 /**

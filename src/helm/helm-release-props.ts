@@ -12,7 +12,11 @@ import type { ReleaseOptions } from './release-base';
 export interface HelmReleaseProps extends ReleaseOptions {
   /** A chart's name in `repository`, its URL, or the path of its folder or archive. */
   readonly chart: string;
-  /** @default - `chart` says where the chart is */
+  /**
+   * The URL or name of the chart's repository.
+   *
+   * @default - `chart` says where the chart is
+   */
   readonly repository?: string;
   /**
    * One exact version. A chart that gets secrets needs it, unless it is on this machine.

@@ -25,9 +25,17 @@ import { RELEASE_NAME } from './rules';
 export interface ReleaseOptions {
   /** The name of the Helm release. */
   readonly name: string;
-  /** @default - the variable HELM_NAMESPACE, or else 'default' */
+  /**
+   * The namespace of the release.
+   *
+   * @default - the variable HELM_NAMESPACE, or else 'default'
+   */
   readonly namespace?: string;
-  /** @default false */
+  /**
+   * Whether to create the namespace.
+   *
+   * @default false
+   */
   readonly createNamespace?: boolean;
   /**
    * Whether a SecretValue may be empty. An unset variable in CI is, so by default that fails the plan.
@@ -36,21 +44,29 @@ export interface ReleaseOptions {
    */
   readonly allowEmpty?: boolean;
   /**
-   * Raise it to send the secrets again, such as after a `helm rollback`. Changes need no new revision.
+   * Raise it to upgrade again, such as after a `helm rollback`. Your own changes need no new revision.
    *
    * @default 1
    */
   readonly revision?: number;
   /**
-   * Upgrades a release that has secrets with every apply, which undoes outside changes instead of refusing to plan.
+   * Upgrades with every apply, which undoes outside changes instead of refusing to plan.
    * The plan is never empty.
    *
    * @default false
    */
   readonly alwaysResend?: boolean;
-  /** @default - the stack's default helm provider */
+  /**
+   * The helm provider to use.
+   *
+   * @default - the stack's default helm provider
+   */
   readonly provider?: TerraformProvider;
-  /** @default - no explicit dependencies */
+  /**
+   * What must be applied before the release, and destroyed after it.
+   *
+   * @default - no explicit dependencies
+   */
   readonly dependsOn?: ITerraformDependable[];
 }
 
@@ -89,17 +105,19 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     const given = Object.entries(stored).flatMap(([prop, term]) => (term === undefined ? [] : [[prop, json(term)]]));
     this.resource = new Release(this, 'Resource', {
       ...(Object.fromEntries(given) as ReleaseConfig),
-      // Without a revision, the provider copies all of Helm's values into state: after a rollback, former secrets too.
-      setWoRevision: 1,
       provider: options.provider,
       dependsOn: options.dependsOn,
     });
     ownHcl(this.resource);
 
-    if (content.settings !== undefined) {
+    delivery.cover(revision, ...(options.alwaysResend ? [EVERY_PLAN] : []));
+    if (content.settings === undefined) {
+      // Without one, the provider copies all of Helm's values into state: after a rollback, former secrets too.
+      // A hash is always below the clock's revision, so adding a secret later is a rise.
+      this.resource.addOverride('set_wo_revision', json(delivery.revision()));
+    } else {
       this.resource.addOverride('set_wo', json(content.settings));
-      const inputs = [revision, object(stored), delivery.versions(), laterEdits(this.resource)];
-      this.guard(delivery, options.alwaysResend ? [...inputs, EVERY_PLAN] : inputs);
+      this.guard(delivery, [object(stored), delivery.versions(), laterEdits(this.resource)]);
     }
     delivery.enforce([this.resource]);
   }
@@ -117,7 +135,7 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     const release = ref(`helm_release.${this.resource.friendlyUniqueId}`);
     const wording = { subject: `${this.node.path}: the release`, clock: codeOf(this, clock.get()) };
     const upgrade = memo('Upgrade', upgradeBody(release));
-    memo('Delivery', deliveryBody(release, upgrade.get(), wording));
+    memo('Delivery', deliveryBody(release, clock.get(), upgrade.get(), wording));
     memo('Receipt', receiptBody(release, delivery.local('keeps_no_manifest', storesNoManifest(release)), wording));
   }
 }

@@ -149,7 +149,7 @@ export function releaseBlocks(stored: Record<string, Term>, unseen: readonly Ter
     memo(
       'delivery',
       'The time of the last plan that raised the revision. A plan that upgrades without raising it fails here.',
-      deliveryBody(release, ref('terraform_data.upgrade'), wording),
+      deliveryBody(release, ref('terraform_data.revision'), ref('terraform_data.upgrade'), wording),
     ),
     {
       header: ['locals'],

@@ -74,6 +74,16 @@ test('a release without secrets needs no version and no guard', () => {
   expect([release.chart, release.set_wo, trigger]).toEqual(['stable/a', undefined, undefined]);
 });
 
+test('a release without secrets upgrades for its revision and for a chart that is used where it is', () => {
+  const chart = copyOfEcho();
+  const revision = (props = {}) => synthesized({ chart, verify: true, values: {}, ...props }).release.set_wo_revision;
+  const before = revision();
+  expect(revision()).toBe(before);
+  expect(revision({ revision: 2 })).not.toBe(before);
+  edit(join(chart, 'templates/echo.yaml'), 'first', 'second');
+  expect(revision()).not.toBe(before);
+});
+
 describe('the revision', () => {
   const base = () => synthesized({}).trigger;
   const SAMPLES = { bool: true, number: 7, string: 'a' };

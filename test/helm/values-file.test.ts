@@ -78,3 +78,10 @@ test('a token does not silently replace a map of a file', () => {
   const props = { name: 'a', chart: ECHO, valuesFiles: [valuesFile('db: {user: app}')], values };
   expect(() => new HelmRelease(stack, 'app', props)).toThrow('values.db is a token, which cannot be merged');
 });
+
+test('a secret that 50 values refer to is read by one block', () => {
+  const lines = Array.from({ length: 50 }, (_, field) => `v${field}: ref+vault://secret/db#/field${field % 7}\n`);
+  const { set_wo, reads } = release(lines.join(''));
+  expect(set_wo).toHaveLength(50);
+  expect(Object.values<object>(reads).flatMap(Object.keys)).toHaveLength(1);
+});

@@ -6,7 +6,7 @@
     {{- else -}}
       {{- $cut := splitn "}}" 2 $part -}}
       {{- if not (hasKey $.given.secrets $cut._0) -}}
-        {{- fail (printf "The secret %s was not sent. Upgrade this release with Terraform, and raise its revision." $cut._0) -}}
+        {{- fail (printf "The secret %s was not sent. Upgrade this release with Terraform: raise its revision, and keep the manifest experiment off." $cut._0) -}}
       {{- end -}}
       {{- get $.given.secrets $cut._0 }}{{ $cut._1 -}}
     {{- end -}}

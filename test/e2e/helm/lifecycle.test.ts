@@ -176,7 +176,14 @@ suite('a release keeps its secrets', ['tools'], () => {
     await workspace.succeed('apply', '-auto-approve', '-refresh-only');
   });
 
+  test('and gets them again when they are put back', async () => {
+    await rotate();
+    change({ alwaysResend: false });
+    await apply();
+    await expectSecrets();
+  });
+
   test('and no version of them has been anywhere else', () => {
-    expect(workspace.leaks(marker(1), marker(2), marker(3))).toEqual([]);
+    expect(workspace.leaks(marker(1), marker(2), marker(3), marker(4))).toEqual([]);
   });
 });

@@ -23,14 +23,14 @@ suite('SecretManifest', ['tools'], () => {
     workspace = new Workspace({ env: cluster.env });
   });
 
-  function configure(revision: number, content: (token: SecretValue) => object) {
+  function configure(revision: number, content: (token: SecretValue) => object, more = {}) {
     workspace.variables = { token: revision === 1 ? FIRST : `${SECOND}!` };
     return workspace.synth((stack) => {
       new HelmProvider(stack, 'helm');
       const token = SecretValue.variable('token', { revision });
       const definition = new SecretManifest(stack, 'definition', { name: 'definition', manifests: [BAG_DEFINITION] });
       const manifests = [bag('one', { items: [{ token, weight: 0.5, options: {} }] }), secret(content(token))];
-      const place = { namespace: 'shop', createNamespace: true };
+      const place = { namespace: 'shop', createNamespace: true, ...more };
       new SecretManifest(stack, 'objects', { name: 'objects', ...place, manifests, dependsOn: [definition] });
     });
   }
@@ -55,7 +55,15 @@ suite('SecretManifest', ['tools'], () => {
     expect(await cluster.secretData('keys', 'shop')).toEqual({ token: `${SECOND}!` });
   });
 
-  test('refuses to plan after a rollback to an old secret, but still destroys, dependents first', async () => {
+  test('restores an edited Secret and a deleted resource when the revision is raised', async () => {
+    await cluster.kubectl(['delete', 'bag', 'one', '-n', 'shop']);
+    await cluster.kubectl(['patch', 'secret', 'keys', '-n', 'shop', '-p', '{"stringData":{"token":"edited"}}']);
+    await configure(2, (token) => ({ stringData: { token } }), { revision: 2 }).succeed('apply', '-auto-approve');
+    expect((await cluster.get('bag', 'one', 'shop')).spec.items[0].token).toBe(`${SECOND}!`);
+    expect(await cluster.secretData('keys', 'shop')).toEqual({ token: `${SECOND}!` });
+  });
+
+  test('refuses to plan after a rollback, but still destroys, dependents first', async () => {
     await helm(cluster, 'rollback', 'objects', '-n', 'shop');
     expect(await workspace.refused()).toContain('was changed outside Terraform');
     const output = await workspace.succeed('destroy', '-auto-approve');
