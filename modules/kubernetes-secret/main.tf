@@ -40,7 +40,7 @@ resource "kubernetes_secret_v1" "this" {
 
   type                    = var.type
   binary_data_wo          = local.data
-  binary_data_wo_revision = local.revision
+  binary_data_wo_revision = local.revision + formatdate("YYYYMMDDhhmmss", terraform_data.attempt.input)
 
   depends_on = [terraform_data.checks]
 }
@@ -66,4 +66,44 @@ resource "kubernetes_secret_v1" "immutable" {
   lifecycle {
     create_before_destroy = true
   }
+}
+
+# When an update fails, the provider still saves the new revision, and the next apply would succeed without
+# sending anything. Three memos catch that. This one notes the first plan: a creation is safe to retry.
+resource "terraform_data" "first" {
+  input = plantimestamp()
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
+# Notes the plan that began the latest write.
+resource "terraform_data" "attempt" {
+  input            = plantimestamp()
+  triggers_replace = local.revision
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
+# Notes the plan that finished it, which must be the same one.
+resource "terraform_data" "written" {
+  input            = plantimestamp()
+  triggers_replace = terraform_data.attempt.id
+
+  lifecycle {
+    ignore_changes = [input]
+
+    postcondition {
+      condition = (
+        self.input == terraform_data.attempt.input ||
+        terraform_data.attempt.input == terraform_data.first.input
+      )
+      error_message = "The Secret may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Raise revision to send it again."
+    }
+  }
+
+  depends_on = [kubernetes_secret_v1.this]
 }

@@ -15,6 +15,7 @@ import { Delivery } from '../value/delivery';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
 import { IMMUTABLE_NAME, OBJECT_NAME } from './rules';
 import { ANNOTATION_PREFIX, immutableName, MAX_ANNOTATION_NAME } from './secret-resource';
+import { confirmWrites } from './write-ledger';
 
 /** What every kind of Secret takes. */
 export interface SecretOptions {
@@ -116,7 +117,9 @@ export abstract class SecretBase extends Construct {
     this.fullName = immutable ? immutableName(this.givenName, this.revision) : this.givenName;
 
     const name = this.fullName;
-    const written = writeOnlyArguments(delivery, content, this.revision);
+    // An immutable Secret is replaced, never updated, and Terraform retries that by itself.
+    const confirmation = immutable ? undefined : confirmWrites(this, this.revision);
+    const written = writeOnlyArguments(delivery, content, confirmation?.revision ?? this.revision);
     const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): Resource => {
       // Not the package's SecretV1, whose constructor captures two stack traces: a quarter of the time of a large synth.
       const resource = new Resource(this, childId, {
@@ -144,6 +147,7 @@ export abstract class SecretBase extends Construct {
     } else {
       this.resources = [create('each', ref('each.key'), TerraformIterator.fromList(this.namespaces))];
     }
+    confirmation?.watch(this.resources);
     delivery.enforce(this.resources);
   }
 

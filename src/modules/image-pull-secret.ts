@@ -97,12 +97,12 @@ export const imagePullSecret: ModuleDefinition = {
         }),
       },
     },
-    ...secretResources({
+    ...secretResources((revision) => ({
       type: DOCKER_CONFIG_TYPE,
       data_wo: object({ [DOCKER_CONFIG_KEY]: local('docker_config') }),
-      data_wo_revision: local('revision'),
+      data_wo_revision: revision,
       depends_on: [ref('terraform_data.checks')],
-    }),
+    })),
     {
       comment: 'A failed check is a warning.',
       header: ['check', 'servers'],

@@ -128,12 +128,12 @@ export const kubernetesSecret: ModuleDefinition = {
         }),
       },
     },
-    ...secretResources({
+    ...secretResources((revision) => ({
       type: variable('type'),
       binary_data_wo: local('data'),
-      binary_data_wo_revision: local('revision'),
+      binary_data_wo_revision: revision,
       depends_on: [ref('terraform_data.checks')],
-    }),
+    })),
   ],
   outputs: secretOutputs,
 };

@@ -1,3 +1,4 @@
+import { attemptBody, FIRST, sentRevision, writtenBody } from '../kubernetes/confirmation';
 import { IMMUTABLE_NAME, LABEL_VALUE, METADATA_KEY, NAMESPACE, NO_NAMESPACE, OBJECT_NAME } from '../kubernetes/rules';
 import { ANNOTATION_PREFIX, immutableName, MAX_ANNOTATION_NAME } from '../kubernetes/secret-resource';
 import { nested, noted, type Block, type Body } from '../terraform/body';
@@ -67,8 +68,38 @@ export const nameLocals: Body = {
   ),
 };
 
-/** `content` is the type and the write-only arguments. */
-export function secretResources(content: Body): Block[] {
+const attempt = ref('terraform_data.attempt');
+
+/** The revision for a Secret that is updated in place. Needs `local.revision` and `confirmationBlocks`. */
+export const SENT_REVISION = sentRevision(local('revision'), attempt);
+
+/** See kubernetes/confirmation.ts. `secret` is the resource that takes SENT_REVISION. */
+export function confirmationBlocks(secret: Expr): Block[] {
+  const header = (name: string): Block['header'] => ['resource', 'terraform_data', name];
+  const written = writtenBody(ref('terraform_data.first'), attempt, 'The Secret', 'Raise revision to send it again.');
+  return [
+    {
+      comment:
+        'When an update fails, the provider still saves the new revision, and the next apply would succeed without ' +
+        'sending anything. Three memos catch that. This one notes the first plan: a creation is safe to retry.',
+      header: header('first'),
+      body: FIRST,
+    },
+    {
+      comment: 'Notes the plan that began the latest write.',
+      header: header('attempt'),
+      body: attemptBody(local('revision')),
+    },
+    {
+      comment: 'Notes the plan that finished it, which must be the same one.',
+      header: header('written'),
+      body: { ...written, depends_on: [secret] },
+    },
+  ];
+}
+
+/** `content` gives the type and the write-only arguments for a revision. */
+export function secretResources(content: (revision: Expr) => Body): Block[] {
   const metadata = nested({
     name: local('name'),
     namespace: ref('each.key'),
@@ -78,7 +109,7 @@ export function secretResources(content: Body): Block[] {
   return [
     {
       header: ['resource', 'kubernetes_secret_v1', 'this'],
-      body: { for_each: when(immutable, [], namespaces), metadata, ...content },
+      body: { for_each: when(immutable, [], namespaces), metadata, ...content(SENT_REVISION) },
     },
     {
       comment: 'A resource of its own, because create_before_destroy cannot depend on a variable.',
@@ -87,10 +118,11 @@ export function secretResources(content: Body): Block[] {
         for_each: when(immutable, namespaces, []),
         metadata,
         immutable: true,
-        ...content,
+        ...content(local('revision')),
         lifecycle: nested({ create_before_destroy: true }),
       },
     },
+    ...confirmationBlocks(ref('kubernetes_secret_v1.this')),
   ];
 }
 

@@ -7,7 +7,7 @@ import {
 } from 'cdktf';
 import type { Construct } from 'constructs';
 import { bodyToJson, type Body } from './body';
-import { data, get, ref, type Expr, type Term } from './expression';
+import { data, expr, get, ref, type Expr, type Term } from './expression';
 import { ownHcl } from './hcl-synthesis';
 
 export interface ElementProps {
@@ -37,6 +37,11 @@ export class Resource extends TerraformResource {
   /** For use in this stack, also in `depends_on` and `replace_triggered_by`. See `attributeOf` for other stacks. */
   get(...path: Term[]): Expr {
     return get(ref(`${this.terraformResourceType}.${this.friendlyUniqueId}`), ...path);
+  }
+
+  /** One instance of a resource with `for_each`, whose key Terraform does not take as an attribute. */
+  instance(key: Term): Expr {
+    return { kind: 'index', of: this.get(), key: expr(key) };
   }
 
   /** CDKTF takes a meta-argument that is undefined for an order to delete the body's `lifecycle` or `depends_on`. */

@@ -100,7 +100,7 @@ describe('ImagePullSecret', () => {
   test('leaves the default ServiceAccount alone unless asked, and then needs to know what to keep', () => {
     const stack = kubernetesStack();
     const secret = pull({}, stack);
-    expect(Object.keys(synthesize(stack).resource)).toEqual(['kubernetes_secret_v1']);
+    expect(synthesize(stack).resource.kubernetes_default_service_account_v1).toBeUndefined();
     expect(messageOf(() => secret.attachToDefaultServiceAccounts({} as any))).toContain('keep must list');
   });
 });

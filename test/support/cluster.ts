@@ -94,6 +94,34 @@ export class Cluster {
     return this.create(...names.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })));
   }
 
+  /** Runs `work` while an admission policy refuses every update of the Secrets in a namespace. `probe` is one of them. */
+  async whileRefusingUpdates(namespace: string, probe: string, work: () => Promise<void>): Promise<void> {
+    const [apiVersion, name] = ['admissionregistration.k8s.io/v1', `refuse-${namespace}`];
+    const resourceRules = [{ apiGroups: [''], apiVersions: ['v1'], operations: ['UPDATE'], resources: ['secrets'] }];
+    const validations = [{ expression: `request.namespace != '${namespace}'`, message: 'refused for the test' }];
+    const binding = { policyName: name, validationActions: ['Deny'] };
+    await this.create(
+      {
+        apiVersion,
+        kind: 'ValidatingAdmissionPolicy',
+        metadata: { name },
+        spec: { matchConstraints: { resourceRules }, validations },
+      },
+      { apiVersion, kind: 'ValidatingAdmissionPolicyBinding', metadata: { name }, spec: binding },
+    );
+    // The API server takes a moment to notice a policy, and its removal.
+    const update = ['label', 'secret', probe, '-n', namespace, 'probe=1', '--dry-run=server'];
+    const until = async (code: number) => {
+      for (let tries = 0; (await run(tool('kubectl'), update, { env: this.env })).code !== code; tries++) {
+        if (tries > 300) throw new Error('The admission policy did not take effect.');
+      }
+    };
+    await until(1);
+    await work();
+    await this.kubectl(['delete', 'validatingadmissionpolicybinding,validatingadmissionpolicy', name]);
+    await until(0);
+  }
+
   /** The object, or undefined when there is none. */
   async get(kind: string, name: string, namespace = 'default'): Promise<any> {
     const json = await this.kubectl(['get', kind, name, '-n', namespace, '-o', 'json', '--ignore-not-found']);

@@ -13,10 +13,10 @@ function deliver(value: SecretValue, stack = kubernetesStack()) {
   return synthesize(stack);
 }
 
-const revisionOf = (value: SecretValue) =>
-  Object.values<any>(deliver(value).resource.kubernetes_secret_v1).map(
-    (r) => r.data_wo_revision ?? r.binary_data_wo_revision,
-  )[0];
+function revisionOf(value: SecretValue): number {
+  const [secret] = Object.values<any>(deliver(value).resource.kubernetes_secret_v1);
+  return Number(/\d+/.exec(secret.data_wo_revision ?? secret.binary_data_wo_revision)![0]);
+}
 
 test('a SecretValue never turns into text', () => {
   const secret = SecretValue.unsafePlainText(MARKER);

@@ -121,6 +121,53 @@ suite('failures', ['tools'], () => {
     expect(workspace.leaks(MARKER)).toEqual([]);
   });
 
+  test.each([
+    ['current', 'known'],
+    ['opentofu', 'computed'],
+    ['minimum', 'module'],
+  ] as const)(
+    '%s, %s revision: after a rotation fails, no apply succeeds with the old value',
+    async (toolset, form) => {
+      await cluster.createNamespaces(form);
+      const workspace = new Workspace({ toolset, env: cluster.env });
+      const configure = (revision: number) => {
+        workspace.variables = { word: `${MARKER}-${revision}`, user: 'app' };
+        if (form === 'module') {
+          const call = `source = "./modules/kubernetes-secret"\nname = "db"\nnamespaces = ["module"]\nrevision = ${revision}`;
+          const data = 'secret_keys = ["a"]\nsecret_data = { a = var.word }';
+          return workspace.write(
+            'main.tf',
+            `variable "word" {\nephemeral = true\n}\nmodule "db" {\n${call}\n${data}\n}\n`,
+          );
+        }
+        return workspace.synth((stack) => {
+          cluster.provider(stack);
+          const user = form === 'known' ? 'app' : new TerraformVariable(stack, 'user', {}).stringValue;
+          const data = { user, a: SecretValue.variable('word', { revision }) };
+          new KubernetesSecret(stack, 'db', { name: 'db', namespaces: [form], data });
+        });
+      };
+      await configure(1).deploy();
+      await cluster.whileRefusingUpdates(form, 'db', async () => {
+        expect(await configure(2).refused('apply')).toContain('refused for the test');
+      });
+
+      const message = await workspace.refused('apply');
+      expect(message).toContain('Secret may still hold its old data');
+      expect((await cluster.secretData('db', form)).a).toBe(`${MARKER}-1`);
+      if (form === 'module') await configure(3).deploy();
+      else
+        await workspace.succeed(
+          'apply',
+          '-auto-approve',
+          `-replace=${[...message.matchAll(/-replace='(.*?)'/g)].at(-1)![1]}`,
+        );
+      expect(await workspace.plan()).toEqual({});
+      expect((await cluster.secretData('db', form)).a).toBe(workspace.variables.word);
+      expect(workspace.leaks(MARKER)).toEqual([]);
+    },
+  );
+
   test.each([[['one']], [['two', 'three']]])(
     'a variable that is empty only at apply overwrites nothing in %j',
     async (namespaces) => {

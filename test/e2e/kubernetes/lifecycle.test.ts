@@ -107,9 +107,11 @@ suite('the life of a Secret', ['tools'], () => {
     workspace.variables.held = 'two';
     expect(await deploy(build)).toEqual(['update']);
     expect(await cluster.secretData('held')).toEqual({ a: 'two' });
-    expect(workspace.state().resources[0].instances[0].sensitive_attributes).toContainEqual([
-      { type: 'get_attr', value: 'data_wo_revision' },
-    ]);
+    const state = workspace.state();
+    const marked = (name: RegExp) =>
+      state.resources.find((resource: any) => name.test(resource.name)).instances[0].sensitive_attributes;
+    expect(marked(/_attempt_/)).toContainEqual([{ type: 'get_attr', value: 'triggers_replace' }]);
+    expect(marked(/_in-default_/)).toContainEqual([{ type: 'get_attr', value: 'data_wo_revision' }]);
   });
 
   test('an ephemeral token is delivered when its revision rises', async () => {

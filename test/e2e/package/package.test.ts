@@ -54,7 +54,7 @@ suite('the package, installed outside the checkout', ['tools'], () => {
     test('a Kubernetes user gets no other provider package, and is told of one that is missing', async () => {
       expect(readdirSync(join(consumer.dir, 'node_modules/@cdktf'))).toEqual(['provider-kubernetes']);
       consumer.writeApp('pull.cjs', 'kubernetes');
-      expect(resourceTypes(await consumer.synth('pull.cjs'))).toEqual(['kubernetes_secret_v1']);
+      expect(resourceTypes(await consumer.synth('pull.cjs'))).toContain('kubernetes_secret_v1');
       for (const entry of ['helm', 'operators']) {
         const { output: error } = await consumer.node('-e', `require('cdktf-secrets/${entry}')`);
         expect(error).toContain('needs the package @cdktf/provider-helm. Add it: npm install @cdktf/provider-helm');
