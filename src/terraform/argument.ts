@@ -68,6 +68,11 @@ function isHarmlessKey(key: Expr): boolean {
   return name !== undefined && HARMLESS.test(name) && !(name in Object.prototype) && name !== '_children';
 }
 
+/** CDKTF types some tokens as `any`, such as a variable's `value`, so they reach string props as objects. */
+export function stringIfToken(value: unknown): unknown {
+  return Tokenization.isResolvable(value) && 'creationStack' in value ? Token.asString(value) : value;
+}
+
 const resolver = new DefaultTokenResolver(new StringConcat());
 
 export function resolveTokens<T>(scope: IConstruct, value: T): T {

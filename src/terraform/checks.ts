@@ -1,6 +1,6 @@
 import { Annotations, dependable, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
-import { argument } from './argument';
+import { argument, stringIfToken } from './argument';
 import { conditions, nested, type Check } from './body';
 import { Resource } from './elements';
 import { and, call, expr, knownText, not, op, template, type Expr, type Term } from './expression';
@@ -50,7 +50,8 @@ export class Checks {
   }
 
   /** Checks a string prop, which is text or a token, against `rules` and gives its expression. */
-  text(prop: string, value: unknown, ...rules: Rule[]): Expr {
+  text(prop: string, given: unknown, ...rules: Rule[]): Expr {
+    const value = stringIfToken(given);
     if (typeof value !== 'string') this.fail(prop, value === undefined ? 'is required.' : 'must be a string.');
     const node = expr(value);
     if (!survivesTerraform(value)) this.fail(prop, CHANGED_BY_TERRAFORM);

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { TerraformVariable, type TerraformStack } from 'cdktf';
-import { codeOf, resolveTokens } from '../terraform/argument';
+import { codeOf, resolveTokens, stringIfToken } from '../terraform/argument';
 import { CHANGED_BY_TERRAFORM, survivesTerraform } from '../terraform/checks';
 import { call, expr, IDENTIFIER, knownText, op, ref, template, type Expr, type Term } from '../terraform/expression';
 import type { StackSupport } from '../terraform/stack-support';
@@ -93,7 +93,8 @@ function locate(path: string): Expr {
 /** CDKTF's way to refer to a block that it has no class for, such as `${ephemeral.random_password.db.result}`. */
 const WRITTEN_REFERENCE = /^\$\{([A-Za-z_][\w-]*(?:\.[\w-]+)(?:\.[\w-]+|\[\d+\]|\["[\w.-]+"\])*)\}$/;
 
-export function tokenSource(text: string, revision: unknown): SecretSource {
+export function tokenSource(source: string, revision: unknown): SecretSource {
+  const text = stringIfToken(source) as string;
   const written = WRITTEN_REFERENCE.exec(typeof text === 'string' ? text : '')?.[1];
   const token: Term = written ? { kind: 'name', name: written } : text;
   if (typeof text !== 'string' || knownText(token) !== undefined) {

@@ -44,7 +44,6 @@ export class Cluster {
       `--service-account-issuer=${cluster.server}`,
       '--service-cluster-ip-range=127.16.0.0/24',
       '--endpoint-reconciler-type=none',
-      '--disable-admission-plugins=ServiceAccount',
     ];
     await serve(tool('kube-apiserver'), apiserver, async () => {
       const ready = await run(tool('kubectl'), ['--kubeconfig', cluster.kubeconfig, 'get', '--raw', '/readyz']);

@@ -44,7 +44,7 @@ suite('failures', ['tools'], () => {
       };
       workspace.synth((stack) => {
         cluster.provider(stack);
-        const token = (name: string) => new TerraformVariable(stack, name, { type: 'string' }).stringValue;
+        const token = (name: string) => new TerraformVariable(stack, name, { type: 'string' }).value;
         const file = (name: string) => SecretValue.file(join(dir, name), { revision: 1 });
         pull(stack, 'blank', { password: secret('empty') }, ['a', 'b']);
         pull(stack, 'blank-part', { password: SecretValue.concat('x', secret('empty')) });

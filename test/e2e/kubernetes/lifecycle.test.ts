@@ -99,7 +99,7 @@ suite('the life of a Secret', ['tools'], () => {
       const held = new TerraformVariable(stack, 'held', { type: 'string' });
       new KubernetesSecret(stack, 'held-secret', {
         name: 'held',
-        data: { a: SecretValue.fromToken(held.stringValue) },
+        data: { a: SecretValue.fromToken(held.value) },
       });
     };
     workspace.variables.held = 'one';
