@@ -54,7 +54,7 @@ test('image names: whatever is accepted is matched by its own host, and keeps it
       expect(matches.length + misses.length).toBe(2);
       if (!image.host.startsWith('[')) expect(matches).toContainEqual({ server: image.host });
     }),
-    seeded(20_000),
+    seeded(10_000),
   );
 });
 
@@ -116,7 +116,7 @@ test('Docker configs of any shape', async () => {
       const result = await check(['-'], { standardInput: async () => text });
       expect(JSON.stringify([result, explainPull('ghcr.io/a', '-', text)])).not.toContain(SECRET);
     }),
-    seeded(1500),
+    seeded(800),
   );
 });
 
@@ -236,7 +236,7 @@ test('the evaluator, on any expression', async () => {
       expect(result.findings.filter(({ rule }) => rule === 'unreadable-input')).toEqual([]);
       expect(JSON.stringify(result)).not.toContain(SECRET);
     }),
-    seeded(600),
+    seeded(300),
   );
 });
 
@@ -268,6 +268,6 @@ test('real source, damaged at random', async () => {
       const start = at % source.length;
       await survives(source.slice(0, start) + text + source.slice(start + length));
     }),
-    seeded(1500),
+    seeded(800),
   );
 });

@@ -141,7 +141,7 @@ describe('the built program', () => {
     const files = ['main.tf', 'a.tofu', 'b.tf.json', 'ci.yml', 'README.md'].filter((name) =>
       new RegExp(hook.files).test(name),
     );
-    const [program, ...args] = hook.entry.split(' ');
+    const [program, ...args] = hook.entry.replace('npx --no -- ', '').split(' ');
     const { status, stdout } = spawnSync(process.execPath, [main, ...args, ...files], {
       cwd: folder,
       encoding: 'utf8',
