@@ -1,27 +1,20 @@
-import { conditions, nested, type Body, type Check } from '../terraform/body';
-import { and, call, get, object, op, or, ref, template, type Expr, type Term } from '../terraform/expression';
+import type { Body, Check } from '../terraform/body';
+import { and, call, get, object, op, or, template, type Expr, type Term } from '../terraform/expression';
+import { memo, PLAN_TIME } from '../terraform/memo';
 
 // The provider sends set_wo only when set_wo_revision rises. Any other upgrade succeeds and drops every secret.
 // These are the bodies of four terraform_data resources: one makes the revision rise, three refuse all other upgrades.
 
-const NOW = call('plantimestamp');
-const OWN_INPUT = ref('self.input');
-
 const STORES_MANIFEST =
   "would have its secrets stored in state by the helm provider's manifest experiment. Give it a provider without that.";
 
-/** Keeps the `input` that it had when it was last replaced. A plan knows that, even when the trigger is unknown. */
-function memo(input: Term, triggers: Term | undefined, lifecycle: Body = {}): Body {
-  return { input, triggers_replace: triggers, lifecycle: nested({ ignore_changes: [ref('input')], ...lifecycle }) };
-}
-
 /** Holds the time of the last plan in which any of `inputs` had changed. */
 export function clockBody(inputs: Term): Body {
-  return memo(NOW, call('sha256', call('jsonencode', inputs)));
+  return memo(PLAN_TIME, call('sha256', call('jsonencode', inputs)));
 }
 
 /** Among a clock's inputs, this makes every plan a change. */
-export const EVERY_PLAN = NOW;
+export const EVERY_PLAN = PLAN_TIME;
 
 export function risingRevision(clock: Expr): Expr {
   return call('tonumber', call('formatdate', 'YYYYMMDDhhmmss', get(clock, 'input')));
@@ -29,7 +22,7 @@ export function risingRevision(clock: Expr): Expr {
 
 /** Holds the time of the last plan that upgraded `release`. An install does not count: it always has the secrets. */
 export function upgradeBody(release: Expr): Body {
-  return memo(NOW, undefined, { replace_triggered_by: [release] });
+  return memo(PLAN_TIME, undefined, undefined, [release]);
 }
 
 /** The names in the messages of a refused plan. */
@@ -48,14 +41,13 @@ function refusal({ subject, clock }: Wording, condition: Term, problem: string):
 /** Holds the time of the last plan that raised the revision, and fails a plan that upgrades without doing so. */
 export function deliveryBody(release: Expr, clock: Expr, upgrade: Expr, wording: Wording): Body {
   const inputs = get(clock, 'triggers_replace');
-  const risesIfUpgraded = or(op(get(upgrade, 'input'), '!=', NOW), op(get(OWN_INPUT, 'time'), '==', NOW));
-  const check = refusal(
-    wording,
+  return memo(object({ time: PLAN_TIME, inputs }), get(release, 'set_wo_revision'), (kept) => {
+    const risesIfUpgraded = or(op(get(upgrade, 'input'), '!=', PLAN_TIME), op(get(kept, 'time'), '==', PLAN_TIME));
     // Two plans in one second have the same time, and so the same revision. Their inputs tell them apart.
-    and(risesIfUpgraded, op(get(OWN_INPUT, 'inputs'), '==', inputs)),
-    'would be upgraded without its secrets, most likely because it was changed outside Terraform.',
-  );
-  return memo(object({ time: NOW, inputs }), get(release, 'set_wo_revision'), { postcondition: conditions([check]) });
+    const condition = and(risesIfUpgraded, op(get(kept, 'inputs'), '==', inputs));
+    const problem = 'would be upgraded without its secrets, most likely because it was changed outside Terraform.';
+    return [refusal(wording, condition, problem)];
+  });
 }
 
 /**
@@ -64,12 +56,12 @@ export function deliveryBody(release: Expr, clock: Expr, upgrade: Expr, wording:
  */
 export function receiptBody(release: Expr, keepsNoManifest: Expr, wording: Wording): Body {
   const latest = [get(release, 'metadata', 'revision'), get(release, 'metadata', 'last_deployed')];
-  const checks = [
-    refusal(wording, op(OWN_INPUT, '==', latest), 'was changed outside Terraform, so its secrets may be gone or old.'),
+  const checks = (kept: Expr): Check[] => [
+    refusal(wording, op(kept, '==', latest), 'was changed outside Terraform, so its secrets may be gone or old.'),
     { condition: keepsNoManifest, message: template(wording.subject, ' ', STORES_MANIFEST) },
   ];
   // The ID is unknown in a plan that installs the release anew.
-  return memo(latest, [get(release, 'id'), get(release, 'set_wo_revision')], { postcondition: conditions(checks) });
+  return memo(latest, [get(release, 'id'), get(release, 'set_wo_revision')], checks);
 }
 
 export function storesNoManifest(release: Expr): Expr {

@@ -6,9 +6,14 @@ export const PLAN_TIME = call('plantimestamp');
 
 /**
  * The body of a `terraform_data` that keeps `input` as it was when `triggers` last changed, which is the only way for a
- * configuration to see its past. `checks` gets that kept input.
+ * configuration to see its past. `checks` gets that kept input. A planned update of any resource in `follows`
+ * counts as a change too.
  */
-export function memo(input: Term, triggers?: Term, checks?: (kept: Expr) => Check[]): Body {
+export function memo(input: Term, triggers?: Term, checks?: (kept: Expr) => Check[], follows?: readonly Expr[]): Body {
   const postcondition = conditions(checks?.(ref('self.input')) ?? []);
-  return { input, triggers_replace: triggers, lifecycle: nested({ ignore_changes: [ref('input')], postcondition }) };
+  return {
+    input,
+    triggers_replace: triggers,
+    lifecycle: nested({ ignore_changes: [ref('input')], replace_triggered_by: follows, postcondition }),
+  };
 }
