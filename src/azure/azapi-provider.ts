@@ -1,10 +1,8 @@
 import { TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
 import { argument, json } from '../terraform/argument';
-import { Checks } from '../terraform/checks';
-import { data, object, type Expr } from '../terraform/expression';
-import { NOT_A_SECRET_VALUE } from '../value/delivery';
-import { bind, sourceOf } from '../value/source';
+import { data, entries, expr, type Expr } from '../terraform/expression';
+import { Delivery } from '../value/delivery';
 import type { AzapiProviderProps } from './azapi-provider-props';
 import { AZAPI_MINIMUM } from './rules';
 
@@ -29,9 +27,12 @@ export class AzapiProvider extends TerraformProvider {
       terraformGeneratorMetadata: { providerName: 'azapi', providerVersionConstraint: version },
     });
     this.name = alias;
+    const credentials = new Delivery(this);
     this.settings = Object.entries(settings)
       .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => [snakeCase(name), this.setting(name, value)]);
+      .map(([name, value]) => [snakeCase(name), setting(credentials, name, value)]);
+    // A provider has no preconditions, so a source's checks fail the plan beside it.
+    credentials.guard([]);
   }
 
   override get alias(): string | undefined {
@@ -53,15 +54,12 @@ export class AzapiProvider extends TerraformProvider {
     const simple = { isBlock: false, type: 'simple', storageClassType: 'string' };
     return Object.fromEntries(this.settings.map(([name, value]) => [name, { ...simple, value: argument(value) }]));
   }
+}
 
-  private setting(name: string, value: unknown): Expr {
-    if (CREDENTIALS.includes(name)) {
-      return bind(sourceOf(value) ?? new Checks(this).fail(name, NOT_A_SECRET_VALUE), this).value;
-    }
-    if (name !== 'endpoint') return data(value);
-    const endpoints = ([value].flat() as object[]).map((endpoint) =>
-      object(Object.fromEntries(Object.entries(endpoint).map(([key, url]) => [snakeCase(key), url]))),
-    );
-    return { kind: 'list', items: endpoints };
-  }
+function setting(credentials: Delivery, name: string, value: unknown): Expr {
+  if (CREDENTIALS.includes(name)) return credentials.secret(name, value).value;
+  if (name !== 'endpoint') return data(value);
+  const renamed = (endpoint: object): Expr =>
+    entries(Object.entries(endpoint).map(([key, url]) => [snakeCase(key), data(url)]));
+  return expr(([value].flat() as object[]).map(renamed));
 }

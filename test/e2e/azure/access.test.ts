@@ -123,7 +123,8 @@ suite('access for ContainerAppSecrets', ['tools'], () => {
       await configure('1').deploy();
       expect(azure.apps.get(azure.apps.id('ours'))!.secretValues).toEqual({ db: VALUES.db });
       // A change to the identity leaves its grant alone.
-      expect(await configure('2').plan()).toEqual({ 'azurerm_user_assigned_identity.given': 'update' });
+      const changes = Object.entries(await configure('2').plan()).filter(([, action]) => action !== 'read');
+      expect(changes).toEqual([['azurerm_user_assigned_identity.given', 'update']]);
     },
   );
 });

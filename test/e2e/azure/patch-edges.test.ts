@@ -125,12 +125,24 @@ suite('ContainerAppSecretsPatch at its edges', ['tools', 'azapi'], () => {
           const owner = ownApp(stack, 'app', { plain: 'theirs' });
           owner.putIdentity({ type: 'SystemAssigned' });
           owner.tags = { release };
-          owner.lifecycle = { ignoreChanges: ['secret', 'template[0].container[0].env'] };
+          const inTemplate = [
+            'container[0].env',
+            'init_container[0].env',
+            'container[0].volume_mounts',
+            'volume',
+            'custom_scale_rule[0].authentication',
+          ];
+          owner.lifecycle = {
+            ignoreChanges: ['secret', 'registry', ...inTemplate.map((path) => `template[0].${path}`)],
+          };
           addPatch(stack, {
             appId: owner.id,
             identity: 'System',
             secrets: { db: vault.url('db') },
-            env: { main: { DB: 'db' } },
+            env: { main: { DB: 'db' }, migrate: { DB: 'db' } },
+            registries: { 'ghcr.io': { username: 'ci', passwordSecret: 'db' } },
+            volumes: { all: { mounts: { main: '/mnt/all' } } },
+            scaleRules: { queue: { connection: 'db' } },
             vaultId: vault.id,
             access: { waitSeconds: 0 },
           });
@@ -140,6 +152,7 @@ suite('ContainerAppSecretsPatch at its edges', ['tools', 'azapi'], () => {
     expect(Object.keys(await deploy('2'))).toEqual(['azurerm_container_app.app']);
     const app = azure.apps.get(azure.apps.id('ours'))!;
     expect(app.document.tags).toEqual({ release: '2' });
+    expect(JSON.stringify(app.document).match(/secretRef":"db"|\/mnt\/all/gi)).toHaveLength(5);
     expect(app.secretValues).toEqual({ plain: 'theirs', db: VALUES.db });
     expect(app.environment('main')).toEqual({ MODE: 'fast', DB: VALUES.db });
     expect(workspace.leaks('vault-marker-db')).toEqual([]);

@@ -7,6 +7,7 @@ import { AddressInfo, Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { tool } from '../tools';
 import { ContainerApps } from './container-apps';
 import { Directory } from './directory';
 import { AzureError, CLIENT, Reply, Request, SUBSCRIPTION, TENANT } from './http';
@@ -21,7 +22,7 @@ const VAULT_HOST = /^([^.]+)\.vault\.azure\.net(:443)?$/;
 function selfSigned(folder: string): { key: Buffer; cert: Buffer } {
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=azure-stand-in';
   const names = '-addext subjectAltName=IP:127.0.0.1,DNS:*.vault.azure.net -keyout key.pem -out cert.pem';
-  execFileSync('openssl', `${request} ${names}`.split(' '), { cwd: folder, stdio: 'pipe' });
+  execFileSync(tool('openssl'), `${request} ${names}`.split(' '), { cwd: folder, stdio: 'pipe' });
   return { key: readFileSync(join(folder, 'key.pem')), cert: readFileSync(join(folder, 'cert.pem')) };
 }
 
