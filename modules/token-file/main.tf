@@ -121,7 +121,47 @@ resource "kubernetes_secret_v1" "this" {
   # A file's last newline or byte order mark would make the Authorization header invalid.
   data_wo = { token = trimspace(trimprefix(var.token, "\ufeff")) }
 
-  data_wo_revision = local.revision
+  data_wo_revision = local.revision + formatdate("YYYYMMDDhhmmss", terraform_data.attempt.input)
+}
+
+# When an update fails, the provider still saves the new revision, and the next apply would succeed without
+# sending anything. Three memos catch that. This one notes the first plan: a creation is safe to retry.
+resource "terraform_data" "first" {
+  input = plantimestamp()
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
+# Notes the plan that began the latest write.
+resource "terraform_data" "attempt" {
+  input            = plantimestamp()
+  triggers_replace = local.revision
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
+# Notes the plan that finished it, which must be the same one.
+resource "terraform_data" "written" {
+  input            = plantimestamp()
+  triggers_replace = terraform_data.attempt.id
+
+  lifecycle {
+    ignore_changes = [input]
+
+    postcondition {
+      condition = (
+        self.input == terraform_data.attempt.input ||
+        terraform_data.attempt.input == terraform_data.first.input
+      )
+      error_message = "The Secret may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Raise revision to send it again."
+    }
+  }
+
+  depends_on = [kubernetes_secret_v1.this]
 }
 
 # It holds no secret: it names the files that are mounted beside it.

@@ -13,7 +13,13 @@ import { revisionOf } from '../value/revision';
 import { trim } from '../value/transforms';
 import { local, revisionVariable, types, validate, variable } from './definition';
 import type { ModuleDefinition, Variable } from './definition';
-import { annotationKey, KUBERNETES_PROVIDER, metadataVariables } from './secret-resource';
+import {
+  annotationKey,
+  confirmationBlocks,
+  KUBERNETES_PROVIDER,
+  metadataVariables,
+  SENT_REVISION,
+} from './secret-resource';
 
 const MODES = Object.values(TokenMode);
 
@@ -197,9 +203,10 @@ export const tokenFile: ModuleDefinition = {
           "A file's last newline or byte order mark would make the Authorization header invalid.",
           object({ [recipes.TOKEN_KEY]: trim(token) }),
         ),
-        data_wo_revision: local('revision'),
+        data_wo_revision: SENT_REVISION,
       },
     },
+    ...confirmationBlocks(ref('kubernetes_secret_v1.this')),
     {
       comment: 'It holds no secret: it names the files that are mounted beside it.',
       header: ['resource', 'kubernetes_config_map_v1', 'kubeconfig'],

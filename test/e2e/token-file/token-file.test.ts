@@ -37,6 +37,11 @@ suite('TokenFile', ['tools'], () => {
     const metadata = { name: 'reader', namespace };
     await cluster.create(
       { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } },
+      ...['default', 'controller'].map((name) => ({
+        apiVersion: 'v1',
+        kind: 'ServiceAccount',
+        metadata: { name, namespace },
+      })),
       {
         apiVersion: 'v1',
         kind: 'ConfigMap',
@@ -194,6 +199,19 @@ suite('TokenFile', ['tools'], () => {
       test('no token is left anywhere', () => expect(workspace.leaks(...TOKENS)).toEqual([]));
 
       if (revision === 1) {
+        test("only the service-account mode takes the place of a pod's own token", async () => {
+          const { spec } = podTemplate(objects['deployment-v1']);
+          const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'admitted', namespace }, spec };
+          const admitted = JSON.parse(await cluster.kubectl(['create', '-ojson', '-f', '-'], JSON.stringify(pod)));
+          const volumesAtPath = admitted.spec.containers.map(({ volumeMounts }: any) =>
+            volumeMounts
+              .filter(({ mountPath }: any) => mountPath.endsWith('/serviceaccount'))
+              .map(({ name }: any) => name),
+          );
+          const own = [expect.stringMatching(/^kube-api-access-/)];
+          expect(volumesAtPath).toEqual([own, own, [expect.stringMatching(/^service-account-/)], own]);
+        });
+
         test("the plain entries make a valid pod with the Deployment's volume", async () => {
           const { volumes, volumeMounts, env, podAnnotations } = workspace.state().outputs.entries.value;
           const pod = {
@@ -216,7 +234,8 @@ suite('TokenFile', ['tools'], () => {
             (name) => JSON.stringify(podTemplate(objects[name])) !== JSON.stringify(podTemplate(history[0]![name])),
           );
           expect(rolled.sort()).toEqual(DEPLOYABLE.filter((name) => !name.includes('job')).sort());
-          expect(new Set(Object.values(changes))).toEqual(new Set(['update']));
+          const inCluster = Object.entries(changes).filter(([address]) => address.startsWith('kubernetes_'));
+          expect(new Set(inCluster.map(([, action]) => action))).toEqual(new Set(['update']));
         });
       }
     });
@@ -297,6 +316,33 @@ suite('TokenFile', ['tools'], () => {
       expect.stringContaining('test/token: env must name an environment variable'),
     ]);
     expect(workspace.leaks(TOKENS[0])).toEqual([]);
+  });
+
+  test('the module does not report a rotation as done that the cluster refused', async () => {
+    const namespace = 'refused';
+    await cluster.createNamespaces(namespace);
+    const workspace = new Workspace({ env: cluster.env });
+    const rotate = (revision: number) => {
+      const inputs = {
+        source: './modules/token-file',
+        name: 'a',
+        namespace,
+        env: 'A',
+        token: `t${revision}`,
+        revision,
+      };
+      workspace.write('main.tf.json', JSON.stringify({ module: { token: inputs } }));
+    };
+    rotate(1);
+    await workspace.succeed('apply', '-auto-approve');
+    rotate(2);
+    await cluster.whileRefusingUpdates(namespace, 'a', async () => {
+      expect(await workspace.refused('apply')).toContain('refused for the test');
+    });
+    expect(await workspace.refused('apply')).toContain('Error: Resource postcondition failed');
+    rotate(3);
+    await workspace.succeed('apply', '-auto-approve');
+    expect(await cluster.secretData('a', namespace)).toEqual({ token: 't3' });
   });
 
   describe('the Kubeless example', () => {
