@@ -1,5 +1,5 @@
 import { nested, noted, type Body } from '../../terraform/body';
-import { and, call, entries, get, not, object, op, ref, when, type Expr } from '../../terraform/expression';
+import { and, call, entries, get, not, object, ref, when, type Expr } from '../../terraform/expression';
 import { anyIn, each, either, flatEach, isEmpty, joined, keysOf, merged, NONE, nonEmpty } from '../declarations';
 import type { Declarations, Flag } from '../declarations';
 import { Current } from './current';
