@@ -78,6 +78,8 @@ test('the revision tells every source and transform apart, in 44 bits', () => {
     variable(),
     variable('b'),
     variable('a', 2),
+    SecretValue.unsafePlainText('a'),
+    SecretValue.unsafePlainText('b'),
     SecretValue.file('a', { revision: 1 }),
     variable().trimmed(),
     variable().urlEncoded(),

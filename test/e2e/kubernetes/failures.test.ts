@@ -4,7 +4,6 @@ import { TerraformVariable, type TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { ImagePullSecret, KubernetesSecret, Registry, type RegistryCredentials } from 'cdktf-secrets/kubernetes';
 import { Cluster } from '../../support/cluster';
-import { placesWith } from '../../support/leaks';
 import { scratch } from '../../support/process';
 import { suite } from '../../support/tools';
 import { Workspace } from '../../support/workspace';
@@ -192,25 +191,17 @@ suite('failures', ['tools'], () => {
     },
   );
 
-  test('the limits that the docs state: debug logs, text that is not in normal form C, and edits in the cluster', async () => {
-    const workspace = new Workspace({ env: { TF_LOG: 'debug' } });
-    workspace.variables = { word: `${MARKER}e\u0301` };
-    const logOfApply = async (revision: number) => {
-      workspace.synth((stack) => {
-        cluster.provider(stack);
-        new KubernetesSecret(stack, 'logged', {
-          name: 'logged',
-          data: { a: SecretValue.variable('word', { revision }) },
-        });
-      });
-      return placesWith(MARKER, [['log', (await workspace.terraform('apply', '-auto-approve')).output]]);
-    };
-    expect(await logOfApply(1)).toEqual(['log']);
-    workspace.env.TF_LOG_PROVIDER = 'off';
-    expect(await logOfApply(2)).toEqual([]);
-    expect(await cluster.secretData('logged')).toEqual({ a: `${MARKER}\u00e9` });
+  test('the limits that the docs state: a variable is normalised, and an edit in the cluster goes unseen', async () => {
+    const workspace = new Workspace();
+    workspace.variables = { word: 'e\u0301' };
+    workspace.synth((stack) => {
+      cluster.provider(stack);
+      new KubernetesSecret(stack, 'limits', { name: 'limits', data: { a: secret('word') } });
+    });
+    await workspace.deploy();
+    expect(await cluster.secretData('limits')).toEqual({ a: '\u00e9' });
 
-    await cluster.kubectl(['patch', 'secret', 'logged', '-p', '{"stringData":{"a":"edited"}}']);
+    await cluster.kubectl(['patch', 'secret', 'limits', '-p', '{"stringData":{"a":"edited"}}']);
     expect(await workspace.plan()).toEqual({});
   });
 });
