@@ -125,13 +125,15 @@ class Checker {
   private module(root: Module, isAsked: (at: Place) => boolean): void {
     const unit = new SourceUnit(root, this.loader);
     const report = new Report(this.strict);
-    const [first = root.folder] = root.suppressions.keys();
+    const first = [...root.suppressions.keys()].find((file) => isAsked({ file, line: 1 })) ?? root.folder;
     for (const check of CHECKS) this.guarded(first, () => check(unit, report));
 
     const wanted = (at: Place): boolean => !root.suppressions.has(at.file) || isAsked(at);
     const suppressions = new Map(unit.modules.flatMap((module) => [...module.suppressions]));
     this.results.addReport(report, wanted, (file) => suppressions.get(file) ?? new Suppressions(''));
-    for (const error of [...unit.modules.flatMap((module) => module.errors), ...unit.errors]) {
+    // An evaluation that stopped is always reported: it may have left a resource that was asked for unjudged.
+    for (const error of unit.errors) this.results.addError(error, first);
+    for (const error of unit.modules.flatMap((module) => module.errors)) {
       if (wanted({ file: error.file ?? first, line: error.line })) this.results.addError(error, first);
     }
     for (const call of unit.unfollowed.filter(({ at }) => wanted(at))) {

@@ -91,3 +91,10 @@ test('a file that is parsed in pieces keeps its lines, also where a heredoc hold
   expect((await checked(filler + BROKEN)).places).toEqual([`main.tf:${line + 3} pull-no-auths`]);
   expect((await checked(`${filler}= 1\n${BROKEN}`)).places).toEqual([`main.tf:${line} unreadable-input`]);
 });
+
+test('a refusal is reported for a named file, wherever its cause lies', async () => {
+  const files = { 'a.tf.json': JSON.stringify({ locals: { a: '${=}' } }), 'b.tf': pull('local.a') };
+  expect((await checked(files, { named: ['b.tf'] })).places).toEqual(['a.tf.json:1 unreadable-input']);
+  const deep = { 'a.tf': '', 'b.tf': pull(`"${nested('[', ']')}"`) };
+  expect((await checked(deep, { named: ['b.tf'] })).places).toEqual(['b.tf:1 input-limit']);
+});

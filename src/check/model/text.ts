@@ -77,7 +77,7 @@ export function identityOf(value: Value): string | undefined {
 }
 
 /** Decodes as Go does, which skips line breaks and nothing else. */
-export function decodeBase64(text: string, padding: 'required' | 'optional' = 'required'): string | undefined {
+function decodeBase64(text: string, padding: 'required' | 'optional' = 'required'): string | undefined {
   const compact = text.replace(/[\r\n]/g, '');
   const unpadded = padding === 'optional' && !compact.endsWith('=');
   const fits = unpadded ? compact.length % 4 !== 1 : compact.length % 4 === 0;
