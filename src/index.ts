@@ -1,4 +1,4 @@
-export { SecretValue, type RevisionOptions, type TokenOptions } from './secret-value';
+export { SecretValue, type RevisionOptions, type FromTokenOptions } from './secret-value';
 export type { AwsOptions } from './stores/aws';
 export type { AwsSecretsManagerOptions } from './stores/aws-secrets-manager';
 export type { AwsSsmLatestOptions, AwsSsmPinnedOptions } from './stores/aws-ssm';

@@ -17,7 +17,7 @@ export interface RevisionOptions {
 }
 
 /** Options of `SecretValue.fromToken`. */
-export interface TokenOptions {
+export interface FromTokenOptions {
   /**
    * A whole number of 1 or more. Raise it to deliver the value again. An ephemeral token needs it.
    *
@@ -43,7 +43,7 @@ export class SecretValue {
   }
 
   /** A value that Terraform already has, such as an attribute of a resource. */
-  static fromToken(token: string, options?: TokenOptions): SecretValue {
+  static fromToken(token: string, options?: FromTokenOptions): SecretValue {
     return new SecretValue(tokenSource(token, options?.revision));
   }
 

@@ -67,7 +67,9 @@ function describe(checker: ts.TypeChecker, entry: string, symbol: ts.Symbol): Ex
 
 function isPublic(member: ts.Declaration): boolean {
   const hidden = ts.getCombinedModifierFlags(member) & ts.ModifierFlags.NonPublicAccessibilityModifier;
-  return !hidden && !ts.getJSDocTags(member).some((tag) => tag.tagName.text === 'internal');
+  return (
+    !hidden && !ts.isSetAccessor(member) && !ts.getJSDocTags(member).some((tag) => tag.tagName.text === 'internal')
+  );
 }
 
 function memberOf(checker: ts.TypeChecker, node: ts.NamedDeclaration): Member {

@@ -39,7 +39,8 @@ export class Registry {
   }
 
   /** Artifact Registry or gcr.io with a service account's key. A key that is not JSON fails the plan. */
-  static google({ server, key, email }: GoogleRegistryOptions): RegistryCredentials {
+  static google(options: GoogleRegistryOptions): RegistryCredentials {
+    const { server, key, email } = options;
     const source = sourceOf(key);
     if (!source) throw new Error(`Registry.google: key ${NOT_A_SECRET_VALUE}`);
     const password = checked(source, ({ value, label }) => ({

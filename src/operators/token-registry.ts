@@ -106,7 +106,8 @@ const AZURE_CLOUDS: Record<string, string> = { io: 'PublicCloud', cn: 'ChinaClou
 /** A registry whose tokens expire, and how the External Secrets Operator gets one. */
 export class TokenRegistry {
   /** Amazon ECR, whose tokens last 12 hours. */
-  static ecr({ server, serviceAccount, accessKey, role }: EcrRegistryOptions): TokenRegistry {
+  static ecr(options: EcrRegistryOptions): TokenRegistry {
+    const { server, serviceAccount, accessKey, role } = options;
     return new TokenRegistry((checks, credentials) => {
       const host = checks.text('registry.server', server, ECR_SERVER);
       oneAtMost(checks, { serviceAccount, accessKey });
@@ -144,7 +145,8 @@ export class TokenRegistry {
   }
 
   /** Artifact Registry or gcr.io, whose tokens last an hour. */
-  static google({ server, projectId, workloadIdentity, key }: GoogleTokenRegistryOptions): TokenRegistry {
+  static google(options: GoogleTokenRegistryOptions): TokenRegistry {
+    const { server, projectId, workloadIdentity, key } = options;
     return new TokenRegistry((checks, credentials) => {
       const host = checks.text('registry.server', server, GOOGLE_SERVER);
       oneAtMost(checks, { workloadIdentity, key });

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { App, LocalBackend, TerraformStack } from 'cdktf';
+import { addExampleStacks } from '../../examples/all-stacks';
 import { filesIn, placesWith } from './leaks';
 import { run, scratch, type Result } from './process';
 import { ROOT } from './tools';
@@ -35,14 +36,35 @@ export class Workspace {
 
   /** Synthesizes a stack as the configuration, replacing the one before and keeping the state. */
   synth(build: (stack: TerraformStack) => void, format: Format = 'json'): this {
+    return this.synthStack((app) => {
+      const stack = new TerraformStack(app, 'test');
+      build(stack);
+      return stack;
+    }, format);
+  }
+
+  /** Makes a file of examples/stacks the configuration. */
+  stackExample(name: string, format: Format = 'json'): this {
+    return this.synthStack((app) => addExampleStacks(app, [name])[0]!, format);
+  }
+
+  /** Makes a folder of examples/modules the configuration. */
+  moduleExample(name: string): this {
+    const folder = join(ROOT, 'examples', 'modules', name);
+    for (const [path, text] of filesIn(folder)) {
+      this.write(relative(folder, path), text.replaceAll('"../../../modules/', '"./modules/'));
+    }
+    return this;
+  }
+
+  private synthStack(create: (app: App) => TerraformStack, format: Format): this {
     const outdir = scratch();
     // CDKTF's CLI asks for HCL through this variable.
     process.env.SYNTH_HCL_OUTPUT = String(format === 'hcl');
     try {
       const app = new App({ outdir });
-      const stack = new TerraformStack(app, 'test');
+      const stack = create(app);
       new LocalBackend(stack, { path: 'terraform.tfstate' });
-      build(stack);
       // The prebuilt packages pin one exact version.
       for (const { terraformResourceType: name } of stack.allProviders()) {
         if (this.versions.has(name))
@@ -52,7 +74,7 @@ export class Workspace {
     } finally {
       delete process.env.SYNTH_HCL_OUTPUT;
     }
-    const from = join(outdir, 'stacks', 'test');
+    const from = join(outdir, 'stacks', readdirSync(join(outdir, 'stacks'))[0]!);
     for (const file of ['cdk.tf', 'cdk.tf.json']) rmSync(join(this.dir, file), { force: true });
     for (const path of filesIn(from).keys()) {
       if (!path.endsWith('metadata.json')) this.write(path.slice(from.length + 1), readFileSync(path));

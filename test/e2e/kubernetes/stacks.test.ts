@@ -4,11 +4,9 @@ import { ServiceAccountV1 } from '@cdktf/provider-kubernetes/lib/service-account
 import { App, LocalBackend, TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { ImagePullSecret, KubernetesSecret } from 'cdktf-secrets/kubernetes';
-import { AppSecretStack } from '../../../examples/stacks/app-secret';
-import { PullSecretStack } from '../../../examples/stacks/pull-secret';
 import { Cluster } from '../../support/cluster';
 import { scratch } from '../../support/process';
-import { ROOT, suite } from '../../support/tools';
+import { suite } from '../../support/tools';
 import { Workspace } from '../../support/workspace';
 
 const MARKER = 'MARKER-stacks-Zq8x';
@@ -51,32 +49,13 @@ suite('whole apps', ['tools'], () => {
     expect(await cluster.secretData('second')).toEqual({ password: MARKER });
   });
 
-  const stackExample = (Stack: typeof PullSecretStack) => () => {
-    const stack = new Stack(new App(), 'example');
-    new LocalBackend(stack, { path: 'terraform.tfstate' });
-    return workspace().write('cdk.tf.json', JSON.stringify(stack.toTerraform()));
-  };
-  const moduleExample = (name: string) => () => {
-    const own = workspace();
-    for (const file of ['main.tf', 'variables.tf', 'versions.tf']) {
-      own.write(file, readFileSync(join(ROOT, 'examples/modules', name, file), 'utf8').replace('../../../', './'));
-    }
-    return own;
-  };
-
   test.each([
-    ['stack pull-secret', stackExample(PullSecretStack), 'regcred', '.dockerconfigjson', `"password":"${MARKER}"`],
-    ['stack app-secret', stackExample(AppSecretStack), 'db', 'url', `postgres://app:${MARKER}%2F@db/app`],
-    [
-      'module image-pull-secret',
-      moduleExample('image-pull-secret'),
-      'regcred',
-      '.dockerconfigjson',
-      `"password":"${MARKER}"`,
-    ],
-    ['module kubernetes-secret', moduleExample('kubernetes-secret'), 'db', 'password', `${MARKER}/`],
-  ])('the example %s deploys and is destroyed', async (_, make, name, key, text) => {
-    const own = make();
+    ['stackExample', 'pull-secret', 'regcred', '.dockerconfigjson', `"password":"${MARKER}"`],
+    ['stackExample', 'app-secret', 'db', 'url', `postgres://app:${MARKER}%2F@db/app`],
+    ['moduleExample', 'image-pull-secret', 'regcred', '.dockerconfigjson', `"password":"${MARKER}"`],
+    ['moduleExample', 'kubernetes-secret', 'db', 'password', `${MARKER}/`],
+  ] as const)('the %s %s deploys and is destroyed', async (kind, example, name, key, text) => {
+    const own = workspace()[kind](example);
     await own.deploy();
     expect((await cluster.secretData(name, 'prod'))[key]).toContain(text);
     await own.succeed('destroy', '-auto-approve');

@@ -11,11 +11,9 @@ import {
   InfisicalUpdatePolicy,
   type InfisicalPushSecretProps,
 } from 'cdktf-secrets/operators';
-import { InfisicalPushStack } from '../../../examples/stacks/infisical-push';
 import { Cluster, decoded } from '../../support/cluster';
 import { suite } from '../../support/tools';
 import { Workspace, type Format } from '../../support/workspace';
-import { synthExample } from '../token-file/example';
 import { computed, crdChart, installOperator, objectsIn, render, validateStrictly } from './support';
 
 const MARKER = 'MARKER-infisical-Zq8x';
@@ -317,7 +315,7 @@ suite('InfisicalPushSecret', ['tools', 'reference'], () => {
     beforeAll(async () => {
       own = new Workspace({ env: cluster.env });
       own.variables = { infisical_client_secret: MARKER };
-      synthExample(own, InfisicalPushStack);
+      own.stackExample('infisical-push');
       await own.deploy();
     });
 

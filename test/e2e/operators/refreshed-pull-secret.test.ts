@@ -2,12 +2,10 @@ import { ServiceAccountV1 } from '@cdktf/provider-kubernetes/lib/service-account
 import { TerraformVariable, Token, type TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { RefreshedPullSecret, TokenRegistry } from 'cdktf-secrets/operators';
-import { RefreshedPullSecretStack } from '../../../examples/stacks/refreshed-pull-secret';
 import { hardText, samples } from '../../support/arbitraries';
 import { Cluster, decoded, kubectlDockerConfig } from '../../support/cluster';
 import { suite } from '../../support/tools';
 import { Workspace, type Format } from '../../support/workspace';
-import { synthExample } from '../token-file/example';
 import { computed, crdChart, installOperator, objectsIn, render, validateStrictly } from './support';
 
 const MARKER = 'MARKER-cloud-key-Zq8x';
@@ -227,7 +225,7 @@ suite('RefreshedPullSecret', ['tools', 'reference'], () => {
 
   test('the example deploys', async () => {
     const own = new Workspace({ env: cluster.env });
-    synthExample(own, RefreshedPullSecretStack);
+    own.stackExample('refreshed-pull-secret');
     await own.succeed('apply', '-auto-approve');
     for (const namespace of ['staging', 'prod']) expect(await validateStrictly(cluster, namespace)).toHaveLength(2);
     expect((await cluster.get('ecrauthorizationtoken', 'ecr', 'staging')).spec).toEqual({ region: 'eu-west-1' });

@@ -4,12 +4,10 @@ import { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import { TerraformIterator, TerraformOutput, TerraformVariable, Token, type TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { TokenFile, TokenMode } from 'cdktf-secrets/kubernetes';
-import { KubelessTokenStack } from '../../../examples/stacks/kubeless-token';
 import { Cluster } from '../../support/cluster';
 import { run, type Result } from '../../support/process';
-import { ROOT, suite, tool } from '../../support/tools';
+import { suite, tool } from '../../support/tools';
 import { Workspace } from '../../support/workspace';
-import { synthExample } from './example';
 import { CAN_MOUNT, Container } from './pod';
 import { CLASSES, podTemplate, workload, type WorkloadName } from './workloads';
 
@@ -351,15 +349,8 @@ suite('TokenFile', ['tools'], () => {
     test.each(['stack', 'module'])('as a %s runs the controller as the user', async (form) => {
       const workspace = new Workspace({ env: cluster.env });
       workspace.variables = { controller_token: `${TOKENS[0]}\n` };
-      if (form === 'stack') synthExample(workspace, KubelessTokenStack);
-      else {
-        for (const file of ['main.tf', 'variables.tf', 'versions.tf']) {
-          workspace.write(
-            file,
-            readFileSync(join(ROOT, 'examples/modules/token-file', file), 'utf8').replace('../../../', './'),
-          );
-        }
-      }
+      if (form === 'stack') workspace.stackExample('kubeless-token');
+      else workspace.moduleExample('token-file');
       await workspace.succeed('apply', '-auto-approve');
       const pod = podTemplate(await cluster.get('deployment', 'kubeless-controller-manager', 'kubeless')).spec;
       const controller = await Container.of(cluster, 'kubeless', pod, 'controller');
