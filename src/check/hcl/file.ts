@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { InputError, LIMITS } from '../limits';
 import { lazy, lineFinder } from '../model/lines';
+import type { Place } from '../model/value';
 import type { Attribute, Block, Body } from './ast';
 import { Builder } from './native';
 import { syntaxError, withTree } from './parser';
@@ -8,6 +9,9 @@ import { childrenOf } from './template';
 
 /** A large file is parsed in pieces of about this length, because a syntax tree is hundreds of times its text. */
 const PIECE_LENGTH = 50_000;
+
+/** Resources that rules always read are built from the first parse. This affects speed only. */
+const JUDGED = /^(kubernetes_(secret|manifest)|helm_release|azurerm_container_app(_job)?$)/;
 
 /** Where a top-level block seems to start. If it is inside something else, the piece before it does not parse. */
 function nextBlock(source: string, from: number): number {
@@ -17,7 +21,7 @@ function nextBlock(source: string, from: number): number {
 }
 
 /**
- * Checks the syntax of a whole file and lists what it holds. No tree is kept: the few blocks
+ * Checks the syntax of a whole file and lists what it holds. No tree is kept: the other blocks
  * that a rule asks for are parsed again, which keeps memory level however large a module is.
  */
 export function parseHcl(source: string, file: string): Body {
@@ -29,17 +33,24 @@ export function parseHcl(source: string, file: string): Body {
     const start = offset + node.startIndex;
     const text = piece.text(node);
     const owner = {};
-    const at = { file, line: lineAt(start), owner };
+    const locate = (inFile: number): Place => ({ file, line: lineAt(inFile), owner });
     const later = <T>(read: (builder: Builder, item: Node) => T): (() => T) =>
       lazy(() => {
-        const builder = new Builder(text, (inner) => ({ file, line: lineAt(start + inner), owner }));
+        const builder = new Builder(text, (inner) => locate(start + inner));
         return withTree(text, (root) => read(builder, root.firstChild?.firstChild as Node)) as T;
       });
     if (node.type === 'block') {
-      blocks.push({ ...piece.header(node), at, body: later((builder, block) => builder.body(block)) });
+      const header = piece.header(node);
+      const isNeeded = header.type === 'module' || (header.type === 'resource' && JUDGED.test(header.labels[0] ?? ''));
+      const now = isNeeded ? new Builder(piece.source, (inner) => locate(offset + inner)).body(node) : undefined;
+      blocks.push({
+        ...header,
+        at: locate(start),
+        body: now ? () => now : later((builder, block) => builder.body(block)),
+      });
     } else {
       const expression = later((builder, attribute) => builder.expression(childrenOf(attribute)[2] as Node));
-      attributes.set(piece.text(node.firstChild as Node), { at, expression });
+      attributes.set(piece.text(node.firstChild as Node), { at: locate(start), expression });
     }
   };
 

@@ -11,7 +11,7 @@ let parser: Parser;
 export function loadParser(): Promise<void> {
   return (loading ??= (async () => {
     // V8 would optimise the grammar's lexer after the first few lines, and the process could not end before it had.
-    setFlagsFromString('--wasm-tiering-budget=200000000');
+    setFlagsFromString('--wasm-tiering-budget=50000000');
     await Parser.init();
     const grammar = readFileSync(require.resolve('@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'));
     const language = await Language.load(grammar);
