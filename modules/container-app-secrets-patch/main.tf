@@ -72,11 +72,9 @@ locals {
     flatten([
       for container in local.app.containers : [
         for variable in container.env : "variable ${variable.name} of container ${container.name}"
-        if (
-          contains(var.remove, variable.secret) &&
-          !contains(try(keys(var.env[container.name]), []), variable.name) &&
-          !contains(try(var.remove_env[container.name], []), variable.name)
-        )
+        if contains(var.remove, variable.secret) &&
+        !contains(try(keys(var.env[container.name]), []), variable.name) &&
+        !contains(try(var.remove_env[container.name], []), variable.name)
       ]
     ]),
     [
@@ -92,10 +90,8 @@ locals {
     flatten([
       for rule in local.app.scale_rules : [
         for auth in rule.auth : "scale rule ${rule.name}"
-        if (
-          contains(var.remove, auth.secretRef) &&
-          !contains(try(keys(var.scale_rules[rule.name]), []), try(auth.triggerParameter, ""))
-        )
+        if contains(var.remove, auth.secretRef) &&
+        !contains(try(keys(var.scale_rules[rule.name]), []), try(auth.triggerParameter, ""))
       ]
     ]),
   )

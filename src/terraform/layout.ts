@@ -46,7 +46,8 @@ export function layOut(node: Expr, depth: number, used = 0): string {
       const value = line(node.value, head.length + 1);
       const hangs = opensWithBracket(node.value) || (!value.includes('\n') && head.length + value.length < WIDTH - 16);
       const lines = [hangs ? `${head} ${value}` : `${head}\n${line(node.value)}`];
-      if (node.filter) lines.push(`if ${line(node.filter, 3)}`);
+      // Inside the brackets a condition can span lines without parentheses, which `terraform fmt` would glue to `if`.
+      if (node.filter) lines.push(`if ${line(node.filter, 3).replace(/^\(\n([^]*)\n\)$/, '$1')}`);
       return node.key ? `{\n${lines.join('\n')}\n}` : `[\n${lines.join('\n')}\n]`;
     }
     case 'operation':

@@ -15,11 +15,21 @@ interface Configuration {
 }
 
 /** No package source here has these providers. */
-const SCARCE = ['azapi', 'infisical'];
+const SCARCE = { azapi: /azure\/azapi"|"azapi_\w+"/i, infisical: /infisical\/infisical"|"infisical_secret"/i };
 
 function folder(path: string): Configuration {
   const files = [...filesIn(join(ROOT, path))].map(([file, text]) => [relative(join(ROOT, path), file), text]);
   return { name: path, files: Object.fromEntries(files) };
+}
+
+/** Calls a module with unknown arguments. As a root module, one with an ephemeral output would not be valid. */
+function caller(path: string): Configuration {
+  const variables = folder(path)
+    .files['variables.tf']!.split(/^variable /m)
+    .slice(1);
+  const required = variables.filter((text) => !/^ {2}default /m.test(text)).map((text) => text.split('"')[1]);
+  const call = `module "it" {\nsource = "./${path}"\n${required.map((name) => `${name} = var.unknown\n`).join('')}}\n`;
+  return { name: path, files: { 'main.tf': `variable "unknown" {}\n${call}` } };
 }
 
 function stacks(format: 'json' | 'hcl'): Configuration[] {
@@ -55,14 +65,14 @@ function lacking({ files }: Configuration, workspace: Workspace): string[] {
     ([, path]) => folder(path!).files['versions.tf'],
   );
   const text = [own, ...called].join('\n');
-  return SCARCE.filter(
-    (name) => !workspace.hasProvider(name) && new RegExp(`/${name}"|"${name}_\\w+"`, 'i').test(text),
+  return Object.entries(SCARCE).flatMap(([name, use]) =>
+    !workspace.hasProvider(name) && use.test(text) ? [name] : [],
   );
 }
 
 suite('modules, examples and the HCL in the docs', ['tools'], () => {
   test.each([
-    ['modules', () => moduleFolders.map(folder).map(({ name, files }) => ({ name, files: topLevel(files) }))],
+    ['modules', () => moduleFolders.map(caller)],
     ['module examples', () => exampleFolders.map(folder)],
     ['stack examples', () => [...stacks('json'), ...stacks('hcl')]],
     ['the docs', () => documents],
@@ -98,8 +108,3 @@ suite('modules, examples and the HCL in the docs', ['tools'], () => {
     expect(result).toMatchObject({ code: 0, output: '' });
   });
 });
-
-/** Without the submodules, which are validated on their own. */
-function topLevel(files: Record<string, string>) {
-  return Object.fromEntries(Object.entries(files).filter(([path]) => !/\/.*\.tf$|^modules\//.test(path)));
-}
