@@ -41,8 +41,8 @@ locals {
 
 # Notes which plan began the latest write.
 resource "terraform_data" "attempt" {
-  triggers_replace = var.revision
   input            = plantimestamp()
+  triggers_replace = var.revision
 
   lifecycle {
     ignore_changes = [input]
@@ -80,8 +80,8 @@ resource "vault_kv_secret_v2" "entry" {
 
 # Notes which plan made the entry. A failed creation is safe to retry.
 resource "terraform_data" "created" {
-  triggers_replace = vault_kv_secret_v2.entry.id
   input            = plantimestamp()
+  triggers_replace = vault_kv_secret_v2.entry.id
 
   lifecycle {
     ignore_changes = [input]
@@ -91,8 +91,8 @@ resource "terraform_data" "created" {
 # Notes which plan finished the write. A provider may save the revision of an update that failed, and then
 # send nothing on the retry. That shows here as a later plan than the one that began it.
 resource "terraform_data" "written" {
-  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
   input            = { at = plantimestamp() }
+  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
 
   lifecycle {
     ignore_changes = [input]
@@ -109,13 +109,13 @@ resource "terraform_data" "written" {
 resource "terraform_data" "revisions" {
   count = var.revision
 
+  depends_on = [terraform_data.written]
+
   input = {
     at          = plantimestamp()
     generator   = jsonencode(local.generator)
     destination = jsonencode(["vault", "${var.mount}/${var.path}", var.namespace, var.field])
   }
-
-  depends_on = [terraform_data.written]
 
   lifecycle {
     ignore_changes = [input]
@@ -176,4 +176,7 @@ ephemeral "vault_generic_secret" "value" {
 
 locals {
   value = sensitive(try(jsondecode(ephemeral.vault_generic_secret.value.data_json)[var.field], ""))
+
+  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.
+  ephemeral_value = "${local.value}${substr(local.fresh_value, 0, 0)}"
 }

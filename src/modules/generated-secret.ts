@@ -109,7 +109,7 @@ function definition(store: StoreModule, description: string): ModuleDefinition {
     'protection',
     {
       count: when(variable('protect'), 1, 0),
-      triggers_replace: destination.entry.place.filter((part) => part !== null),
+      triggers_replace: destination.entry.place,
       depends_on: [generated.resource],
       lifecycle: nested({ prevent_destroy: true }),
     },
@@ -130,11 +130,15 @@ function definition(store: StoreModule, description: string): ModuleDefinition {
     );
     main.push({ header: ['locals'], body: { locator } });
     const value = call('sensitive', destination.readBack(blocks, local('locator')));
-    main.push({ header: ['locals'], body: { value } });
+    const ephemeral = noted(
+      'Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.',
+      template(local('value'), call('substr', local('fresh_value'), 0, 0)),
+    );
+    main.push({ header: ['locals'], body: { value, ephemeral_value: ephemeral } });
     const { condition, message } = stillHeld(destination.entry, local('value'));
     outputs.value = {
       description: 'The value, read back from the store. Ephemeral.',
-      value: local('value'),
+      value: local('ephemeral_value'),
       sensitive: true,
       ephemeral: true,
       preconditions: [{ condition, message: template(`${NAME}: value `, message) }],

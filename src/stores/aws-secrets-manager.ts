@@ -1,4 +1,4 @@
-import { conditions, nested, type Body, type Check } from '../terraform/body';
+import { conditions, nested, noted, type Body, type Check } from '../terraform/body';
 import { call, expr, get, loop, op, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { SecretSource } from '../value/source';
@@ -40,6 +40,7 @@ export interface AwsSecretsManagerDestinationOptions extends AwsDestinationOptio
 export const SECRETS_MANAGER = awsStore('secretsmanager');
 
 const CURRENT = 'AWSCURRENT';
+const UNKNOWN_REVISION = 'For a revision that is unknown at plan, the provider plans an update that it cannot apply.';
 
 const NAME_OR_ARN: Rule = {
   pattern: /^(arn:[a-z-]+:secretsmanager:[a-z0-9-]+:[0-9]{12}:secret:)?[A-Za-z0-9/_+=.@!-]+$/,
@@ -155,7 +156,7 @@ export function secretsManagerDestination(
         region,
         secret_string_wo: write.value,
         secret_string_wo_version: write.revision,
-        depends_on: write.dependsOn,
+        lifecycle: nested({ replace_triggered_by: noted(UNKNOWN_REVISION, write.dependsOn) }),
       });
       fixOwnership(blocks, entry, resource, write);
       const current = stagedVersion(blocks, place, CURRENT, [resource]);

@@ -32,8 +32,8 @@ export const GCP: Store = {
   id: 'gcp',
   provider: 'google',
   requirement: { source: 'hashicorp/google', version: '>= 7.33.0, < 8.0.0' },
-  install:
-    "add 'hashicorp/google@~> 7.33' to terraformProviders in cdktf.json in place of the older prebuilt @cdktf/provider-google, run cdktf get, then new GoogleProvider(...)",
+  lowestVersion: '7.33.0',
+  install: 'npm install @cdktf/provider-google, then new GoogleProvider(...)',
 };
 
 export const GCP_SECRET_ID: Rule = {

@@ -1,3 +1,4 @@
+import type { Check } from '../terraform/body';
 import {
   and,
   call,
@@ -12,11 +13,12 @@ import {
   type Expr,
   type Term,
 } from '../terraform/expression';
+import { memo, PLAN_TIME } from '../terraform/memo';
 import { revisionOf } from '../value/revision';
 import type { SourceCheck } from '../value/source';
 import type { GeneratorSettings } from './generator';
 import type { Blocks, Entry } from './store';
-import { confirmedWrite, record, settled, type Confirmed, type Destination } from './write';
+import { confirmedWrite, settled, type Confirmed, type Destination } from './write';
 
 // The recipe that GeneratedSecret and the generated-secret module share.
 
@@ -69,31 +71,35 @@ export function generate(blocks: Blocks, destination: Destination, request: Gene
     destination: call('jsonencode', [entry.store.id, ...entry.place, field ?? null, ...destination.settings]),
   };
   const isEarlier = op(op(ref('count.index'), '+', 1), '<', revision);
-  const since = (self: Expr, time: Expr): Expr => op(call('timecmp', get(self, 'at'), time), '>=', 0);
-  record(
-    blocks,
+  const since = (kept: Expr, time: Expr): Expr => op(call('timecmp', get(kept, 'at'), time), '>=', 0);
+  const checks = (kept: Expr): Check[] => [
+    {
+      condition: or(isEarlier, since(kept, stored.plannedAt)),
+      message: `${prefix}revision was lowered, which would make a new value and not bring back the old one. Set it back, or raise it above its highest value so far.`,
+    },
+    {
+      condition: or(isEarlier, not(since(kept, stored.plannedAt)), since(kept, stored.createdAt)),
+      message: template(
+        prefix,
+        entry.label,
+        ' is gone or would be replaced. Restore it, or raise revision for a new value.',
+      ),
+    },
+    ...Object.entries(settings).map(([name, setting]) => ({
+      condition: or(isEarlier, op(get(kept, name), '==', setting)),
+      message: `${prefix}the ${name} changed, which needs a new value. Raise revision to make one, or undo the change.`,
+    })),
+  ];
+  blocks.resource(
+    'terraform_data',
     'revisions',
+    {
+      count: revision,
+      depends_on: [stored.written],
+      ...memo(object({ at: PLAN_TIME, ...settings }), undefined, checks),
+    },
     'One record for each revision so far. A last record that is older than the write, or than the entry, shows that ' +
       'the provider is about to send a new value although revision has not risen.',
-    { count: revision, input: object({ at: call('plantimestamp'), ...settings }), depends_on: [stored.written] },
-    (self) => [
-      {
-        condition: or(isEarlier, since(self, stored.plannedAt)),
-        message: `${prefix}revision was lowered, which would make a new value and not bring back the old one. Set it back, or raise it above its highest value so far.`,
-      },
-      {
-        condition: or(isEarlier, not(since(self, stored.plannedAt)), since(self, stored.createdAt)),
-        message: template(
-          prefix,
-          entry.label,
-          ' is gone or would be replaced. Restore it, or raise revision for a new value.',
-        ),
-      },
-      ...Object.entries(settings).map(([name, setting]) => ({
-        condition: or(isEarlier, op(get(self, name), '==', setting)),
-        message: `${prefix}the ${name} changed, which needs a new value. Raise revision to make one, or undo the change.`,
-      })),
-    ],
   );
   return {
     ...stored,

@@ -44,6 +44,7 @@ export const INFISICAL: Store = {
   id: 'infisical',
   provider: 'infisical',
   requirement: { source: 'infisical/infisical', version: '>= 0.16.15' },
+  lowestVersion: '0.16.15',
   install:
     "add 'infisical/infisical' to terraformProviders in cdktf.json, run cdktf get, then new InfisicalProvider(...)",
 };

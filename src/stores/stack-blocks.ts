@@ -1,10 +1,21 @@
-import { DefaultTokenResolver, StringConcat, Tokenization, type TerraformStack } from 'cdktf';
+import {
+  Annotations,
+  DefaultTokenResolver,
+  StringConcat,
+  Tokenization,
+  type TerraformProvider,
+  type TerraformStack,
+} from 'cdktf';
 import type { Construct } from 'constructs';
 import { codeOf, token } from '../terraform/argument';
 import { DataSource, Ephemeral, Resource } from '../terraform/elements';
 import { expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import type { Blocks, Entry } from './store';
+import type { Blocks, Entry, Store } from './store';
+
+interface StackOverrides {
+  readonly terraform?: { readonly required_providers?: Record<string, unknown> };
+}
 
 /** Puts the blocks of a recipe for `entry` under `scope`. `idOf` gives the construct ID for a block's name. */
 export function stackBlocks(scope: Construct, entry: Entry, idOf: (name: string) => string): Blocks {
@@ -25,7 +36,11 @@ function needProvider(support: StackSupport, { store, provider }: Entry): void {
   support.once(['provider', store.provider, alias], () => {
     const validate = (): string[] => {
       const present = support.cdktfStack.allProviders().filter((each) => each.terraformResourceType === store.provider);
-      if (present.some((each) => each.alias === alias)) return [];
+      const match = present.find((each) => each.alias === alias);
+      if (match) {
+        warnOfOldPin(match, store);
+        return [];
+      }
       const start = `The stack ${support.cdktfStack.node.path} reads or writes a secret with the ${store.provider} provider`;
       if (alias) return [`${start} whose alias is ${alias}, but has none with that alias. Add one to this stack.`];
       if (present.length > 0) return [`${start}, but has only ones with an alias. Pass one as the provider option.`];
@@ -33,6 +48,17 @@ function needProvider(support: StackSupport, { store, provider }: Entry): void {
     };
     support.node.addValidation({ validate });
   });
+}
+
+function warnOfOldPin(provider: TerraformProvider, { provider: name, lowestVersion }: Store): void {
+  const pinned = provider.terraformGeneratorMetadata?.providerVersion;
+  if (!pinned || !lowestVersion || pinned.localeCompare(lowestVersion, 'en', { numeric: true }) >= 0) return;
+  const { rawOverrides } = provider.cdktfStack as unknown as { rawOverrides: StackOverrides };
+  if (rawOverrides.terraform?.required_providers?.[name]) return;
+  Annotations.of(provider).addWarning(
+    `This package pins the ${name} provider to ${pinned}, but reading secrets needs ${lowestVersion} or later. Add: ` +
+      `stack.addOverride('terraform.required_providers.${name}.version', '>= ${lowestVersion}')`,
+  );
 }
 
 /** The code of `terms`, with the other stacks that it refers to: two stacks may each have a resource of one name. */

@@ -19,6 +19,8 @@ export interface Store {
   readonly id: string;
   readonly provider: string;
   readonly requirement: ProviderRequirement;
+  /** Older versions lack blocks that the store needs, and a prebuilt package may pin one of them. */
+  readonly lowestVersion?: string;
   /** How a stack gets the provider. */
   readonly install: string;
 }

@@ -40,6 +40,7 @@ export const VAULT: Store = {
   id: 'vault',
   provider: 'vault',
   requirement: { source: 'hashicorp/vault', version: '>= 5.9.0, < 6.0.0' },
+  lowestVersion: '5.8.0',
   install: 'npm install @cdktf/provider-vault, then new VaultProvider(...)',
 };
 

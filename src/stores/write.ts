@@ -1,5 +1,6 @@
-import { conditions, nested, noted, type Body, type Check } from '../terraform/body';
-import { call, get, object, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import { nested, noted, type Body, type Check } from '../terraform/body';
+import { get, object, op, or, template, when, type Expr, type Term } from '../terraform/expression';
+import { memo, PLAN_TIME } from '../terraform/memo';
 import type { Rule } from '../terraform/rule';
 import type { SourceCheck } from '../value/source';
 import type { Blocks, Entry } from './store';
@@ -56,19 +57,6 @@ export interface Folder {
 export const ENTRY = 'entry';
 export const ATTEMPT = 'attempt';
 
-/** A `terraform_data` that keeps what `input` was when it was last made. `self` is that, for its checks. */
-export function record(
-  blocks: Blocks,
-  name: string,
-  comment: string,
-  body: Body,
-  checks?: (self: Expr) => Check[],
-): Expr {
-  const postcondition = conditions(checks?.(ref('self.input')) ?? []);
-  const lifecycle = nested({ ignore_changes: [ref('input')], postcondition });
-  return blocks.resource('terraform_data', name, { ...body, lifecycle }, comment);
-}
-
 /** `value`, but unknown in a plan that makes `resource`, so that nothing acts on what the apply will change. */
 export function settled(resource: Expr, value: Term): Expr {
   return when(op(get(resource, 'id'), '==', ''), null, value);
@@ -98,16 +86,14 @@ export interface Confirmed extends Stored {
 }
 
 /**
- * Writes, and insists that the write arrived. When an update fails, the Vault, SSM, Key Vault and Kubernetes resources
- * still save its revision, so a retry would succeed without sending anything.
+ * Writes, and insists that the write arrived. When an update fails, a resource built on Terraform's older
+ * plugin SDK still saves its revision, so a retry would succeed without sending anything.
  */
 export function confirmedWrite(blocks: Blocks, destination: Destination, request: WriteRequest): Confirmed {
   const { prefix, value, overwrite } = request;
-  const now = call('plantimestamp');
-  const attempt = record(blocks, ATTEMPT, 'Notes which plan began the latest write.', {
-    triggers_replace: request.trigger,
-    input: now,
-  });
+  const record = (name: string, comment: string, body: Body): Expr =>
+    blocks.resource('terraform_data', name, body, comment);
+  const attempt = record(ATTEMPT, 'Notes which plan began the latest write.', memo(PLAN_TIME, request.trigger));
   const plannedAt = get(attempt, 'input');
   const stored = destination.write(blocks, {
     value,
@@ -117,29 +103,27 @@ export function confirmedWrite(blocks: Blocks, destination: Destination, request
     dependsOn: [attempt],
     protection: { prevent_destroy: request.protect || undefined },
   });
-  const created = record(blocks, 'created', 'Notes which plan made the entry. A failed creation is safe to retry.', {
-    triggers_replace: stored.created,
-    input: now,
-  });
+  const created = record(
+    'created',
+    'Notes which plan made the entry. A failed creation is safe to retry.',
+    memo(PLAN_TIME, stored.created),
+  );
   const createdAt = get(created, 'input');
   const { label } = destination.entry;
   const watches = request.refuseOutsideChange && stored.current !== null;
+  const outcome = object({ at: PLAN_TIME, version: watches ? settled(attempt, stored.current) : undefined });
+  const checks = (kept: Expr): Check[] => [
+    {
+      condition: or(op(get(kept, 'at'), '==', plannedAt), op(get(kept, 'at'), '==', createdAt)),
+      message: template(`${prefix}the last write to `, label, ' did not finish. Raise revision to write it again.'),
+    },
+    ...(watches ? [unchanged(prefix, label, get(kept, 'version'), stored.current)] : []),
+  ];
   const written = record(
-    blocks,
     'written',
     'Notes which plan finished the write. A provider may save the revision of an update that failed, and then ' +
       'send nothing on the retry. That shows here as a later plan than the one that began it.',
-    {
-      triggers_replace: [get(attempt, 'id'), get(created, 'id')],
-      input: object({ at: now, version: watches ? settled(attempt, stored.current) : undefined }),
-    },
-    (self) => [
-      {
-        condition: or(op(get(self, 'at'), '==', plannedAt), op(get(self, 'at'), '==', createdAt)),
-        message: template(`${prefix}the last write to `, label, ' did not finish. Raise revision to write it again.'),
-      },
-      ...(watches ? [unchanged(prefix, label, get(self, 'version'), stored.current)] : []),
-    ],
+    memo(outcome, [get(attempt, 'id'), get(created, 'id')], checks),
   );
   return { ...stored, plannedAt, createdAt, written };
 }
@@ -167,14 +151,9 @@ export function ownSecret(blocks: Blocks, type: string, body: Body, { overwrite,
 /** Beside `ownSecret`: a later change of `overwrite` would delete the secret, or fail to make it. */
 export function fixOwnership(blocks: Blocks, entry: Entry, version: Expr, { overwrite }: Write): void {
   const message = template('overwrite cannot change once ', entry.label, ' is written. Set it back.');
-  const body = {
-    triggers_replace: entry.place.filter((part) => part !== null),
-    input: overwrite,
-    depends_on: [version],
-  };
-  record(blocks, 'ownership', 'Turning overwrite on later would delete the secret.', body, (self) => [
-    { condition: op(self, '==', overwrite), message },
-  ]);
+  const body = memo(overwrite, entry.place, (kept) => [{ condition: op(kept, '==', overwrite), message }]);
+  const comment = 'Turning overwrite on later would delete the secret.';
+  blocks.resource('terraform_data', 'ownership', { depends_on: [version], ...body }, comment);
 }
 
 /** A `lifecycle` block, unless it would be empty. */

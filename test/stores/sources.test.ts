@@ -1,6 +1,7 @@
 import { App, TerraformLocal, TerraformVariable } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { AwsReadPolicy } from 'cdktf-secrets/stores';
+import { scratch } from '../support/process';
 import { synthesize } from '../support/synth';
 import { BareProvider, blocksOf, INFISICAL, storesStack, use, VAULT_ID } from './stack';
 
@@ -53,6 +54,20 @@ test('tokens of two stacks that have the same code name two secrets', () => {
   stack.prepareStack();
   const ids = blocksOf(stack, 'ephemeral', 'aws_secretsmanager_secret_version').map((block) => block.secret_id);
   expect(ids.map((id) => /input-(\w+)/.exec(id)?.[1]).sort()).toEqual(['one', 'two']);
+});
+
+test.each([
+  ['5.6.0', false, 1],
+  ['5.6.0', true, 0],
+  ['5.10.0', false, 0],
+])('a package that pins the vault provider to %s, lifted: %s, gets %d warnings', (providerVersion, lifted, count) => {
+  const app = new App({ outdir: scratch() });
+  const stack = use(storesStack(['kubernetes'], app), vault(db));
+  Object.assign(new BareProvider(stack, 'vault'), { terraformGeneratorMetadata: { providerVersion } });
+  if (lifted) stack.addOverride('terraform.required_providers.vault.version', '~> 5.9');
+  app.synth();
+  const advice = expect.stringContaining("stack.addOverride('terraform.required_providers.vault.version', '>= 5.8.0')");
+  expect(app.manifest.forStack(stack).annotations.map(({ message }) => message)).toEqual(Array(count).fill(advice));
 });
 
 test('a second stack needs the alias too', () => {

@@ -41,8 +41,8 @@ locals {
 
 # Notes which plan began the latest write.
 resource "terraform_data" "attempt" {
-  triggers_replace = var.revision
   input            = plantimestamp()
+  triggers_replace = var.revision
 
   lifecycle {
     ignore_changes = [input]
@@ -67,15 +67,18 @@ resource "aws_secretsmanager_secret_version" "entry" {
   secret_string_wo         = local.fresh_value
   secret_string_wo_version = var.revision
 
-  depends_on = [terraform_data.attempt]
+  lifecycle {
+    # For a revision that is unknown at plan, the provider plans an update that it cannot apply.
+    replace_triggered_by = [terraform_data.attempt]
+  }
 }
 
 # Turning overwrite on later would delete the secret.
 resource "terraform_data" "ownership" {
-  triggers_replace = [var.name, var.region]
-  input            = var.overwrite
-
   depends_on = [aws_secretsmanager_secret_version.entry]
+
+  input            = var.overwrite
+  triggers_replace = [var.name, var.region]
 
   lifecycle {
     ignore_changes = [input]
@@ -96,8 +99,8 @@ data "aws_secretsmanager_secret_versions" "version" {
 
 # Notes which plan made the entry. A failed creation is safe to retry.
 resource "terraform_data" "created" {
-  triggers_replace = aws_secretsmanager_secret_version.entry.version_id
   input            = plantimestamp()
+  triggers_replace = aws_secretsmanager_secret_version.entry.version_id
 
   lifecycle {
     ignore_changes = [input]
@@ -107,8 +110,8 @@ resource "terraform_data" "created" {
 # Notes which plan finished the write. A provider may save the revision of an update that failed, and then
 # send nothing on the retry. That shows here as a later plan than the one that began it.
 resource "terraform_data" "written" {
-  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
   input            = { at = plantimestamp() }
+  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
 
   lifecycle {
     ignore_changes = [input]
@@ -125,13 +128,13 @@ resource "terraform_data" "written" {
 resource "terraform_data" "revisions" {
   count = var.revision
 
+  depends_on = [terraform_data.written]
+
   input = {
     at          = plantimestamp()
     generator   = jsonencode(local.generator)
     destination = jsonencode(["secretsmanager", var.name, var.region, null])
   }
-
-  depends_on = [terraform_data.written]
 
   lifecycle {
     ignore_changes = [input]
@@ -198,4 +201,7 @@ ephemeral "aws_secretsmanager_secret_version" "value" {
 
 locals {
   value = sensitive(try(coalesce(ephemeral.aws_secretsmanager_secret_version.value.secret_string), ""))
+
+  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.
+  ephemeral_value = "${local.value}${substr(local.fresh_value, 0, 0)}"
 }

@@ -41,8 +41,8 @@ locals {
 
 # Notes which plan began the latest write.
 resource "terraform_data" "attempt" {
-  triggers_replace = var.revision
   input            = plantimestamp()
+  triggers_replace = var.revision
 
   lifecycle {
     ignore_changes = [input]
@@ -70,8 +70,8 @@ resource "aws_ssm_parameter" "entry" {
 
 # Notes which plan made the entry. A failed creation is safe to retry.
 resource "terraform_data" "created" {
-  triggers_replace = aws_ssm_parameter.entry.id
   input            = plantimestamp()
+  triggers_replace = aws_ssm_parameter.entry.id
 
   lifecycle {
     ignore_changes = [input]
@@ -81,8 +81,8 @@ resource "terraform_data" "created" {
 # Notes which plan finished the write. A provider may save the revision of an update that failed, and then
 # send nothing on the retry. That shows here as a later plan than the one that began it.
 resource "terraform_data" "written" {
-  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
   input            = { at = plantimestamp() }
+  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
 
   lifecycle {
     ignore_changes = [input]
@@ -99,13 +99,13 @@ resource "terraform_data" "written" {
 resource "terraform_data" "revisions" {
   count = var.revision
 
+  depends_on = [terraform_data.written]
+
   input = {
     at          = plantimestamp()
     generator   = jsonencode(local.generator)
     destination = jsonencode(["ssm", var.name, var.region, null, var.kms_key_id])
   }
-
-  depends_on = [terraform_data.written]
 
   lifecycle {
     ignore_changes = [input]
@@ -164,4 +164,7 @@ ephemeral "aws_ssm_parameter" "value" {
 
 locals {
   value = sensitive(ephemeral.aws_ssm_parameter.value.value)
+
+  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.
+  ephemeral_value = "${local.value}${substr(local.fresh_value, 0, 0)}"
 }

@@ -41,8 +41,8 @@ locals {
 
 # Notes which plan began the latest write.
 resource "terraform_data" "attempt" {
-  triggers_replace = var.revision
   input            = plantimestamp()
+  triggers_replace = var.revision
 
   lifecycle {
     ignore_changes = [input]
@@ -82,10 +82,10 @@ resource "google_secret_manager_secret_version" "entry" {
 
 # Turning overwrite on later would delete the secret.
 resource "terraform_data" "ownership" {
-  triggers_replace = [var.secret_id, var.project]
-  input            = var.overwrite
-
   depends_on = [google_secret_manager_secret_version.entry]
+
+  input            = var.overwrite
+  triggers_replace = [var.secret_id, var.project]
 
   lifecycle {
     ignore_changes = [input]
@@ -107,8 +107,8 @@ data "google_secret_manager_secret_version" "version" {
 
 # Notes which plan made the entry. A failed creation is safe to retry.
 resource "terraform_data" "created" {
-  triggers_replace = google_secret_manager_secret_version.entry.name
   input            = plantimestamp()
+  triggers_replace = google_secret_manager_secret_version.entry.name
 
   lifecycle {
     ignore_changes = [input]
@@ -118,8 +118,8 @@ resource "terraform_data" "created" {
 # Notes which plan finished the write. A provider may save the revision of an update that failed, and then
 # send nothing on the retry. That shows here as a later plan than the one that began it.
 resource "terraform_data" "written" {
-  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
   input            = { at = plantimestamp() }
+  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
 
   lifecycle {
     ignore_changes = [input]
@@ -136,13 +136,13 @@ resource "terraform_data" "written" {
 resource "terraform_data" "revisions" {
   count = var.revision
 
+  depends_on = [terraform_data.written]
+
   input = {
     at          = plantimestamp()
     generator   = jsonencode(local.generator)
     destination = jsonencode(["gcp", var.secret_id, var.project, null])
   }
-
-  depends_on = [terraform_data.written]
 
   lifecycle {
     ignore_changes = [input]
@@ -202,4 +202,7 @@ ephemeral "google_secret_manager_secret_version" "value" {
 
 locals {
   value = sensitive(ephemeral.google_secret_manager_secret_version.value.secret_data)
+
+  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.
+  ephemeral_value = "${local.value}${substr(local.fresh_value, 0, 0)}"
 }

@@ -41,8 +41,8 @@ locals {
 
 # Notes which plan began the latest write.
 resource "terraform_data" "attempt" {
-  triggers_replace = var.revision
   input            = plantimestamp()
+  triggers_replace = var.revision
 
   lifecycle {
     ignore_changes = [input]
@@ -73,8 +73,8 @@ data "infisical_secret_metadata" "version" {
 
 # Notes which plan made the entry. A failed creation is safe to retry.
 resource "terraform_data" "created" {
-  triggers_replace = infisical_secret.entry.id
   input            = plantimestamp()
+  triggers_replace = infisical_secret.entry.id
 
   lifecycle {
     ignore_changes = [input]
@@ -84,8 +84,8 @@ resource "terraform_data" "created" {
 # Notes which plan finished the write. A provider may save the revision of an update that failed, and then
 # send nothing on the retry. That shows here as a later plan than the one that began it.
 resource "terraform_data" "written" {
-  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
   input            = { at = plantimestamp() }
+  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
 
   lifecycle {
     ignore_changes = [input]
@@ -102,13 +102,13 @@ resource "terraform_data" "written" {
 resource "terraform_data" "revisions" {
   count = var.revision
 
+  depends_on = [terraform_data.written]
+
   input = {
     at          = plantimestamp()
     generator   = jsonencode(local.generator)
     destination = jsonencode(["infisical", var.name, var.project_id, var.environment, var.folder, null])
   }
-
-  depends_on = [terraform_data.written]
 
   lifecycle {
     ignore_changes = [input]
@@ -169,4 +169,7 @@ ephemeral "infisical_secret" "value" {
 
 locals {
   value = sensitive(ephemeral.infisical_secret.value.value)
+
+  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.
+  ephemeral_value = "${local.value}${substr(local.fresh_value, 0, 0)}"
 }

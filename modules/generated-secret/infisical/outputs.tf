@@ -20,7 +20,7 @@ output "revision" {
 
 output "value" {
   description = "The value, read back from the store. Ephemeral."
-  value       = local.value
+  value       = local.ephemeral_value
   sensitive   = true
   ephemeral   = true
 

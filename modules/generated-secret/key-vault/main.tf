@@ -41,8 +41,8 @@ locals {
 
 # Notes which plan began the latest write.
 resource "terraform_data" "attempt" {
-  triggers_replace = var.revision
   input            = plantimestamp()
+  triggers_replace = var.revision
 
   lifecycle {
     ignore_changes = [input]
@@ -60,8 +60,8 @@ resource "azurerm_key_vault_secret" "entry" {
 
 # Notes which plan made the entry. A failed creation is safe to retry.
 resource "terraform_data" "created" {
-  triggers_replace = azurerm_key_vault_secret.entry.versionless_id
   input            = plantimestamp()
+  triggers_replace = azurerm_key_vault_secret.entry.versionless_id
 
   lifecycle {
     ignore_changes = [input]
@@ -71,8 +71,8 @@ resource "terraform_data" "created" {
 # Notes which plan finished the write. A provider may save the revision of an update that failed, and then
 # send nothing on the retry. That shows here as a later plan than the one that began it.
 resource "terraform_data" "written" {
-  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
   input            = { at = plantimestamp() }
+  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
 
   lifecycle {
     ignore_changes = [input]
@@ -89,6 +89,8 @@ resource "terraform_data" "written" {
 resource "terraform_data" "revisions" {
   count = var.revision
 
+  depends_on = [terraform_data.written]
+
   input = {
     at        = plantimestamp()
     generator = jsonencode(local.generator)
@@ -101,8 +103,6 @@ resource "terraform_data" "revisions" {
       var.name,
     ])
   }
-
-  depends_on = [terraform_data.written]
 
   lifecycle {
     ignore_changes = [input]
@@ -165,4 +165,7 @@ ephemeral "azurerm_key_vault_secret" "value" {
 
 locals {
   value = sensitive(ephemeral.azurerm_key_vault_secret.value.value)
+
+  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.
+  ephemeral_value = "${local.value}${substr(local.fresh_value, 0, 0)}"
 }

@@ -41,8 +41,8 @@ locals {
 
 # Notes which plan began the latest write.
 resource "terraform_data" "attempt" {
-  triggers_replace = var.revision
   input            = plantimestamp()
+  triggers_replace = var.revision
 
   lifecycle {
     ignore_changes = [input]
@@ -65,8 +65,8 @@ resource "kubernetes_secret_v1" "entry" {
 
 # Notes which plan made the entry. A failed creation is safe to retry.
 resource "terraform_data" "created" {
-  triggers_replace = kubernetes_secret_v1.entry.metadata[0].uid
   input            = plantimestamp()
+  triggers_replace = kubernetes_secret_v1.entry.metadata[0].uid
 
   lifecycle {
     ignore_changes = [input]
@@ -76,8 +76,8 @@ resource "terraform_data" "created" {
 # Notes which plan finished the write. A provider may save the revision of an update that failed, and then
 # send nothing on the retry. That shows here as a later plan than the one that began it.
 resource "terraform_data" "written" {
-  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
   input            = { at = plantimestamp() }
+  triggers_replace = [terraform_data.attempt.id, terraform_data.created.id]
 
   lifecycle {
     ignore_changes = [input]
@@ -94,13 +94,13 @@ resource "terraform_data" "written" {
 resource "terraform_data" "revisions" {
   count = var.revision
 
+  depends_on = [terraform_data.written]
+
   input = {
     at          = plantimestamp()
     generator   = jsonencode(local.generator)
     destination = jsonencode(["kubernetes", var.name, var.namespace, var.key])
   }
-
-  depends_on = [terraform_data.written]
 
   lifecycle {
     ignore_changes = [input]

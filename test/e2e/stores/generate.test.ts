@@ -1,7 +1,7 @@
 import type { TerraformStack } from 'cdktf';
 import { KubernetesSecret } from 'cdktf-secrets/kubernetes';
 import { GeneratedSecret, Generator, SecretDestination, type GeneratedSecretProps } from 'cdktf-secrets/stores';
-import { Cluster } from '../../support/cluster';
+import { Cluster, decoded } from '../../support/cluster';
 import { suite } from '../../support/tools';
 import { VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
@@ -13,11 +13,12 @@ suite('GeneratedSecret', ['tools'], () => {
 
   beforeAll(async () => {
     [cluster, vault] = await Promise.all([Cluster.start(), VaultServer.start()]);
-    await cluster.createNamespaces('a', 'b');
+    await cluster.createNamespaces('a', 'b', 'frozen');
   });
 
   const at = (path: string, field = 'password') => SecretDestination.vault({ mount: 'secret', path, field });
-  const allow = (...capabilities: string[]) => vault.allow('deployer', { 'secret/*': capabilities });
+  const allow = (...capabilities: string[]) =>
+    vault.allow('deployer', { 'secret/data/db': capabilities, 'secret/metadata/db': ['read', 'update'] });
   const ALL = ['create', 'read', 'update', 'delete'];
 
   describe('through its life in Vault', () => {
@@ -33,6 +34,13 @@ suite('GeneratedSecret', ['tools'], () => {
         const { value: password } = new GeneratedSecret(stack, 'db', { ...props, ...change });
         const { namespaces, user } = consumer;
         new KubernetesSecret(stack, 'consumer', { name: 'db', namespaces, data: { user, password } });
+        // Its create_before_destroy spreads to all that it depends on.
+        new KubernetesSecret(stack, 'frozen', {
+          name: 'db',
+          namespaces: ['frozen'],
+          immutable: true,
+          data: { password },
+        });
       });
     const raise = (change: Partial<GeneratedSecretProps> = {}) => {
       props = { ...props, ...change, revision: props.revision + 1 };
@@ -45,6 +53,7 @@ suite('GeneratedSecret', ['tools'], () => {
       for (const namespace of consumer.namespaces) {
         expect(await cluster.secretData('db', namespace)).toEqual({ user: consumer.user, password });
       }
+      expect((await cluster.list('secret', 'frozen')).map(decoded)).toEqual([{ password }]);
       return password!;
     }
 
@@ -64,7 +73,9 @@ suite('GeneratedSecret', ['tools'], () => {
 
     test('survives a changed consumer, a new namespace, and an apply in which a consumer fails', async () => {
       const version = await vault.version('secret/db');
-      consumer = { namespaces: ['a', 'b', 'later'], user: 'other' };
+      consumer = { namespaces: ['a'], user: 'other' };
+      await apply(synth());
+      consumer.namespaces.push('b', 'later');
       expect(await synth().refused('apply')).toContain('namespaces "later" not found');
       await cluster.createNamespaces('later');
       await apply(workspace, '-refresh=false');

@@ -1,0 +1,149 @@
+import { basename, join } from 'node:path';
+import { App } from 'cdktf';
+import { SecretValue } from 'cdktf-secrets';
+import { PushSecret, SecretDestination } from 'cdktf-secrets/stores';
+import { addExampleStacks } from '../../../examples/all-stacks';
+import { Cluster, kubectlDockerConfig } from '../../support/cluster';
+import { filesIn } from '../../support/leaks';
+import { ROOT, suite } from '../../support/tools';
+import { VaultServer } from '../../support/vault';
+import { Workspace } from '../../support/workspace';
+import { apply, workspacesFor } from './helpers';
+
+const MARKER = 'push-marker-52be9a';
+
+suite('PushSecret and the examples', ['tools'], () => {
+  let cluster: Cluster;
+  let vault: VaultServer;
+
+  beforeAll(async () => {
+    [cluster, vault] = await Promise.all([Cluster.start({ 'deployer-token': 'deployer' }), VaultServer.start()]);
+    await cluster.createNamespaces('staging', 'prod');
+  });
+
+  describe('to Vault and Kubernetes', () => {
+    let workspace: Workspace;
+    const settings = { source: 1, revision: 1, user: 'app' };
+
+    const synth = (change: Partial<typeof settings>) => {
+      const { source, revision, user } = Object.assign(settings, change);
+      workspace.variables = { password: `${MARKER}/${source} "&\n` };
+      return workspace.synth((stack) => {
+        cluster.provider(stack);
+        vault.provider(stack, undefined, 'deployer');
+        const password = SecretValue.variable('password', { revision: source });
+        const values = { user, password, url: SecretValue.concat('db://', user, ':', password.trimmed().urlEncoded()) };
+        const destinations = {
+          vault: SecretDestination.vault({ mount: 'secret', path: 'pushed' }),
+          kubernetes: SecretDestination.kubernetes({ name: 'pushed', namespace: 'prod' }),
+        };
+        for (const [id, destination] of Object.entries(destinations)) {
+          new PushSecret(stack, `to-${id}`, { destination, values, revision });
+        }
+      });
+    };
+
+    /** Lets the deployer read both entries, and write them or not. */
+    async function allowWrites(allowed: boolean) {
+      await vault.allow('deployer', { 'secret/*': allowed ? ['read', 'create', 'update'] : ['read'] });
+      const rules = [
+        { apiGroups: [''], resources: ['secrets'], verbs: allowed ? ['get', 'create', 'patch'] : ['get'] },
+      ];
+      const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'Role', metadata: { name: 'deployer' }, rules };
+      await cluster.kubectl(['apply', '-n', 'prod', '-f', '-'], JSON.stringify(role));
+    }
+
+    async function expectCurrent() {
+      const { user, source } = settings;
+      const expected = {
+        user,
+        password: workspace.variables.password,
+        url: `db://${user}:${MARKER}%2F${source}%20%22%26`,
+      };
+      expect(await vault.get('secret/pushed')).toEqual(expected);
+      expect(await cluster.secretData('pushed', 'prod')).toEqual(expected);
+    }
+
+    test('writes a templated map, and again when a source or plain text changes', async () => {
+      await allowWrites(true);
+      await cluster.kubectl(['create', 'rolebinding', 'deployer', '-n', 'prod', '--role=deployer', '--user=deployer']);
+      workspace = new Workspace({ env: { KUBE_TOKEN: 'deployer-token' } });
+      await synth({}).deploy();
+      await expectCurrent();
+      for (const change of [{ source: 2 }, { user: 'other' }]) {
+        await apply(synth(change));
+        await expectCurrent();
+      }
+    });
+
+    test('never reports a write that was refused as done', async () => {
+      await allowWrites(false);
+      const failure = await synth({ source: 3 }).refused('apply');
+      expect(failure).toContain('permission denied');
+      expect(failure).toContain('cannot patch resource "secrets"');
+
+      await allowWrites(true);
+      const retry = await workspace.refused();
+      expect(retry).toContain('test/to-vault: the last write to the Vault secret secret/pushed did not finish');
+      expect(retry).toContain('the last write to the Kubernetes Secret prod/pushed did not finish');
+      await apply(synth({ revision: 2 }));
+      await expectCurrent();
+    });
+
+    test("stops at someone else's change, and writes over it when revision rises", async () => {
+      await vault.put('secret/pushed', { password: 'theirs' });
+      expect(await workspace.refused()).toContain('the Vault secret secret/pushed was changed outside Terraform');
+      await apply(synth({ revision: 3 }));
+      await expectCurrent();
+    });
+
+    test('writes an entry again that was removed', async () => {
+      await vault.api('DELETE', 'secret/metadata/pushed');
+      await cluster.kubectl(['delete', 'secret', 'pushed', '-n', 'prod']);
+      await workspace.deploy();
+      await expectCurrent();
+      expect(workspace.leaks(MARKER)).toEqual([]);
+    });
+  });
+
+  const example = (name: string) =>
+    workspacesFor(addExampleStacks(new App(), [name]), { ...cluster.env, ...vault.env })[0]!;
+
+  test('the pull secret from Vault follows a rotation', async () => {
+    const workspace = example('vault-pull-secret');
+    for (const password of [`${MARKER}-old`, `${MARKER}-new`]) {
+      await vault.put('secret/ci/ghcr', { token: password });
+      await apply(workspace);
+      const expected = await kubectlDockerConfig(cluster, { server: 'ghcr.io', username: 'ci', password });
+      for (const namespace of ['staging', 'prod']) {
+        expect(await cluster.secretData('ghcr', namespace)).toEqual({ '.dockerconfigjson': expected });
+      }
+    }
+    expect(workspace.leaks(MARKER)).toEqual([]);
+  });
+
+  test('the generated password reaches the cluster and the pushed URL', async () => {
+    await apply(example('generated-password'));
+    const { password } = (await vault.get('secret/orders/db'))!;
+    expect(password).toMatch(/^[\w.!-]{32}$/);
+    expect(await cluster.secretData('orders-db', 'prod')).toEqual({ user: 'orders', password });
+    expect(decodeURIComponent(new URL((await vault.get('secret/reporting/orders'))!.url!).password)).toBe(password);
+  });
+
+  test("the module's example hands each new password to its Secret", async () => {
+    const workspace = new Workspace({ env: { ...cluster.env, ...vault.env } });
+    for (const [path, text] of filesIn(join(ROOT, 'examples/modules/generated-secret'))) {
+      workspace.write(basename(path), text.replaceAll('../../../', './'));
+    }
+    const passwords = new Set<string>();
+    for (const revision of ['1', '2']) {
+      workspace.variables = { password_revision: revision };
+      await apply(workspace);
+      const stored = await vault.get('secret/db');
+      expect(await cluster.secretData('db', 'prod')).toEqual(stored);
+      passwords.add(stored!.password!);
+    }
+    expect(passwords.size).toBe(2);
+    expect(workspace.leaks(...passwords)).toEqual([]);
+  });
+});
