@@ -182,16 +182,14 @@ locals {
   tracked_template_parts = {
     containers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.tracked_env[name], []), volumeMounts = try(local.mounts[name], []) } : k =>
-        v
+        for k, v in { name = name, env = try(local.tracked_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
         if length(v) > 0
       }
       if !contains(local.app.init_containers, name)
     ]
     initContainers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.tracked_env[name], []), volumeMounts = try(local.mounts[name], []) } : k =>
-        v
+        for k, v in { name = name, env = try(local.tracked_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
         if length(v) > 0
       }
       if contains(local.app.init_containers, name)
@@ -227,16 +225,14 @@ locals {
   sent_template_parts = {
     containers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.sent_env[name], []), volumeMounts = try(local.mounts[name], []) } : k =>
-        v
+        for k, v in { name = name, env = try(local.sent_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
         if length(v) > 0
       }
       if !contains(local.app.init_containers, name)
     ]
     initContainers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.sent_env[name], []), volumeMounts = try(local.mounts[name], []) } : k =>
-        v
+        for k, v in { name = name, env = try(local.sent_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
         if length(v) > 0
       }
       if contains(local.app.init_containers, name)
@@ -435,8 +431,7 @@ locals {
       merge(
         { for k, v in container : k => v if k != "env" },
         {
-          for k, v in { env = [for variable in try(coalescelist(container.env), []) : variable if !contains(try(var.remove_env[container.name], []), variable.name)] } : k =>
-          v
+          for k, v in { env = [for variable in try(coalescelist(container.env), []) : variable if !contains(try(var.remove_env[container.name], []), variable.name)] } : k => v
           if length(v) > 0
         },
       )

@@ -113,8 +113,7 @@ locals {
     if length([
       for other in local.grants : other
       if lower("${other.identity}${other.scope}") == lower("${grant.identity}${grant.scope}")
-    ]) >
-    1
+    ]) > 1
   ]
   secrets_of_foreign_identities = [
     for key, grant in local.grants_to_look_up : grant.secret

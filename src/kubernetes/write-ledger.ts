@@ -1,4 +1,4 @@
-import { dependable, Lazy, TerraformStack, type TerraformResource } from 'cdktf';
+import { Lazy, TerraformStack, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { token } from '../terraform/argument';
 import { Resource } from '../terraform/elements';
@@ -20,8 +20,8 @@ function lazily(produce: () => unknown): Expr {
 /** The `attempt` and `written` memos of some constructs, by their path in the stack. See confirmation.ts. */
 class Ledger extends Construct {
   readonly revisions: Record<string, unknown> = {};
+  readonly secrets: TerraformResource[] = [];
   readonly attempt: Resource;
-  readonly written: Resource;
 
   constructor(scope: Construct, id: string, first: Resource) {
     super(scope, id);
@@ -36,11 +36,14 @@ class Ledger extends Construct {
     const subject = template(`${TerraformStack.of(this).node.path}/`, KEY, ': the Secret');
     const address = `${type}.${this.attempt.friendlyUniqueId}`;
     const fix = template(`Send it again: terraform apply -replace='${address}["`, KEY, `"]'`);
-    this.written = new Resource(this, 'written', {
+    const written = new Resource(this, 'written', {
       type,
       body: { for_each: this.attempt.get(), ...writtenBody(first.instance(KEY), ref('each.value'), subject, fix) },
-      dependsOn: [],
     });
+    // Late, so that a Secret's logical ID can still be overridden.
+    const addressOf = (secret: TerraformResource): string =>
+      `${secret.terraformResourceType}.${secret.friendlyUniqueId}`;
+    written.dependsOn = Lazy.listValue({ produce: () => this.secrets.map(addressOf) });
   }
 }
 
@@ -84,6 +87,6 @@ export function confirmWrites(owner: Construct, revision: Expr): Confirmation {
 
   return {
     revision: sentRevision(revision, ledger.attempt.instance(key)),
-    watch: (secrets) => ledger.written.dependsOn?.push(...secrets.map(dependable)),
+    watch: (secrets) => ledger.secrets.push(...secrets),
   };
 }

@@ -5,8 +5,8 @@ import { skipQuoted } from './template-syntax';
 const WIDTH = 116;
 /** An object longer than this reads better with one field a line, even where it would fit. */
 const OBJECT_WIDTH = 64;
-/** A call this short is not worth breaking. */
-const SHORT_CALL = 32;
+/** Code this short is not worth a line of its own. */
+const SHORT = 32;
 
 /** Prints an expression over as many lines as it needs, without indentation: `format` adds that. */
 export function layOut(node: Expr, depth: number, used = 0): string {
@@ -15,7 +15,8 @@ export function layOut(node: Expr, depth: number, used = 0): string {
   const line = (child: Expr, taken = 0): string => layOut(child, depth + 1, taken);
   const operand = (child: Expr, first = false): string => {
     const code = line(child, 2);
-    return needsParentheses(node, child, first) && !code.startsWith('(\n') ? `(${code})` : code;
+    const isEnclosed = code.startsWith('(\n') && code.endsWith('\n)');
+    return needsParentheses(node, child, first) && !isEnclosed ? `(${code})` : code;
   };
 
   switch (node.kind) {
@@ -31,7 +32,7 @@ export function layOut(node: Expr, depth: number, used = 0): string {
       // A long pattern would push every call around it onto lines of its own, and stay as long.
       if (node.name === 'can' && flat.startsWith('can(regex(')) return flat;
       const last = node.args.at(-1);
-      if (!last || (flat.length <= SHORT_CALL && !hasLongObject(node))) return flat;
+      if (!last || (flat.length <= SHORT && !hasLongObject(node))) return flat;
       const head = `${node.name}(${node.args
         .slice(0, -1)
         .map((arg) => `${print(arg)}, `)
@@ -44,15 +45,21 @@ export function layOut(node: Expr, depth: number, used = 0): string {
     case 'for': {
       const head = printLoopHead(node);
       const value = line(node.value, head.length + 1);
-      const hangs = opensWithBracket(node.value) || (!value.includes('\n') && head.length + value.length < WIDTH - 16);
+      const fits = !value.includes('\n') && (head.length + value.length < WIDTH - 16 || node.value.kind === 'name');
+      const hangs = fits || opensWithBracket(node.value);
       const lines = [hangs ? `${head} ${value}` : `${head}\n${line(node.value)}`];
       // Inside the brackets a condition can span lines without parentheses, which `terraform fmt` would glue to `if`.
       if (node.filter) lines.push(`if ${line(node.filter, 3).replace(/^\(\n([^]*)\n\)$/, '$1')}`);
       return node.key ? `{\n${lines.join('\n')}\n}` : `[\n${lines.join('\n')}\n]`;
     }
-    case 'operation':
-      if (!['&&', '||'].includes(node.operator) && flat.length <= WIDTH) return flat;
-      return `(\n${node.operands.map((child, at) => operand(child, at === 0)).join(` ${node.operator}\n`)}\n)`;
+    case 'operation': {
+      const isLogic = ['&&', '||'].includes(node.operator);
+      if (!isLogic && flat.length <= WIDTH) return flat;
+      const operands = node.operands.map((child, at) => operand(child, at === 0));
+      const rest = operands.slice(1).join('');
+      if (!isLogic && rest.length <= SHORT && !rest.includes('\n')) return operands.join(` ${node.operator} `);
+      return `(\n${operands.join(` ${node.operator}\n`)}\n)`;
+    }
     case 'conditional':
       return `(\n${operand(node.test)}\n? ${operand(node.yes)}\n: ${operand(node.no)}\n)`;
     case 'not':
