@@ -9,7 +9,7 @@ import { SYSTEM } from './identifiers';
 import { checkedSecrets, refuseHiddenSystem } from './inputs';
 import { APP_TYPES, type App } from './native/app';
 import { Merge } from './native/merge';
-import { checkReferences, secretNamesOf } from './native/references';
+import { checkReferences, secretNamesOf, warnOfUrlsAsValues } from './native/references';
 import type { ContainerAppWiring } from './props';
 import { NO_SECRETS, NOT_DAPR, SYSTEM_CYCLE } from './rules';
 import { StackDeclarations } from './stack-declarations';
@@ -33,6 +33,7 @@ export class ContainerAppSecrets extends Construct {
     const secrets = checkedSecrets(checks, props, secretNamesOf(app));
     checks.require('secrets', secrets.length > 0, NO_SECRETS);
     checkWhatAzurermLacks(checks, props);
+    warnOfUrlsAsValues(checks, app);
     refuseHiddenSystem(checks, secrets);
     const usesSystem = secrets.some(({ identity }) => identity && knownText(identity) === SYSTEM);
     if (usesSystem) checks.warn('identity', SYSTEM_CYCLE);

@@ -142,6 +142,12 @@ describe('ContainerAppSecrets', () => {
     expect(() => synth(stack)).toThrow('the registry ghcr.io of stack/job must name one of the secrets');
   });
 
+  test("warns of a vault URL as the value of one of the app's own secrets", () => {
+    const stack = newStack();
+    const found = warnings(own({}, stack, ownApp(stack, 'app', { url: GOOD.secrets.db, other: 'text' })));
+    expect(found).toEqual([expect.stringContaining('the secret url of stack/app is a Key Vault reference')]);
+  });
+
   test('refuses blocks that it cannot see', () => {
     const stack = newStack();
     const app = ownApp(stack, 'app');

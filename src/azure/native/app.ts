@@ -46,7 +46,7 @@ export interface Identity {
 }
 
 export interface App extends TerraformResource {
-  readonly secretInput: Blocks<Named>;
+  readonly secretInput: Blocks<Named & { value?: string }>;
   readonly registryInput: Blocks<Registry>;
   readonly identityInput?: Identity;
   readonly templateInput: Template;

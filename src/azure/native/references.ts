@@ -1,11 +1,20 @@
 import { Token } from 'cdktf';
 import type { Checks } from '../../terraform/checks';
+import { satisfies } from '../../terraform/rule';
 import { isAmong } from '../inputs';
-import { UNKNOWN_SECRET } from '../rules';
+import { NOT_A_VAULT_URL, UNKNOWN_SECRET } from '../rules';
 import { containersOf, scaleRulesOf, visible, type App } from './app';
 
 export function secretNamesOf(app: App): string[] {
   return visible(app.secretInput).map(({ name }) => name);
+}
+
+/** Only a warning: an app may read the vault itself. */
+export function warnOfUrlsAsValues(checks: Checks, app: App): void {
+  for (const { name, value = '' } of visible(app.secretInput)) {
+    if (satisfies(NOT_A_VAULT_URL, value)) continue;
+    checks.warn(`the value of the secret ${name} of ${app.node.path}`, NOT_A_VAULT_URL.message);
+  }
 }
 
 /** Checks the app's own uses of secrets, which Azure would refuse only after a long wait. */
