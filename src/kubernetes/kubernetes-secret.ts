@@ -1,11 +1,15 @@
 import { Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { SecretValue } from '../secret-value';
+import { stringIfToken } from '../terraform/argument';
 import { call, decodedLength, knownText, sum, type Expr, type Term } from '../terraform/expression';
-import type { Delivery } from '../value/delivery';
+import type { Rule } from '../terraform/rule';
+import { EMPTY_SECRET, type Delivery } from '../value/delivery';
 import { DATA_KEY, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE } from './rules';
 import { SecretBase, type SecretContent, type SecretOptions } from './secret-base';
 import { byteLength, fitsInSecret } from './secret-resource';
+
+const FILLED: Rule = { pattern: /^$/, forbidden: true, message: EMPTY_SECRET };
 
 /** Props of `KubernetesSecret`. */
 export interface KubernetesSecretProps extends SecretOptions {
@@ -28,16 +32,26 @@ export interface KubernetesSecretProps extends SecretOptions {
 export class KubernetesSecret extends SecretBase {
   constructor(scope: Construct, id: string, props: KubernetesSecretProps) {
     super(scope, id, props, (delivery) => {
-      if (typeof props.data !== 'object' || props.data === null || Token.isUnresolved(props.data)) {
+      if (
+        typeof props.data !== 'object' ||
+        props.data === null ||
+        Array.isArray(props.data) ||
+        Token.isUnresolved(props.data)
+      ) {
         delivery.fail('data', 'must be an object whose keys are known at synth, such as { password }.');
       }
       const fields = Object.entries(props.data).map(([key, value]): Field => {
         delivery.require('a key of data', !Token.isUnresolved(key), 'must be known at synth, not a token.');
         delivery.text('a key of data', key, DATA_KEY);
-        return { key, value, prop: `data['${key}']`, mayBePlain: true };
+        return { key, value, prop: `data['${key}']`, mayBePlain: true, mayBeBlank: true };
       });
       delivery.require('data', fields.length > 0, NO_DATA);
-      return secretContent(delivery, delivery.text('type', props.type ?? 'Opaque'), fields, props.allowEmpty);
+      return secretContent(
+        delivery,
+        delivery.text('type', props.type ?? 'Opaque'),
+        fields,
+        delivery.flag('allowEmpty', props.allowEmpty),
+      );
     });
   }
 }
@@ -48,20 +62,26 @@ export interface Field {
   readonly prop: string;
   readonly value: unknown;
   readonly mayBePlain?: boolean;
+  /** Whether it may be empty where the program says so itself. */
+  readonly mayBeBlank?: boolean;
 }
 
 /** @internal */
 export function secretContent(delivery: Delivery, type: Term, fields: Field[], allowEmpty = false): SecretContent {
   // In key order, so that moving a key in the source changes nothing.
   const sorted = [...fields].sort((a, b) => (a.key < b.key ? -1 : 1));
-  const values = sorted.map(({ key, prop, value, mayBePlain }): { key: string; text: Expr; base64?: Expr } => {
-    delivery.cover(key);
-    if (mayBePlain && typeof value === 'string') return { key, text: delivery.textOrSecret(prop, value) };
-    const secret = delivery.bytes(prop, value);
-    const saidSo = mayBePlain && knownText(secret.value) !== undefined;
-    if (!allowEmpty && !saidSo) delivery.filled(prop, secret, secret.base64);
-    return { key, text: secret.value, base64: secret.base64 };
-  });
+  const values = sorted.map(
+    ({ key, prop, value, mayBePlain, mayBeBlank }): { key: string; text: Expr; base64?: Expr } => {
+      delivery.cover(key);
+      if (mayBePlain && typeof stringIfToken(value) === 'string') {
+        return { key, text: delivery.textOrSecret(prop, value, ...(mayBeBlank ? [] : [FILLED])) };
+      }
+      const secret = delivery.bytes(prop, value);
+      const saidSo = mayBeBlank && knownText(secret.value) !== undefined;
+      if (!allowEmpty && !saidSo) delivery.filled(prop, secret, secret.base64);
+      return { key, text: secret.value, base64: secret.base64 };
+    },
+  );
 
   let knownBytes = 0;
   const otherBytes = values.flatMap(({ text, base64 }) => {

@@ -29,6 +29,13 @@ export function checkedNamespaces(checks: Checks, namespaces: readonly string[])
   namespaces.forEach((namespace, position) => {
     const name = checks.text(`namespaces[${position}]`, namespace, NAMESPACE);
     const id = knownText(name) ?? `token_${shortHash(codeOf(checks.scope, name))}`;
+    // Such as two Lazy values that are not ready yet. Taking them for one would leave a namespace without its Secret.
+    const isDistinct = !byId.has(id) || namespaces.indexOf(namespace) < position;
+    checks.require(
+      `namespaces[${position}]`,
+      isDistinct,
+      'cannot be told from an earlier token. Give each namespace once.',
+    );
     byId.set(id, { name, id });
   });
   return [...byId.values()];
@@ -42,7 +49,8 @@ export function isOutside(namespace: string, namespaces: readonly string[]): boo
 
 function checkedMap(checks: Checks, prop: string, map: Record<string, string>, ...rules: Rule[]): Expr {
   const whole = data(map);
-  if (whole.kind !== 'object') return whole;
+  if (whole.kind === 'token') return whole;
+  checks.require(prop, whole.kind === 'object', "must be an object, such as { team: 'shop' }.");
   return entries(
     Object.entries(map).map(([key, value]) => [
       checks.text(`a key of ${prop}`, key, METADATA_KEY),

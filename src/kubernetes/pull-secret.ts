@@ -23,6 +23,11 @@ export interface DefaultServiceAccountOptions {
    * list, so any that is not named here is taken off.
    */
   readonly keep: string[];
+  /**
+   * Whether pods of the accounts get an API token unless they decline it. The provider cannot leave this as it is, so
+   * give the value that the accounts have: true unless someone has turned it off.
+   */
+  readonly automountServiceAccountToken: boolean;
 }
 
 /** A Secret that pods pull images with. */
@@ -78,6 +83,13 @@ export function attachToDefaultAccounts(
   if (!Array.isArray(options?.keep) || Token.isUnresolved(options.keep)) {
     checks.fail('keep', 'must list the pull secrets that the default ServiceAccounts have from elsewhere, or be [].');
   }
+  const { automountServiceAccountToken } = options;
+  const automount = 'automountServiceAccountToken';
+  checks.require(
+    automount,
+    typeof automountServiceAccountToken === 'boolean',
+    'must be true or false, as the accounts have it.',
+  );
   const kept = options.keep.map((name, position) => argument(checks.text(`keep[${position}]`, name, OBJECT_NAME)));
   const namespaces = checkedNamespaces(checks, secret.namespaces);
   if (!Array.isArray(namespaces)) {
@@ -92,11 +104,20 @@ export function attachToDefaultAccounts(
     const account = support.once(['default-service-account', provider?.alias, namespace.id], (id) => {
       const created = new DefaultServiceAccountV1(support, id, {
         metadata: { namespace: argument(namespace.name) },
+        automountServiceAccountToken,
         provider,
+        // The second apply would otherwise take them off, a cloud's role annotation included.
+        lifecycle: { ignoreChanges: ['metadata[0].annotations', 'metadata[0].labels', 'secret'] },
       });
-      ownHcl(created, ['metadata', 'image_pull_secret', 'secret']);
+      ownHcl(created, ['metadata', 'image_pull_secret', 'secret', 'timeouts']);
       return created;
     });
+    const agrees = account.automountServiceAccountTokenInput === automountServiceAccountToken;
+    checks.require(
+      automount,
+      agrees,
+      'differs from what another pull secret gave for the same account. Make them equal.',
+    );
     const before = (account.imagePullSecretInput ?? []) as DefaultServiceAccountV1ImagePullSecret[];
     const names = new Set([...before.map(({ name }) => name), ...kept, secret.name]);
     account.putImagePullSecret([...names].map((name) => ({ name })));

@@ -100,10 +100,10 @@ export abstract class SecretBase extends Construct {
   protected constructor(scope: Construct, id: string, options: SecretOptions, fill: (to: Delivery) => SecretContent) {
     super(scope, id);
     const delivery = new Delivery(this);
-    const { immutable, provider, dependsOn } = options;
-    if (immutable !== undefined && typeof immutable !== 'boolean') {
-      delivery.fail('immutable', 'must be true or false, not a token: it decides how the Secret is replaced.');
-    }
+    delivery.require('props', typeof options === 'object' && options !== null, 'is required, with at least a name.');
+    const { provider } = options;
+    const immutable = delivery.flag('immutable', options.immutable);
+    const dependsOn = delivery.dependsOn(options.dependsOn);
     this.givenName = delivery.text('name', options.name, OBJECT_NAME, ...(immutable ? [IMMUTABLE_NAME] : []));
     this.namespaces = options.namespaces ?? ['default'];
     const namespaces = checkedNamespaces(delivery, this.namespaces);
@@ -190,7 +190,7 @@ export abstract class SecretBase extends Construct {
           ? loop('secret', expr(resource.fqn), (secret) => ({ value: get(secret, 'id') }))
           : attributeOf(resource, 'id'),
       );
-      exposed = token(StackSupport.of(this).shareable(`${this.node.id}_${what}`, after(value, written)));
+      exposed = token(StackSupport.of(this).shareable(this, what, after(value, written)));
       this.exposed.set(what, exposed);
     }
     return exposed;

@@ -74,7 +74,8 @@ export class TokenFile extends Construct {
     super(scope, id);
     this.props = props;
     const checks: Checks = new Checks(this);
-    const { name, namespace = 'default', existingKey, labels, annotations, provider, dependsOn } = props;
+    const { name, namespace = 'default', existingKey, labels, annotations, provider } = props;
+    const dependsOn = checks.dependsOn(props.dependsOn);
     const isExisting = existingKey !== undefined;
     checks.require('token or existingKey', isExisting === (props.token === undefined), rules.ONE_TOKEN_SOURCE);
     this.name = checks.text('name', name, OBJECT_NAME);
@@ -198,7 +199,7 @@ export class TokenFile extends Construct {
   }
 
   private share(what: string, value: Term): Expr {
-    return StackSupport.of(this).shareable(`${this.node.id}_${what}`, value);
+    return StackSupport.of(this).shareable(this, what, value);
   }
 }
 

@@ -100,7 +100,7 @@ export class RefreshedPullSecret extends Construct implements IPullSecret {
     const releases = this.manifests.map(({ resource }) => resource);
     delivery.guard(releases);
     const written = releases.map((release) => attributeOf(release, 'id'));
-    this.name = token(StackSupport.of(this).shareable(`${id}_name`, after(name, written)));
+    this.name = token(StackSupport.of(this).shareable(this, 'name', after(name, written)));
   }
 
   get imagePullSecrets(): SecretReference[] {

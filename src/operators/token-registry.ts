@@ -185,7 +185,7 @@ function azureAuth(checks: Checks, credentials: Credentials, options: AcrRegistr
     };
     return { servicePrincipal: { secretRef } };
   }
-  if (managedIdentity === 'System') return { managedIdentity: {} };
+  if (String(managedIdentity).toLowerCase() === 'system') return { managedIdentity: {} };
   if (managedIdentity !== undefined)
     return { managedIdentity: { identityId: word(checks, 'managedIdentity', managedIdentity) } };
   return { workloadIdentity: serviceAccount === undefined ? {} : account(checks, 'serviceAccount', serviceAccount) };

@@ -86,8 +86,8 @@ export class GeneratedSecret extends SecretWriter {
     return {
       bind: (support) => {
         shared ??= {
-          locator: owner.shareable(`${this.node.id}_locator`, generated.locator),
-          version: owner.shareable(`${this.node.id}_version`, generated.version),
+          locator: owner.shareable(this, 'locator', generated.locator),
+          version: owner.shareable(this, 'version', generated.version),
         };
         const id = support.once([readableId(entry), this.node.path], (unique) => unique);
         const read = readBack(

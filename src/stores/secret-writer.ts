@@ -142,7 +142,7 @@ export abstract class SecretWriter extends Construct {
   ): WrittenKubernetesSecret {
     const text = (term: Term): string => knownText(term) ?? token(term);
     const shared = (what: string, term: Term): string =>
-      token(StackSupport.of(this).shareable(`${this.node.id}_${what}`, term));
+      token(StackSupport.of(this).shareable(this, what, term));
     const known = knownText(name);
     const fits = known !== undefined && known.length <= MAX_ANNOTATION_NAME;
     const annotation = ANNOTATION_PREFIX + (fits ? known : shortHash(known ?? codeOf(this, name)));

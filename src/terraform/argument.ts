@@ -1,4 +1,12 @@
-import { DefaultTokenResolver, LazyBase, StringConcat, Token, Tokenization, type IResolveContext } from 'cdktf';
+import {
+  DefaultTokenResolver,
+  LazyBase,
+  StringConcat,
+  TerraformStack,
+  Token,
+  Tokenization,
+  type IResolveContext,
+} from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { data, expr, knownText, type Expr, type Term } from './expression';
 import { print, type TokenPrinter } from './print';
@@ -79,8 +87,21 @@ export function resolveTokens<T>(scope: IConstruct, value: T): T {
   return Tokenization.resolve(value, { scope, resolver, preparing: false });
 }
 
-/** The code of an expression as it stands now. Unlike a token's number, it is the same in every run. */
+/**
+ * The code of an expression as it stands now, to tell expressions apart. Unlike a token's number, it is the same in
+ * every run. A comment names the other stacks that it refers to, since each may have a resource of the same name.
+ */
 export function codeOf(scope: IConstruct, term: Term): string {
   const node = expr(term);
-  return node.kind === 'literal' ? print(node) : resolveTokens(scope, token(node)).slice(2, -1);
+  if (node.kind === 'literal') return print(node);
+  const own = TerraformStack.of(scope);
+  const others: string[] = [];
+  const watcher = new DefaultTokenResolver(new StringConcat());
+  watcher.resolveToken = (inner, ...rest) => {
+    const { originStack } = inner as { originStack?: TerraformStack };
+    if (originStack && originStack !== own) others.push(originStack.node.path);
+    return resolver.resolveToken(inner, ...rest);
+  };
+  const code: string = Tokenization.resolve(token(node), { scope, resolver: watcher, preparing: false }).slice(2, -1);
+  return others.length === 0 ? code : `${code} /* ${others.join(', ')} */`;
 }

@@ -1,4 +1,4 @@
-import { Annotations, dependable, type TerraformResource } from 'cdktf';
+import { Annotations, dependable, type ITerraformDependable, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { argument, stringIfToken } from './argument';
 import { conditions, nested, type Check } from './body';
@@ -57,6 +57,20 @@ export class Checks {
     if (!survivesTerraform(value)) this.fail(prop, CHANGED_BY_TERRAFORM);
     for (const rule of rules) this.rule(prop, node, rule);
     return node;
+  }
+
+  /** Checks a `dependsOn` prop. CDKTF would silently leave out an entry without an address. */
+  dependsOn(given: ITerraformDependable[] | undefined): ITerraformDependable[] | undefined {
+    const isValid =
+      given === undefined || (Array.isArray(given) && given.every((entry) => typeof entry?.fqn === 'string'));
+    this.require('dependsOn', isValid, 'must be a list of resources or modules. For a Secret, give its `resources`.');
+    return given;
+  }
+
+  /** Checks a boolean prop that decides what is synthesized. */
+  flag(prop: string, given: unknown): boolean {
+    this.require(prop, given === undefined || typeof given === 'boolean', 'must be true or false, not a token.');
+    return given === true;
   }
 
   rule(prop: string, text: Term, rule: Rule): void {

@@ -11,7 +11,7 @@ import { templateToHcl } from './template-syntax';
 
 type Json = Record<string, unknown>;
 
-const META_BLOCKS = ['lifecycle', 'precondition', 'postcondition', 'connection', 'content', 'timeouts'];
+const META_BLOCKS = ['lifecycle', 'precondition', 'postcondition', 'connection', 'content'];
 
 const ownElements = new WeakMap<TerraformElement, Iterable<string>>();
 const ownStacks = new WeakSet<TerraformStack>();

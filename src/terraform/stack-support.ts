@@ -40,15 +40,23 @@ export class StackSupport extends TerraformElement {
   local(hint: string, term: Term): Expr {
     const node = expr(term);
     if (node.kind === 'literal' || node.kind === 'name') return node;
-    const name = `secrets_${this.locals.size}_${hint.replace(/\W+/g, '_')}`;
+    const name = `secret_${this.locals.size}_${hint.replace(/\W+/g, '_')}`;
     this.locals.set(name, json(node));
     return ref(`local.${name}`);
   }
 
-  /** Like `local`, for what users get hold of and may use in another stack. It cannot be ephemeral. */
-  shareable(hint: string, term: Term): Expr {
-    const node = this.local(hint, term);
-    return node.kind === 'name' ? data(stackReference(node.name, this.cdktfStack)) : node;
+  /**
+   * Like `local`, for what users get hold of and may use in another stack. It cannot be ephemeral. Its name depends on
+   * `owner` alone, because it ends up in the names of outputs between stacks.
+   */
+  shareable(owner: Construct, what: string, term: Term): Expr {
+    const node = expr(term);
+    if (node.kind === 'literal') return node;
+    const stem = `${this.cdktfStack.getLogicalId(owner.node)}_${what}`.replace(/[^\w-]+/g, '_');
+    let name = `secrets_${stem}`;
+    for (let count = 2; this.locals.has(name); count++) name = `secrets_${stem}_${count}`;
+    this.locals.set(name, json(node));
+    return data(stackReference(`local.${name}`, this.cdktfStack));
   }
 
   /** Records that `owner` writes the thing named by `key`. Gives the construct that said so before, if any. */

@@ -1,3 +1,4 @@
+import { stringIfToken } from '../terraform/argument';
 import { Checks } from '../terraform/checks';
 import { knownText, op, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
@@ -31,7 +32,8 @@ export class Delivery extends Checks {
   }
 
   /** A prop that may be plain text or a SecretValue, such as a user name. The revision covers it either way. */
-  textOrSecret(prop: string, value: unknown, ...rules: Rule[]): Expr {
+  textOrSecret(prop: string, given: unknown, ...rules: Rule[]): Expr {
+    const value = stringIfToken(given);
     if (typeof value === 'string' || value === undefined) {
       const text = this.text(prop, value, ...rules);
       this.cover(text);

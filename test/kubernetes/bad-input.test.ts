@@ -1,11 +1,12 @@
 import { ServiceAccountV1 } from '@cdktf/provider-kubernetes/lib/service-account-v1';
-import { TerraformVariable } from 'cdktf';
+import { Lazy, TerraformVariable } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { ImagePullSecret, KubernetesSecret, Registry, TlsSecret } from 'cdktf-secrets/kubernetes';
 import { kubernetesStack, synthesize, warnings } from '../support/synth';
 
 const MARKER = 'MARKER-synth-Zq8x';
 const password = SecretValue.variable('password', { revision: 1 });
+const notReady = () => Lazy.stringValue({ produce: () => undefined });
 const registry = { server: 'ghcr.io', username: 'u', password };
 
 function messageOf(build: () => unknown): string {
@@ -42,6 +43,10 @@ describe('ImagePullSecret', () => {
     [{ registries: registry }, 'registries must be a list'],
     [{ name: 'a'.repeat(254) }, 'name must be at most 253'],
     [{ name: 'a'.repeat(239), immutable: true }, 'name must be at most 238'],
+    [{ labels: 'x' }, 'labels must be an object'],
+    [{ immutable: 'yes' }, 'immutable must be true or false'],
+    [{ dependsOn: [{}] }, 'dependsOn must be a list of resources'],
+    [{ namespaces: [notReady(), notReady()] }, 'namespaces[1] cannot be told from an earlier token'],
     [{ namespaces: 'prod' }, 'namespaces must be a list'],
     [{ namespaces: ['a', ''] }, 'namespaces[1] must be at most 63'],
     [{ labels: { a: 'b c' } }, "labels['a'] must be at most 63"],
@@ -109,6 +114,7 @@ describe('KubernetesSecret', () => {
   test.each([
     [{}, 'data must have at least one entry.'],
     [undefined, 'data must be an object'],
+    [[password], 'data must be an object'],
     [{ '..a': password }, 'a key of data must be at most 253'],
     [{ a: undefined }, "data['a'] must be a SecretValue."],
     [{ a: 5 }, "data['a'] must be a SecretValue."],
@@ -135,6 +141,8 @@ describe('KubernetesSecret', () => {
     );
     expect(messageOf(() => secret('two'))).toContain('test/two: name is also written by test/one');
     const tls = () => new TlsSecret(stack, 'tls', { name: 'tls', certificate: 'c', privateKey: MARKER as any });
+    const blank = () => new TlsSecret(stack, 'blank', { name: 'blank', certificate: '', privateKey: password });
+    expect(messageOf(blank)).toContain('test/blank: certificate must not be empty.');
     expect(messageOf(tls)).toContain('test/tls: privateKey must be a SecretValue.');
   });
 });

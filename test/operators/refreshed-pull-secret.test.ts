@@ -94,7 +94,8 @@ test('refuses a ServiceAccount in another namespace', () => {
 test('shares the default ServiceAccount with an ImagePullSecret', () => {
   const stack = kubernetesStack();
   new HelmProvider(stack, 'helm');
-  for (const pull of [refreshed({}, stack), fixed(stack, 'ghcr')]) pull.attachToDefaultServiceAccounts({ keep: [] });
+  for (const pull of [refreshed({}, stack), fixed(stack, 'ghcr')])
+    pull.attachToDefaultServiceAccounts({ keep: [], automountServiceAccountToken: true });
   const { resource, locals } = synthesize(stack);
   const accounts = Object.values<any>(resource.kubernetes_default_service_account_v1);
   const names = accounts.flatMap((account) =>

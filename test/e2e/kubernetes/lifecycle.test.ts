@@ -198,7 +198,9 @@ suite('the life of a Secret', ['tools'], () => {
 
   test('typed Secrets, an alias, a list token and the default ServiceAccount', async () => {
     await cluster.createNamespaces('x', 'y');
-    await cluster.create({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace: 'x' } });
+    const theirs = { annotations: { role: 'kept' }, labels: { team: 'kept' } };
+    const metadata = { name: 'default', namespace: 'x', ...theirs };
+    await cluster.create({ apiVersion: 'v1', kind: 'ServiceAccount', metadata, automountServiceAccountToken: false });
     workspace.variables.places = '["x","y"]';
     workspace.synth((stack) => {
       new KubernetesProvider(stack, 'nowhere', { host: 'https://127.0.0.1:1' });
@@ -224,6 +226,7 @@ suite('the life of a Secret', ['tools'], () => {
           registries,
         }).attachToDefaultServiceAccounts({
           keep: ['theirs'],
+          automountServiceAccountToken: false,
         });
       }
     }, 'hcl');
@@ -235,6 +238,7 @@ suite('the life of a Secret', ['tools'], () => {
       ['kubernetes.io/tls', { 'tls.crt': 'CERT\n', 'tls.key': FIRST }],
     ]);
     const account = await cluster.get('serviceaccount', 'default', 'x');
+    expect(account).toMatchObject({ metadata: theirs, automountServiceAccountToken: false });
     expect(account.imagePullSecrets.map((entry: any) => entry.name).sort()).toEqual(['one', 'theirs', 'two']);
   });
 });
