@@ -4,6 +4,7 @@ import type { Construct } from 'constructs';
 import { json } from './argument';
 import { data, expr, ref, type Expr, type Term } from './expression';
 import { ownHcl } from './hcl-synthesis';
+import { removeStaleOutput } from './stale-output';
 
 /** The first version with write-only arguments, of Terraform and of OpenTofu. */
 export const REQUIRED_VERSION = '>= 1.11';
@@ -31,6 +32,7 @@ export class StackSupport extends TerraformElement {
   private constructor(stack: TerraformStack) {
     super(stack, SUPPORT_ID);
     ownHcl(this);
+    removeStaleOutput(this);
     this.node.addValidation({
       validate: () => this.absent(this.neededProviders).map(([, message]) => message),
     });

@@ -126,6 +126,7 @@ suite('the package, installed outside the checkout', ['tools'], () => {
     expect((await cluster.secretData('regcred'))['.dockerconfigjson']).toContain(MARKER);
     rmSync(join(workspace.dir, 'cdk.tf'));
     expect(await workspace.write('cdk.tf.json', await consumer.synth('pull.cjs')).plan()).toEqual({});
+    expect(existsSync(join(consumer.dir, 'cdktf.out/stacks/app/cdk.tf'))).toBe(false);
     expect(workspace.leaks(MARKER)).toEqual([]);
   });
 });
