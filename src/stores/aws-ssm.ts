@@ -81,7 +81,8 @@ function open(blocks: Blocks, { region }: SsmPlace, arn: Expr): Expr {
 
 /** The provider fails on an ARN that ends in a version, so a pinned version can be checked but not selected. */
 function read(blocks: Blocks, place: SsmPlace, arn: Expr, pinned?: Expr): Reading {
-  const block = open(blocks, place, arn);
+  // A version that only the apply knows puts the read off until then.
+  const block = open(blocks, place, pinned?.kind === 'token' ? when(op(pinned, '>', 0), arn, null) : arn);
   const value = get(block, 'value');
   if (!pinned) return { value, version: null };
   const message = template(

@@ -76,7 +76,7 @@ async function aws(): Promise<Cloud> {
         tag: (name) =>
           moto.api('ssm', 'AddTagsToResource', { ResourceType: 'Parameter', ResourceId: `/app/${name}`, Tags }),
         exists: /ParameterAlreadyExists/,
-        missing: /reading SSM .{0,120}parameter\/app\/nowhere/,
+        missing: /reading AWS SSM .{0,120}parameter\/app\/nowhere/,
       },
     },
     extras: {

@@ -91,6 +91,24 @@ suite('GeneratedSecret as JSON, as HCL and as a module', ['tools'], () => {
     },
   );
 
+  test('the module keeps its value while a mount that it waits for changes, and its protection can be lifted', async () => {
+    const workspace = new Workspace({ env: vault.env });
+    const configure = (description: string, protect: boolean) => {
+      const place = { mount: '${vault_mount.own.path}', path: 'db', field: 'password' };
+      const made = moduleCall('generated-secret', { ...place, revision: 1, protect, depends_on: ['vault_mount.own'] });
+      const own = { path: 'own', type: 'kv', options: { version: '2' }, description };
+      const resource = { vault_mount: { own }, ...moduleConsumer('own-consumer', ['made']) };
+      return workspace.write('main.tf.json', JSON.stringify({ module: { made }, resource }));
+    };
+    await apply(configure('before', true));
+    expect(await vault.get('secret/own-consumer')).toEqual({ made: (await vault.get('own/db'))!.password });
+    expect(await configure('after', true).plan()).toEqual({ 'vault_mount.own': 'update' });
+
+    await configure('after', false).succeed('state', 'rm', 'module.made.terraform_data.protection');
+    await workspace.succeed('destroy', '-auto-approve');
+    expect(await vault.get('own/db')).toBeUndefined();
+  });
+
   test('the module refuses what the construct refuses, with the same message', async () => {
     const good = { mount: 'secret', path: 'db', field: 'password' };
     const none = { lowercase: false, uppercase: false, digits: false };

@@ -5,7 +5,7 @@ import { Cluster, decoded } from '../../support/cluster';
 import { suite } from '../../support/tools';
 import { VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
-import { apply, PASSWORD } from './helpers';
+import { apply, moduleCall, PASSWORD } from './helpers';
 
 suite('GeneratedSecret', ['tools'], () => {
   let cluster: Cluster;
@@ -156,9 +156,20 @@ suite('GeneratedSecret', ['tools'], () => {
     expect(await synth(false).plan()).toEqual({});
   });
 
-  test('keeps its value in a Kubernetes Secret when labels change, and orders and rolls what uses it', async () => {
+  test('as construct and module, keeps its value in a Kubernetes Secret when labels change, and orders and rolls what uses it', async () => {
     const workspace = new Workspace();
+    const call = (revision: number, team: string) => {
+      const made = moduleCall('generated-secret/kubernetes', {
+        name: 'made',
+        namespace: 'b',
+        key: 'id',
+        labels: { team },
+        revision,
+      });
+      workspace.write('module.tf.json', JSON.stringify({ module: { made } }));
+    };
     const build = (revision: number, team: string) => (stack: TerraformStack) => {
+      call(revision, team);
       cluster.provider(stack);
       const destination = SecretDestination.kubernetes({ name: 'made', namespace: 'a', key: 'id', labels: { team } });
       const { name, podAnnotations } = new GeneratedSecret(stack, 'id', { destination, revision }).kubernetesSecret;
@@ -166,12 +177,17 @@ suite('GeneratedSecret', ['tools'], () => {
     };
     const observe = async () => ({
       id: (await cluster.secretData('made', 'a')).id!,
+      module: (await cluster.secretData('made', 'b')).id!,
       roll: (await cluster.get('secret', 'user')).metadata.annotations['cdktf-secrets/made'],
     });
 
     await apply(workspace.synth(build(1, 'x')));
     const first = await observe();
-    expect(first).toEqual({ id: expect.stringMatching(PASSWORD), roll: expect.stringMatching(/^\d+$/) });
+    expect(first).toEqual({
+      id: expect.stringMatching(PASSWORD),
+      module: expect.stringMatching(PASSWORD),
+      roll: expect.stringMatching(/^\d+$/),
+    });
     expect(await cluster.secretData('user')).toEqual({ name: 'made' });
     const user = workspace.state().resources.find(({ name }: any) => name.startsWith('user_'));
     expect(user.instances[0].dependencies).toContainEqual(expect.stringMatching(/^kubernetes_secret_v1\.id_entry/));
@@ -182,7 +198,7 @@ suite('GeneratedSecret', ['tools'], () => {
 
     await workspace.synth(build(2, 'y')).deploy();
     const second = await observe();
-    expect([second.id === first.id, second.roll === first.roll]).toEqual([false, false]);
-    expect(workspace.leaks(first.id, second.id)).toEqual([]);
+    for (const value of Object.values(first)) expect(Object.values(second)).not.toContain(value);
+    expect(workspace.leaks(first.id, second.id, first.module, second.module)).toEqual([]);
   });
 });
