@@ -176,7 +176,7 @@ resource "terraform_data" "revision" {
       repository                 = var.repository
       version                    = var.chart_version
       values                     = concat(var.values_yaml, [yamlencode(local.stored_values)])
-      atomic                     = var.atomic
+      atomic                     = coalesce(var.atomic, coalesce(var.wait, true) && !coalesce(var.take_ownership, false))
       cleanup_on_fail            = var.cleanup_on_fail
       dependency_update          = var.dependency_update
       description                = var.description
@@ -228,7 +228,7 @@ resource "helm_release" "this" {
   repository                 = var.repository
   version                    = var.chart_version
   values                     = concat(var.values_yaml, [yamlencode(local.stored_values)])
-  atomic                     = var.atomic
+  atomic                     = coalesce(var.atomic, coalesce(var.wait, true) && !coalesce(var.take_ownership, false))
   cleanup_on_fail            = var.cleanup_on_fail
   dependency_update          = var.dependency_update
   description                = var.description
@@ -268,7 +268,10 @@ resource "helm_release" "this" {
       condition = (
         length(local.chart_files) > 0 ||
         local.chart_archive != null ||
-        can(regex("^v?[0-9]+\\.[0-9]+(\\.[0-9]+)?([-+][-+.0-9A-Za-z]+)?$", var.chart_version))
+        (
+          can(regex("^(https?://[^?#]+\\.(tgz|tar\\.gz)([?#].*)?|oci://.+/[^/]+(@sha256:[0-9a-f]{64}|:v?[0-9]+\\.[0-9]+\\.[0-9]+([-_+][-_+.0-9A-Za-z]+)?))$", local.chart_path)) ||
+          can(regex("^v?[0-9]+\\.[0-9]+(\\.[0-9]+)?([-+][-+.0-9A-Za-z]+)?$", var.chart_version))
+        )
       )
       error_message = "chart_version must be one exact version, such as 1.2.3, when a chart from a repository gets secrets: a newly published chart would otherwise start an upgrade without them."
     }
@@ -292,10 +295,7 @@ resource "terraform_data" "upgrade" {
 
 # The time of the last plan that raised the revision. A plan that upgrades without raising it fails here.
 resource "terraform_data" "delivery" {
-  input = {
-    time   = plantimestamp()
-    inputs = terraform_data.revision.triggers_replace
-  }
+  input            = { time = plantimestamp(), clock = terraform_data.revision.id }
   triggers_replace = helm_release.this.set_wo_revision
 
   lifecycle {
@@ -304,7 +304,7 @@ resource "terraform_data" "delivery" {
     postcondition {
       condition = (
         (terraform_data.upgrade.input != plantimestamp() || self.input.time == plantimestamp()) &&
-        self.input.inputs == terraform_data.revision.triggers_replace
+        self.input.clock == terraform_data.revision.id
       )
       error_message = "The release ${var.name} would be upgraded without its secrets, most likely because it was changed outside Terraform. To send them again, raise its revision or run: terraform apply -replace=module.NAME.terraform_data.revision"
     }

@@ -46,7 +46,7 @@ variable "repository" {
 }
 
 variable "chart_version" {
-  description = "One exact version of the chart. Only a chart on this machine can do without."
+  description = "One exact version of the chart. Only a chart on this machine, or a URL that pins it, can do without."
   type        = string
   default     = null
 }
@@ -147,7 +147,7 @@ variable "always_resend" {
 }
 
 variable "atomic" {
-  description = "helm_release's argument of this name."
+  description = "helm_release's argument of this name. It is true unless wait is false or take_ownership is true."
   type        = bool
   default     = null
 }

@@ -11,12 +11,21 @@ resource "terraform_data" "revision" {
       namespace        = var.namespace
       create_namespace = var.create_namespace
       chart            = "${path.module}/chart"
-      values           = [yamlencode({ manifests = var.manifests, opener = "{{secret:" })]
-      wait             = var.wait
-      timeout          = var.timeout
-      take_ownership   = var.take_ownership
-      max_history      = 2
-      replace          = true
+      values = [
+        yamlencode({
+          manifests     = var.manifests
+          opener        = "{{secret:"
+          takeOwnership = var.take_ownership
+          forceUpdate   = var.force_update
+        }),
+      ]
+      wait           = var.wait
+      timeout        = var.timeout
+      take_ownership = var.take_ownership
+      force_update   = var.force_update
+      atomic         = coalesce(var.wait, true) && !coalesce(var.take_ownership, false)
+      max_history    = 2
+      replace        = true
     },
     var.always_resend ? plantimestamp() : null,
   ]))
@@ -31,13 +40,22 @@ resource "helm_release" "this" {
   namespace        = var.namespace
   create_namespace = var.create_namespace
   chart            = "${path.module}/chart"
-  values           = [yamlencode({ manifests = var.manifests, opener = "{{secret:" })]
-  wait             = var.wait
-  timeout          = var.timeout
-  take_ownership   = var.take_ownership
-  max_history      = 2
-  replace          = true
-  set_wo_revision  = tonumber(formatdate("YYYYMMDDhhmmss", terraform_data.revision.input))
+  values = [
+    yamlencode({
+      manifests     = var.manifests
+      opener        = "{{secret:"
+      takeOwnership = var.take_ownership
+      forceUpdate   = var.force_update
+    }),
+  ]
+  wait            = var.wait
+  timeout         = var.timeout
+  take_ownership  = var.take_ownership
+  force_update    = var.force_update
+  atomic          = coalesce(var.wait, true) && !coalesce(var.take_ownership, false)
+  max_history     = 2
+  replace         = true
+  set_wo_revision = tonumber(formatdate("YYYYMMDDhhmmss", terraform_data.revision.input))
   set_wo = [
     for name, text in var.secrets : {
       name  = "secrets.${replace(name, "/[\\\\.,=[\\]]/", "\\$0")}"
@@ -59,10 +77,7 @@ resource "terraform_data" "upgrade" {
 
 # The time of the last plan that raised the revision. A plan that upgrades without raising it fails here.
 resource "terraform_data" "delivery" {
-  input = {
-    time   = plantimestamp()
-    inputs = terraform_data.revision.triggers_replace
-  }
+  input            = { time = plantimestamp(), clock = terraform_data.revision.id }
   triggers_replace = helm_release.this.set_wo_revision
 
   lifecycle {
@@ -71,7 +86,7 @@ resource "terraform_data" "delivery" {
     postcondition {
       condition = (
         (terraform_data.upgrade.input != plantimestamp() || self.input.time == plantimestamp()) &&
-        self.input.inputs == terraform_data.revision.triggers_replace
+        self.input.clock == terraform_data.revision.id
       )
       error_message = "The release ${var.name} would be upgraded without its secrets, most likely because it was changed outside Terraform. To send them again, raise its revision or run: terraform apply -replace=module.NAME.terraform_data.revision"
     }

@@ -152,7 +152,7 @@ variable "always_resend" {
 }
 
 variable "wait" {
-  description = "Whether to wait until built-in kinds are ready, and at destroy until every object is gone."
+  description = "Whether to wait until built-in kinds are ready, and at destroy until every object is gone. Without it, a failed apply is not undone."
   type        = bool
   default     = true
   nullable    = false
@@ -166,7 +166,14 @@ variable "timeout" {
 }
 
 variable "take_ownership" {
-  description = "Whether to adopt objects that exist already."
+  description = "Whether to adopt objects that exist already. With it, a failed apply is not undone, which would delete them."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "force_update" {
+  description = "Whether an upgrade replaces objects instead of patching them. That restores an edited custom resource, and drops what others have added to an object, such as finalizers."
   type        = bool
   default     = false
   nullable    = false

@@ -1,6 +1,6 @@
 import { ruleCondition } from '../terraform/checks';
 import { and, call, loop, not, op, or, template, type Expr, type Term } from '../terraform/expression';
-import { FETCHED_FILE, PINNED_VERSION, STRAY_FILE } from './rules';
+import { FETCHED_FILE, PINNED_URL, PINNED_VERSION, STRAY_FILE } from './rules';
 
 // For a chart whose place only Terraform knows: in a module, or behind a token.
 
@@ -26,6 +26,10 @@ export function archiveDigest(chart: Term): Expr {
   return call('try', call('filesha256', chart), null);
 }
 
-export function isLocalOrPinned(folder: Expr, archive: Expr, version: Term): Expr {
-  return or(op(call('length', folder), '>', 0), op(archive, '!=', null), ruleCondition(PINNED_VERSION, version));
+export function isPinned(chart: Term, version: Term): Expr {
+  return or(matches(PINNED_URL, chart), ruleCondition(PINNED_VERSION, version));
+}
+
+export function isLocalOrPinned(folder: Expr, archive: Expr, pinned: Expr): Expr {
+  return or(op(call('length', folder), '>', 0), op(archive, '!=', null), pinned);
 }

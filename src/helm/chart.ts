@@ -6,9 +6,9 @@ import type { Construct } from 'constructs';
 import { data, type Term } from '../terraform/expression';
 import { shortHash } from '../terraform/stack-support';
 import type { Delivery } from '../value/delivery';
-import { archiveDigest, folderDigests, isLocalOrPinned } from './chart-files';
+import { archiveDigest, folderDigests, isLocalOrPinned, isPinned } from './chart-files';
 import type { HelmReleaseProps } from './helm-release-props';
-import { FETCHED_FILE, PINNED_VERSION, STRAY_FILE } from './rules';
+import { FETCHED_FILE, PINNED_URL, PINNED_VERSION, STRAY_FILE } from './rules';
 
 const PATH = /^(\.{1,2}([\\/]|$)|[\\/]|[A-Za-z]:[\\/])/;
 
@@ -39,9 +39,11 @@ export function chartArguments(
     const folder = delivery.local('chart_files', folderDigests(chart, data(props.dependencyUpdate ?? false)));
     const archive = delivery.local('chart_archive', archiveDigest(chart));
     delivery.cover(folder, archive);
-    const isSettled = isLocalOrPinned(folder, archive, props.version ?? '');
+    const isSettled = isLocalOrPinned(folder, archive, isPinned(chart, props.version ?? ''));
     if (hasSecrets) delivery.require('version', isSettled, PINNED_VERSION.message);
-  } else if (hasSecrets) {
+  } else if (hasSecrets && Token.isUnresolved(path) && props.version === undefined) {
+    delivery.require('version', isPinned(path, ''), PINNED_VERSION.message);
+  } else if (hasSecrets && !PINNED_URL.test(path)) {
     delivery.text('version', props.version ?? '', PINNED_VERSION);
   }
   return { chart, repository };

@@ -40,11 +40,12 @@ function refusal({ subject, clock }: Wording, condition: Term, problem: string):
 
 /** Holds the time of the last plan that raised the revision, and fails a plan that upgrades without doing so. */
 export function deliveryBody(release: Expr, clock: Expr, upgrade: Expr, wording: Wording): Body {
-  const inputs = get(clock, 'triggers_replace');
-  return memo(object({ time: PLAN_TIME, inputs }), get(release, 'set_wo_revision'), (kept) => {
+  // Not the clock's digest, which may stem from a secret: terraform_data shows its input, sensitive or not, as output.
+  const clockId = get(clock, 'id');
+  return memo(object({ time: PLAN_TIME, clock: clockId }), get(release, 'set_wo_revision'), (kept) => {
     const risesIfUpgraded = or(op(get(upgrade, 'input'), '!=', PLAN_TIME), op(get(kept, 'time'), '==', PLAN_TIME));
-    // Two plans in one second have the same time, and so the same revision. Their inputs tell them apart.
-    const condition = and(risesIfUpgraded, op(get(kept, 'inputs'), '==', inputs));
+    // Two plans in one second have the same time, and so the same revision. The clock's ID tells them apart.
+    const condition = and(risesIfUpgraded, op(get(kept, 'clock'), '==', clockId));
     const problem = 'would be upgraded without its secrets, most likely because it was changed outside Terraform.';
     return [refusal(wording, condition, problem)];
   });

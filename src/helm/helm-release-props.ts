@@ -19,7 +19,7 @@ export interface HelmReleaseProps extends ReleaseOptions {
    */
   readonly repository?: string;
   /**
-   * One exact version. A chart that gets secrets needs it, unless it is on this machine.
+   * One exact version. A chart that gets secrets needs it, unless it is on this machine or its URL pins it.
    *
    * @default - the latest
    */
@@ -37,9 +37,9 @@ export interface HelmReleaseProps extends ReleaseOptions {
    */
   readonly valuesFiles?: string[];
   /**
-   * Whether `ref+...` and `{{resolve:...}}` in `valuesFiles` are secrets to read, or text to pass on.
+   * Whether `ref+...` and `{{resolve:...}}` in `values` and `valuesFiles` are secrets to read, or text to pass on.
    *
-   * @default - a file with such a reference is refused
+   * @default - such a reference is refused
    */
   readonly resolveReferences?: boolean;
   /**
@@ -63,7 +63,7 @@ export interface HelmReleaseProps extends ReleaseOptions {
   /**
    * Whether a failed install is removed and a failed upgrade rolled back.
    *
-   * @default false
+   * @default - true for a release with secrets, unless `wait` is false or `takeOwnership` is true
    */
   readonly atomic?: boolean | IResolvable;
   /**

@@ -2,8 +2,10 @@ import type { Construct } from 'constructs';
 import { call, data, knownText, not, type Term } from '../terraform/expression';
 import type { Delivery } from '../value/delivery';
 import { PLAIN_ARGUMENTS, type PlainArgument } from './arguments';
+import { atomicByDefault } from './atomic';
 import { chartArguments, pathArgument } from './chart';
 import type { HelmReleaseProps } from './helm-release-props';
+import { refuseReferencesInSet } from './references';
 import { ReleaseBase } from './release-base';
 import { nameOf, type Path } from './set-syntax';
 import { placeOf, withoutSecrets } from './tree';
@@ -20,14 +22,17 @@ export class HelmRelease extends ReleaseBase {
         delivery.require(prop, !(prop in props), 'is not a prop of HelmRelease. Put a SecretValue into values.');
       }
       const values = new ChartValues(delivery, mergedValues(delivery, props), props.allowEmpty);
+      const hasSecrets = values.settings !== undefined;
       const stored = {
+        atomic: hasSecrets ? atomicByDefault(data(props.wait ?? true), data(props.takeOwnership ?? false)) : undefined,
         // Given no values, Helm keeps the earlier ones, and so a secret that was taken out.
         resetValues: props.reuseValues === undefined ? true : not(data(props.reuseValues)),
         ...plainArguments(delivery, props),
-        ...chartArguments(delivery, props, values.settings !== undefined),
+        ...chartArguments(delivery, props, hasSecrets),
         values: [call('yamlencode', values.stored)],
       };
       refuseOverwritten(delivery, props, values.sentPaths);
+      refuseReferencesInSet(delivery, props);
       return { stored, settings: values.settings };
     });
   }

@@ -11,9 +11,12 @@ export const PLACEHOLDER_END = '}}';
 /** Old revisions hold old secrets. */
 export const MANIFEST_HISTORY = 2;
 
-/** In any text of `manifests`, the chart puts a secret in the place of `opener`, its name and `PLACEHOLDER_END`. */
-export function manifestValues(manifests: Term, opener: string): Expr {
-  return call('yamlencode', object({ manifests, opener }));
+/**
+ * In any text of `manifests`, the chart puts a secret in the place of `opener`, its name and `PLACEHOLDER_END`.
+ * The other two are the release's arguments, which a chart cannot see.
+ */
+export function manifestValues(manifests: Term, opener: string, takeOwnership: Term, forceUpdate: Term): Expr {
+  return call('yamlencode', object({ manifests, opener, takeOwnership, forceUpdate }));
 }
 
 export function manifestSecret(name: Term, text: Term): Expr {

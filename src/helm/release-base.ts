@@ -87,9 +87,7 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
   protected constructor(scope: Construct, id: string, options: ReleaseOptions, fill: (to: Delivery) => ReleaseContent) {
     super(scope, id);
     const delivery: Delivery = new Delivery(this);
-    for (const prop of ['allowEmpty', 'alwaysResend'] as const) {
-      delivery.require(prop, typeof (options[prop] ?? false) === 'boolean', 'must be true or false, not a token.');
-    }
+    for (const prop of ['allowEmpty', 'alwaysResend'] as const) delivery.flag(prop, options[prop]);
     const revision = checkedRevision(this.node.path, options.revision ?? 1);
     const name = delivery.text('name', options.name, RELEASE_NAME);
     const namespace =
@@ -106,7 +104,7 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     this.resource = new Release(this, 'Resource', {
       ...(Object.fromEntries(given) as ReleaseConfig),
       provider: options.provider,
-      dependsOn: options.dependsOn,
+      dependsOn: delivery.dependsOn(options.dependsOn),
     });
     ownHcl(this.resource);
 
@@ -133,6 +131,9 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     this.resource.addOverride('set_wo_revision', argument(risingRevision(clock.get())));
 
     const release = ref(`helm_release.${this.resource.friendlyUniqueId}`);
+    // CDKTF would ignore a new ID without a word, now that this one has been read.
+    this.resource.overrideLogicalId = () =>
+      delivery.fail('resource', 'cannot get another logical ID, because its guards refer to it. Use moveFromId.');
     const wording = { subject: `${this.node.path}: the release`, clock: codeOf(this, clock.get()) };
     const upgrade = memo('Upgrade', upgradeBody(release));
     memo('Delivery', deliveryBody(release, clock.get(), upgrade.get(), wording));

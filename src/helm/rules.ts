@@ -7,6 +7,11 @@ export const RELEASE_NAME: Rule = {
   message: "must be at most 53 lower-case letters, digits, '-' and '.', with a letter or digit at both ends.",
 };
 
+/** An archive's URL, or an OCI reference with a digest or a version as its tag. */
+export const PINNED_URL =
+  /^(https?:\/\/[^?#]+\.(tgz|tar\.gz)([?#].*)?|oci:\/\/.+\/[^/]+(@sha256:[0-9a-f]{64}|:v?[0-9]+\.[0-9]+\.[0-9]+([-_+][-_+.0-9A-Za-z]+)?))$/;
+
+/** Helm reads 1.2 as a range, unless a chart has that very version. The provider refuses to plan any other match. */
 export const PINNED_VERSION: Rule = {
   pattern: /^v?[0-9]+\.[0-9]+(\.[0-9]+)?([-+][-+.0-9A-Za-z]+)?$/,
   message:

@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import { data, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import type { Delivery } from '../value/delivery';
+import { atomicByDefault } from './atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
 import { ReleaseBase, type ReleaseOptions } from './release-base';
 import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from './rules';
@@ -13,7 +14,8 @@ export interface SecretManifestProps extends ReleaseOptions {
   /** Kubernetes objects, with tokens and SecretValues at any depth. One that names no namespace gets the release's. */
   readonly manifests: object[];
   /**
-   * Whether to wait until built-in kinds are ready, and at destroy until every object is gone.
+   * Whether to wait until built-in kinds are ready, and at destroy until every object is gone. Without it, a failed
+   * apply is not undone.
    *
    * @default true
    */
@@ -25,11 +27,18 @@ export interface SecretManifestProps extends ReleaseOptions {
    */
   readonly timeout?: number;
   /**
-   * Whether to adopt objects that exist already.
+   * Whether to adopt objects that exist already. With it, a failed apply is not undone, which would delete them.
    *
    * @default false
    */
   readonly takeOwnership?: boolean;
+  /**
+   * Whether an upgrade replaces objects instead of patching them. That restores an edited custom resource, and drops
+   * what others have added to an object, such as finalizers.
+   *
+   * @default false
+   */
+  readonly forceUpdate?: boolean;
 }
 
 /** Unlike any text that users write, so theirs needs no escape. It is in their state, so it never changes. */
@@ -46,12 +55,17 @@ export class SecretManifest extends ReleaseBase {
         settings.push(manifestSecret(name, secretText(delivery, placeOf('manifests', path), secret, props.allowEmpty)));
         return OPENER + name + PLACEHOLDER_END;
       });
+      const wait = data(props.wait ?? true);
+      const takeOwnership = data(props.takeOwnership ?? false);
+      const forceUpdate = data(props.forceUpdate ?? false);
       const stored = {
         chart: bundledChart(delivery.scope),
-        values: [manifestValues(manifests, OPENER)],
-        wait: data(props.wait ?? true),
+        values: [manifestValues(manifests, OPENER, takeOwnership, forceUpdate)],
+        wait,
         timeout: props.timeout,
-        takeOwnership: data(props.takeOwnership ?? false),
+        takeOwnership,
+        forceUpdate,
+        atomic: atomicByDefault(wait, takeOwnership),
         maxHistory: MANIFEST_HISTORY,
       };
       return { stored, settings: settings.length > 0 ? settings : undefined };

@@ -1,5 +1,6 @@
 import { PLAIN_ARGUMENTS } from '../helm/arguments';
-import { archiveDigest, folderDigests, isLocalOrPinned } from '../helm/chart-files';
+import { atomicByDefault } from '../helm/atomic';
+import { archiveDigest, folderDigests, isLocalOrPinned, isPinned } from '../helm/chart-files';
 import { isSendable, leafSetting, leavesOf, opened, outermostList, rootNodes } from '../helm/leaves';
 import { PINNED_VERSION, UNSENDABLE } from '../helm/rules';
 import { conditions, nested, noted, type Body } from '../terraform/body';
@@ -29,6 +30,7 @@ const [chart, repository, values, valuesYaml] = ['chart', 'repository', 'values'
 
 const DEFAULTS: Record<string, Term> = { replace: true, dependency_update: false, reuse_values: false };
 const REMARKS: Record<string, string> = {
+  atomic: ' It is true unless wait is false or take_ownership is true.',
   replace: ' It lets a failed install be retried.',
   reset_values: ' It is true unless reuse_values is.',
   repository_password: ' The provider stores it in state.',
@@ -87,7 +89,8 @@ export const helmRelease: ModuleDefinition = {
     },
     repository: { description: "The URL or name of the chart's repository.", type: types.string, default: null },
     chart_version: {
-      description: 'One exact version of the chart. Only a chart on this machine can do without.',
+      description:
+        'One exact version of the chart. Only a chart on this machine, or a URL that pins it, can do without.',
       type: types.string,
       default: null,
     },
@@ -173,6 +176,7 @@ export const helmRelease: ModuleDefinition = {
         values: call('concat', valuesYaml, [call('yamlencode', local('stored_values'))]),
         ...Object.fromEntries(Object.keys(plainVariables).map((name) => [name, variable(name)])),
         repository_password: call('sensitive', variable('repository_password')),
+        atomic: call('coalesce', variable('atomic'), atomicByDefault(variable('wait'), variable('take_ownership'))),
         reset_values: call('coalesce', variable('reset_values'), not(variable('reuse_values'))),
       },
       [values, local('chart_files'), local('chart_archive')],
@@ -181,7 +185,11 @@ export const helmRelease: ModuleDefinition = {
         lifecycle: nested({
           precondition: conditions([
             {
-              condition: isLocalOrPinned(local('chart_files'), local('chart_archive'), variable('chart_version')),
+              condition: isLocalOrPinned(
+                local('chart_files'),
+                local('chart_archive'),
+                isPinned(local('chart_path'), variable('chart_version')),
+              ),
               message: `chart_version ${PINNED_VERSION.message}`,
             },
             {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { atomicByDefault } from '../helm/atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues } from '../helm/manifest-chart';
 import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from '../helm/rules';
 import { and, call, every, get, loop, not, object, op, ref, template, type Expr } from '../terraform/expression';
@@ -62,20 +63,36 @@ export const secretManifest: ModuleDefinition = {
     },
     ...secretVariables('manifests', object({})),
     wait: {
-      description: 'Whether to wait until built-in kinds are ready, and at destroy until every object is gone.',
+      description:
+        'Whether to wait until built-in kinds are ready, and at destroy until every object is gone. Without it, a ' +
+        'failed apply is not undone.',
       type: types.bool,
       default: true,
     },
     timeout: { description: 'How many seconds to wait.', type: types.number, default: 300 },
-    take_ownership: { description: 'Whether to adopt objects that exist already.', type: types.bool, default: false },
+    take_ownership: {
+      description:
+        'Whether to adopt objects that exist already. With it, a failed apply is not undone, which would delete them.',
+      type: types.bool,
+      default: false,
+    },
+    force_update: {
+      description:
+        'Whether an upgrade replaces objects instead of patching them. That restores an edited custom resource, and ' +
+        'drops what others have added to an object, such as finalizers.',
+      type: types.bool,
+      default: false,
+    },
   },
   main: releaseBlocks(
     {
       chart: template(ref('path.module'), '/chart'),
-      values: [manifestValues(manifests, OPENER)],
+      values: [manifestValues(manifests, OPENER, variable('take_ownership'), variable('force_update'))],
       wait: variable('wait'),
       timeout: variable('timeout'),
       take_ownership: variable('take_ownership'),
+      force_update: variable('force_update'),
+      atomic: atomicByDefault(variable('wait'), variable('take_ownership')),
       max_history: MANIFEST_HISTORY,
       replace: true,
     },

@@ -51,6 +51,9 @@ test.each<[string, object, string]>([
     { values: { env: [password] }, set: [{ name: 'environment' }, { name: 'env[1]', value: 'a' }] },
     'set[1] would be overwritten by values.env',
   ],
+  ['a URL that pins nothing', { chart: 'https://example.com/latest' }, 'version must be one exact version'],
+  ['an OCI tag that is no version', { chart: 'oci://example.com:5000/a:latest' }, 'version must be one exact version'],
+  ['a dependency without an address', { dependsOn: [{}] }, 'dependsOn must be a list of resources'],
   ['a revision of 0', { revision: 0 }, 'revision must be a whole number'],
 ])('refuses %s', (_, props, message) => {
   expect(() => synthesized(props)).toThrow(`test/app: ${message}`);
@@ -67,6 +70,31 @@ test('refuses two writers of one release, unless they use different providers', 
   new HelmRelease(stack, 'one', { name: 'a', chart: ECHO, namespace: 'default' });
   new SecretManifest(stack, 'two', { ...props, provider: new HelmProvider(stack, 'other', { alias: 'other' }) });
   expect(() => new SecretManifest(stack, 'three', props)).toThrow('name is also the release of test/one');
+});
+
+test.each([
+  { chart: 'https://example.com/a-1.2.3.tgz?raw=true' },
+  { chart: 'oci://example.com/a:1.2.3' },
+  { chart: `oci://example.com/a@sha256:${'a'.repeat(64)}` },
+  { chart: `a@sha256:${'a'.repeat(64)}`, repository: 'oci://example.com' },
+])('$chart needs no version', (props) => {
+  expect(synthesized(props).release).toMatchObject(props);
+});
+
+test('refuses another logical ID, which the guards would not follow', () => {
+  const { resource } = new HelmRelease(helmStack(), 'app', { name: 'app', chart: ECHO, values: { password } });
+  expect(() => resource.overrideLogicalId('x')).toThrow('test/app: resource cannot get another logical ID');
+});
+
+test.each([
+  [{}, true],
+  [{ atomic: false }, false],
+  [{ wait: false }, false],
+  [{ takeOwnership: true }, false],
+  [{ takeOwnership: true, atomic: true }, true],
+  [{ values: {} }, undefined],
+])('with %j, atomic is %s', (props, atomic) => {
+  expect(synthesized(props).release.atomic).toBe(atomic);
 });
 
 test('a release without secrets needs no version and no guard', () => {
@@ -90,7 +118,7 @@ describe('the revision', () => {
   const changes: [string, unknown][] = [
     ...Object.entries(PLAIN_ARGUMENTS).map(([prop, type]): [string, unknown] => [
       prop,
-      ['replace', 'resetValues'].includes(prop) ? false : SAMPLES[type],
+      ['atomic', 'replace', 'resetValues'].includes(prop) ? false : SAMPLES[type],
     ]),
     ['namespace', 'other'],
     ['createNamespace', true],

@@ -45,6 +45,35 @@ test('a reference is neither read nor passed on unasked', () => {
   expect(() => release(FILE, {})).toThrow('at values.db.password refers to a secret. Set resolveReferences');
 });
 
+describe('in values', () => {
+  const REFERENCE = 'ref+vault://secret/db#/password';
+  const values = { env: [{ name: 'P', value: REFERENCE }] };
+
+  test('a reference is read as in a file', () => {
+    const inline = release('', { resolveReferences: true, values });
+    expect(inline).toEqual(release(JSON.stringify(values)));
+    expect(JSON.stringify(inline)).not.toContain('ref+');
+  });
+
+  test('a reference stays text on request', () => {
+    expect(release('', { resolveReferences: false, values }).values[0]).toContain(REFERENCE);
+  });
+
+  test.each([
+    [{ values }, 'values.env[0].value refers to a secret. Set resolveReferences'],
+    [{ values: { url: 'db://{{resolve:secretsmanager:db}}@host' } }, 'values.url refers to a secret'],
+    [{ values: { a: { [REFERENCE]: 1 } } }, 'values.a has a reference in a key'],
+    [{ resolveReferences: true, set: [{ name: 'a', value: REFERENCE }] }, 'set[0].value refers to a secret. Move it'],
+    [{ setList: [{ name: 'a', value: [REFERENCE] }] }, 'setList[0].value[0] refers to a secret'],
+  ])('%j is refused', (props, message) => {
+    expect(() => release('', props)).toThrow(`test/app: ${message}`);
+  });
+
+  test.each(['href+app://x', 'write ref+vault:// first', '{{resolve:name}}'])('%s stays text unasked', (text) => {
+    expect(release('', { values: { text } }).values[0]).toContain(text);
+  });
+});
+
 test('referenceOptions reach the references', () => {
   const content = 'a: ref+vault://teams/kv/db#/password';
   const { reads } = release(content, { resolveReferences: true, referenceOptions: { vaultMounts: ['teams/kv'] } });

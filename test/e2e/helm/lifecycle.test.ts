@@ -78,7 +78,8 @@ suite('a release keeps its secrets', ['tools'], () => {
     await expectSecrets();
   });
 
-  test('through a new version of the chart', async () => {
+  test('through a new version of the chart, which 1.1 does not pin', async () => {
+    expect(await change({ version: '1.1' }).refused()).toContain('Planned version is different');
     change({ version: '1.1.0' });
     await apply();
     await expectSecrets();

@@ -1,10 +1,15 @@
 import { join } from 'node:path';
+import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { TerraformVariable } from 'cdktf';
+import { SecretValue } from 'cdktf-secrets';
+import { HelmRelease } from 'cdktf-secrets/helm';
 import { copyOfEcho, echoed, edit, helm } from '../../helm/echo';
 import { Cluster } from '../../support/cluster';
 import { suite } from '../../support/tools';
 import type { Toolset } from '../../support/toolsets';
 import { Workspace } from '../../support/workspace';
 import { secretVariables } from '../parity/root-module';
+import { chartRepository } from './chart-repository';
 
 const MARKER = 'MARKER-helm-module-Zq8x';
 const REPAIR = '-replace=module.app.terraform_data.revision';
@@ -60,6 +65,39 @@ suite('the module helm-release', ['tools'], () => {
     workspace.write('chart/logo.png', Buffer.from([0, 255]));
     expect(await workspace.plan()).toHaveProperty(['module.app.helm_release.this'], 'update');
     expect(workspace.leaks(MARKER)).toEqual([]);
+  });
+
+  test("takes an archive's URL and timeouts, as does the construct in HCL, which shows no digest of a token", async () => {
+    const repository = await chartRepository(['echo'], ['1.0.0']);
+    const chart = `${repository.url}/echo-1.0.0.tgz`;
+    const call = `module "app" {
+      source   = "./modules/helm-release"
+      name     = "url-module"
+      chart    = "${chart}"
+      timeouts = { create = "5m" }
+      values   = { word = "{{secret:word}}" }
+      secrets  = { word = var.word }
+      revision = 1
+    }`;
+    const workspace = new Workspace({ env: cluster.env }).write('main.tf', `${call}\n`).synth((stack) => {
+      new HelmProvider(stack, 'helm');
+      const word = SecretValue.fromToken(new TerraformVariable(stack, 'word', { sensitive: true }).stringValue);
+      new HelmRelease(stack, 'app', { name: 'url-construct', chart, timeouts: { create: '5m' }, values: { word } });
+    }, 'hcl');
+    try {
+      workspace.variables = { word: MARKER };
+      await workspace.succeed('apply', '-auto-approve');
+      for (const name of ['url-module', 'url-construct']) expect(await echoed(cluster, name)).toEqual({ word: MARKER });
+      const releases = workspace.state().resources.filter(({ type }: any) => type === 'helm_release');
+      expect(releases.map(({ instances }: any) => instances[0].attributes.timeouts.create)).toEqual(['5m', '5m']);
+
+      workspace.variables = { word: 'other' };
+      const plan = await workspace.succeed('plan');
+      expect(plan).toMatch(/app_Delivery_\w+ must be replaced/);
+      expect(plan).not.toMatch(/[0-9a-f]{64}/);
+    } finally {
+      await repository.stop();
+    }
   });
 
   test('refuses a provider that stores the rendered objects', async () => {

@@ -6,6 +6,7 @@
   {{- if not (and .apiVersion .kind (.metadata).name) -}}
     {{- fail (printf "manifests[%d] must have apiVersion, kind and metadata.name." $position) -}}
   {{- end -}}
+  {{- include "refuseUnpatchable" (dict "manifest" $manifest "root" $) -}}
   {{- /* A copy, because the values are stored with the release. */ -}}
   {{- $node := dict "given" $given "value" (toJson $manifest | fromJson) -}}
   {{- if and (eq .apiVersion "v1") (eq .kind "Secret") }}{{ include "encodeSecret" $node }}{{ end }}
