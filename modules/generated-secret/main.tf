@@ -164,7 +164,11 @@ resource "terraform_data" "protection" {
 
 locals {
   # Unknown until a write is done, which keeps the read below from seeing the old value.
-  locator = terraform_data.written.id == "" ? null : vault_kv_secret_v2.entry.metadata.version
+  locator = (
+    [terraform_data.written, terraform_data.revisions][0].id == ""
+    ? null
+    : vault_kv_secret_v2.entry.metadata.version
+  )
 }
 
 # Not vault_kv_secret_v2, which cannot read a secret in which any field is not text.

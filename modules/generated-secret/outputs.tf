@@ -2,24 +2,21 @@
 
 output "revision" {
   description = "Changes whenever the value does. Give it to each consumer as its revision."
-  value = (
-    parseint(
-      substr(
-        sha256(jsonencode([
-          terraform_data.written.id,
-          (
-            terraform_data.written.id == ""
-            ? null
-            : "${vault_kv_secret_v2.entry.metadata.created_time}/${vault_kv_secret_v2.entry.metadata.deletion_time}"
-          ),
-        ])),
-        0,
-        11,
-      ),
-      16,
-    ) +
-    1
-  )
+  value = parseint(
+    substr(
+      sha256(jsonencode([
+        [terraform_data.written, terraform_data.revisions][0].id,
+        (
+          terraform_data.written.id == ""
+          ? null
+          : "${vault_kv_secret_v2.entry.metadata.created_time}/${vault_kv_secret_v2.entry.metadata.deletion_time}"
+        ),
+      ])),
+      0,
+      11,
+    ),
+    16,
+  ) + 1
 }
 
 output "value" {

@@ -1,5 +1,5 @@
 import { createProgram, RULE_IDS } from '../../src/cli/program';
-import { MODULES } from '../../src/modules';
+import { MODULES_AND_SUBMODULES } from '../../src/modules';
 import { expr, knownText, type Expr } from '../../src/terraform/expression';
 import { print } from '../../src/terraform/print';
 import type { Export } from './public-api';
@@ -50,7 +50,7 @@ function typeLines(path: string, type: Expr, required: boolean): string[] {
 }
 
 function moduleLines(): string[] {
-  return MODULES.flatMap(({ name, variables, outputs }) => {
+  return MODULES_AND_SUBMODULES.flatMap(({ name, variables, outputs }) => {
     // A variable is a subject of its own for its fields, and a part of the module's for being required.
     const inputs = Object.entries(variables).flatMap(([key, variable]) => [
       `module ${name}: variable ${key}${variable.secret ? ', ephemeral' : ''}` +

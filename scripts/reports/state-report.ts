@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { Testing } from 'cdktf';
 import { addExampleStacks } from '../../examples/all-stacks';
-import { MODULES } from '../../src/modules';
+import { MODULES_AND_SUBMODULES } from '../../src/modules';
 import { bodyToJson, type Block } from '../../src/terraform/body';
 
 type Json = Record<string, unknown>;
@@ -49,7 +49,7 @@ function stackLines(): string[] {
 
 function moduleLines(): string[] {
   const json = ({ body }: Block): Json => bodyToJson(body, new Set());
-  return MODULES.flatMap(({ name, main }) => {
+  return MODULES_AND_SUBMODULES.flatMap(({ name, main }) => {
     const blocks = (type: string): Block[] => main.filter(({ header }) => header[0] === type);
     const resources = blocks('resource').map((block): [string, Json] => [block.header.slice(1).join('.'), json(block)]);
     return lines(`module ${name}`, resources, Object.assign({}, ...blocks('locals').map(json)));

@@ -34,6 +34,8 @@ export interface ModuleDefinition {
   readonly variables: Readonly<Record<string, Variable>>;
   readonly main: readonly Block[];
   readonly outputs: Readonly<Record<string, Output>>;
+  /** By their folder. Each one's name is the path from modules/. */
+  readonly submodules?: Readonly<Record<string, ModuleDefinition>>;
   /** Further files, by their path in the module. */
   readonly files?: Readonly<Record<string, string>>;
 }

@@ -11,7 +11,7 @@ import { kubernetesDestination } from '../stores/kubernetes';
 import { NOT_BLANK } from '../stores/store';
 import { VAULT_PATH, vaultDestination } from '../stores/vault';
 import type { Destination } from '../stores/write';
-import { call, entries, op, or } from '../terraform/expression';
+import { after, call, entries, get, op, or } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { types, validate, variable, type Output, type Variable } from './definition';
 import { annotationKey, metadataVariables } from './secret-resource';
@@ -136,8 +136,7 @@ export const OTHER_STORES: Record<string, StoreModule> = {
     outputs: ({ written, version }) => ({
       name: {
         description: "The Secret's name. Whatever uses it is applied after the Secret.",
-        value: name,
-        dependsOn: [written],
+        value: after(name, [get(written, 'id')]),
       },
       pod_annotations: {
         description: 'Annotations for a pod template. They change with the value, which rolls the pods.',

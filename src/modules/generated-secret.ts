@@ -16,7 +16,6 @@ import { nested, noted, type Block } from '../terraform/body';
 import { and, call, expr, get, object, op, or, ref, template, when, type Expr } from '../terraform/expression';
 import { local, types, validate, variable, type ModuleDefinition, type Output, type Variable } from './definition';
 import { OTHER_STORES, VAULT_STORE, type StoreModule } from './generated-secret-stores';
-import { renderModule } from './render';
 
 const NAME = 'generated-secret';
 
@@ -175,13 +174,7 @@ export const generatedSecret: ModuleDefinition = {
       submodules.map(([folder, { title }]) => `- [\`${NAME}/${folder}\`](${folder}/README.md): ${title}`).join('\n'),
     ].join('\n\n'),
   ),
-  files: Object.fromEntries(
-    submodules.flatMap(([folder, store]) => {
-      const description = `${opening(store)} Its source is \`modules/${NAME}/${folder}\`.`;
-      return Object.entries(renderModule(definition(store, description))).map(([path, text]) => [
-        `${folder}/${path}`,
-        text,
-      ]);
-    }),
+  submodules: Object.fromEntries(
+    submodules.map(([folder, store]) => [folder, { ...definition(store, opening(store)), name: `${NAME}/${folder}` }]),
   ),
 };

@@ -18,3 +18,5 @@ export const MODULES: readonly ModuleDefinition[] = [
   secretManifest,
   tokenFile,
 ];
+
+export const MODULES_AND_SUBMODULES = MODULES.flatMap((module) => [module, ...Object.values(module.submodules ?? {})]);

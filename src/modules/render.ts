@@ -15,12 +15,16 @@ export function renderModule(module: ModuleDefinition): Record<string, string> {
     required_version: REQUIRED_VERSION,
     required_providers: providers.length > 0 ? nested(Object.fromEntries(providers)) : undefined,
   };
+  const nestedFiles = Object.entries(module.submodules ?? {}).flatMap(([folder, submodule]) =>
+    Object.entries(renderModule(submodule)).map(([path, text]) => [`${folder}/${path}`, text]),
+  );
   return {
     'main.tf': file(module.main),
     'variables.tf': file(Object.entries(module.variables).map(variableBlock)),
     'outputs.tf': file(Object.entries(module.outputs).map(outputBlock)),
     'versions.tf': file([{ header: ['terraform'], body: terraform }]),
     'README.md': readme(module),
+    ...Object.fromEntries(nestedFiles),
     ...module.files,
   };
 }
@@ -68,7 +72,7 @@ function readme({ name, description, providers, variables, outputs }: ModuleDefi
     `<!-- ${NOTICE} -->`,
     `# ${name}`,
     description,
-    `A complete root module is in \`examples/modules/${name}\` of the repository.`,
+    `A complete root module is in \`examples/modules/${name.split('/')[0]}\` of the repository.`,
     '## Requirements',
     markdownTable([
       ['Name', 'Version'],

@@ -62,27 +62,32 @@ export class AwsReadPolicy {
     const partition = checks.optionalText('partition', PARTITION) ?? 'aws';
     const account = checks.optionalText('account', ACCOUNT) ?? '*';
     const fallback = checks.optionalText('region', AWS_REGION) ?? '*';
-    const arnOf = ({ entry }: Read): Expr => {
+    const arnsOf = ({ entry }: Read): Expr[] => {
       const [name = '', region] = entry.place;
       const arn = (resource: Term): Expr =>
         asArn(name, () =>
           template('arn:', partition, `:${entry.store.id}:`, region ?? fallback, ':', account, ':', resource),
         );
-      if (entry.store === SSM) return arn(parameterResource(name));
+      if (entry.store === SSM) return [arn(parameterResource(name))];
       // A secret's ARN ends in six random characters, which an ARN from a user may lack.
-      const isPartial = knownText(name)?.startsWith('arn:') && !/-[A-Za-z0-9]{6}$/.test(knownText(name) ?? '');
-      return isPartial ? template(name, '-??????') : arn(template('secret:', name, '-??????'));
+      const known = knownText(name);
+      if (!known?.startsWith('arn:')) return [arn(template('secret:', name, '-??????'))];
+      const mayBeComplete = /-[A-Za-z0-9]{6}$/.test(known);
+      return [...(mayBeComplete ? [template(name)] : []), template(name, '-??????')];
     };
     const allow = (action: string, when: (read: Read) => unknown): AwsPolicyStatement => {
       const resources = covered
         .filter(when)
-        .map(arnOf)
+        .flatMap(arnsOf)
         .map((arn) => knownText(arn) ?? token(arn));
       return { effect: 'Allow', actions: [action], resources: [...new Set(resources)].sort() };
     };
     const statements = [
       allow('secretsmanager:GetSecretValue', ({ entry }) => entry.store === SECRETS_MANAGER),
-      allow('secretsmanager:ListSecretVersionIds', ({ looksUpVersion }) => looksUpVersion),
+      allow(
+        'secretsmanager:ListSecretVersionIds',
+        ({ entry, looksUpVersion }) => entry.store === SECRETS_MANAGER && looksUpVersion,
+      ),
       allow('ssm:GetParameter', ({ entry }) => entry.store === SSM),
       { effect: 'Allow', actions: ['kms:Decrypt'], resources: options?.kmsKeyArns ?? [] },
     ];

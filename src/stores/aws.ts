@@ -26,6 +26,7 @@ export function awsStore(id: string): Store {
     id,
     provider: 'aws',
     requirement: { source: 'hashicorp/aws', version: '>= 6.46.0, < 7.0.0' },
+    defaulted: 'region',
     install: 'npm install @cdktf/provider-aws, then new AwsProvider(...)',
   };
 }

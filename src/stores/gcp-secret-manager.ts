@@ -33,6 +33,7 @@ export const GCP: Store = {
   provider: 'google',
   requirement: { source: 'hashicorp/google', version: '>= 7.33.0, < 8.0.0' },
   lowestVersion: '7.33.0',
+  defaulted: 'project',
   install: 'npm install @cdktf/provider-google, then new GoogleProvider(...)',
 };
 

@@ -1,5 +1,6 @@
 import type { Check } from '../terraform/body';
 import {
+  after,
   and,
   call,
   entries,
@@ -23,6 +24,8 @@ import { confirmedWrite, settled, type Confirmed, type Destination } from './wri
 // The recipe that GeneratedSecret and the generated-secret module share.
 
 export const RANDOM = { source: 'hashicorp/random', version: '>= 3.9.0, < 4.0.0' };
+
+export const REVISIONS = 'revisions';
 
 /** Each revision leaves a record in state. */
 export const MAX_REVISION = 1000;
@@ -90,9 +93,9 @@ export function generate(blocks: Blocks, destination: Destination, request: Gene
       message: `${prefix}the ${name} changed, which needs a new value. Raise revision to make one, or undo the change.`,
     })),
   ];
-  blocks.resource(
+  const revisions = blocks.resource(
     'terraform_data',
-    'revisions',
+    REVISIONS,
     {
       count: revision,
       depends_on: [stored.written],
@@ -101,11 +104,14 @@ export function generate(blocks: Blocks, destination: Destination, request: Gene
     'One record for each revision so far. A last record that is older than the write, or than the entry, shows that ' +
       'the provider is about to send a new value although revision has not risen.',
   );
+  // Whatever uses the value waits for the checks too, so that -target on a consumer does not leave them out.
+  const written = after(stored.written, [revisions]);
   return {
     ...stored,
+    written,
     // A provider's plan may show the old version where the apply makes a new one.
-    locator: settled(stored.written, stored.locator),
-    version: revisionOf([get(stored.written, 'id'), settled(stored.written, stored.current)]),
+    locator: settled(written, stored.locator),
+    version: revisionOf([get(written, 'id'), settled(stored.written, stored.current)]),
   };
 }
 

@@ -95,7 +95,7 @@ export class GeneratedSecret extends SecretWriter {
           shared.locator,
         );
         const value = support.local(this.node.id, call('sensitive', read));
-        readsOf(support).push({ entry });
+        readsOf(support).push({ entry, isReadBack: true, looksUpVersion: support === owner });
         return { label: entry.label, value, version: ['generated', shared.version], checks: [stillHeld(entry, value)] };
       },
     };

@@ -22,10 +22,10 @@ export interface InfisicalOptions extends InfisicalLocation {
   /** The secret's name. */
   readonly name: string;
   /**
-   * A whole number of 1 or more. With it, the secret is delivered again only when it is raised. Give it for a
+   * A whole number of 1 or more. Raise it to deliver the secret again. Give it for a
    * secret whose value refers to other secrets: their rotation leaves its own version as it is.
    *
-   * @default - the secret's version is followed, so a rotation lands with the next apply
+   * @default - only a new version of the secret is delivered
    */
   readonly revision?: number;
 }
@@ -85,9 +85,9 @@ export function infisicalSource(given: InfisicalOptions): SecretSource {
   const options = new Options('SecretValue.infisical', given, known);
   const place = { name: options.text('name', INFISICAL_NAME), ...infisicalFolder(options) };
   const revision = options.revision();
-  const source = storeSource(infisicalEntry(place, options.provider(INFISICAL)), [!revision], (blocks) => {
-    return revision ? { value: get(open(blocks, place), 'value'), version: null } : readCurrent(blocks, place);
-  });
+  const source = storeSource(infisicalEntry(place, options.provider(INFISICAL)), [], (blocks) =>
+    readCurrent(blocks, place),
+  );
   return withRevision(source, revision);
 }
 

@@ -1,3 +1,4 @@
+import { cleanVaultId } from '../azure/identifiers';
 import { VAULT_ID } from '../azure/rules';
 import type { RevisionOptions } from '../secret-value';
 import { conditions, nested } from '../terraform/body';
@@ -69,7 +70,7 @@ export function keyVaultSource(given: AnyOptions, vaultName?: string): SecretSou
   options.demandVersionOrRevision();
   const pinned = options.optionalText('version', VERSION);
   const source = storeSource(keyVaultEntry(vault, name, options.provider(KEY_VAULT)), [pinned ?? null], (blocks) => ({
-    value: read(blocks, byName ? lookUp(blocks, vault) : vault, name, pinned),
+    value: read(blocks, byName ? lookUp(blocks, vault) : cleanVaultId(vault), name, pinned),
     version: pinned ?? null,
   }));
   return withRevision(source, options.revision());
@@ -107,9 +108,10 @@ export function checkedKeyVaultDestination(given: KeyVaultLocation): Destination
   return keyVaultDestination(vaultId, options.text('name', KEY_VAULT_SECRET_NAME), options.provider(KEY_VAULT));
 }
 
-export function keyVaultDestination(vaultId: Expr, name: Expr, provider?: Entry['provider']): Destination {
+export function keyVaultDestination(givenId: Expr, name: Expr, provider?: Entry['provider']): Destination {
+  const vaultId = cleanVaultId(givenId);
   return {
-    entry: keyVaultEntry(vaultId, name, provider),
+    entry: keyVaultEntry(givenId, name, provider),
     // The provider replaces the secret when these change in case alone.
     settings: [vaultId, name],
     noOverwrite: 'Delete the secret first, or use another name. An import would put its value into state.',

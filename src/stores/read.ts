@@ -1,7 +1,8 @@
+import { codeOf } from '../terraform/argument';
 import { call, knownText, type Expr, type Term } from '../terraform/expression';
 import type { StackSupport } from '../terraform/stack-support';
 import { bind, type BoundSecret, type SecretSource, type SourceCheck } from '../value/source';
-import { entryKey, identityOf, stackBlocks } from './stack-blocks';
+import { entryKey, stackBlocks } from './stack-blocks';
 import type { Blocks, Entry } from './store';
 
 /** What a store's blocks give. */
@@ -20,8 +21,8 @@ export interface Reading {
 export interface Read {
   readonly entry: Entry;
   readonly looksUpVersion?: boolean;
-  /** The entry's `entryKey` as JSON, unless the read waits for the entry's writer. */
-  readonly unorderedKey?: string;
+  /** Whether it waits for the entry's writer. */
+  readonly isReadBack?: boolean;
 }
 
 export function readsOf(support: StackSupport): Read[] {
@@ -37,12 +38,12 @@ export function storeSource(
   return {
     bind(support) {
       const key = entryKey(support.cdktfStack, entry);
-      return support.once([readableId(entry), key, identityOf(support.cdktfStack, selector)], (id) => {
+      return support.once([readableId(entry), key, selector.map((part) => codeOf(support, part))], (id) => {
         const reading = read(
           stackBlocks(support, entry, (name) => `${id}-${name}`),
           support,
         );
-        readsOf(support).push({ entry, looksUpVersion: reading.looksUpVersion, unorderedKey: JSON.stringify(key) });
+        readsOf(support).push({ entry, looksUpVersion: reading.looksUpVersion });
         return bound(support, entry, reading);
       });
     },

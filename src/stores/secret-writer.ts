@@ -3,15 +3,19 @@ import { Construct } from 'constructs';
 import { ANNOTATION_PREFIX, MAX_ANNOTATION_NAME } from '../kubernetes/secret-resource';
 import { codeOf, token } from '../terraform/argument';
 import type { Checks } from '../terraform/checks';
-import { after, call, expr, get, knownText, type Expr, type Term } from '../terraform/expression';
+import { Resource } from '../terraform/elements';
+import { after, call, expr, get, knownText, op, template, type Expr, type Term } from '../terraform/expression';
+import { memo } from '../terraform/memo';
 import { shortHash, StackSupport } from '../terraform/stack-support';
 import { revisionOf } from '../value/revision';
+import { REVISIONS } from './generate';
 import { KUBERNETES } from './kubernetes';
+import { mayBeSame } from './overlap';
 import { readsOf } from './read';
 import { SecretDestination } from './secret-destination';
 import { entryKey, stackBlocks } from './stack-blocks';
 import type { Blocks, Entry } from './store';
-import { ATTEMPT, ENTRY, type Confirmed, type Destination, type Folder } from './write';
+import { ATTEMPT, ENTRY, WRITTEN, type Confirmed, type Destination, type Folder } from './write';
 
 /** What `GeneratedSecret` and `PushSecret` both take. */
 export interface SecretWriterProps {
@@ -52,7 +56,7 @@ export interface WriteContext {
 
 /** Writes to a store with write-only arguments. */
 export abstract class SecretWriter extends Construct {
-  /** The resources that send a value, one for each entry. Put them into `dependsOn` to wait for the write. */
+  /** For each entry, the resource that sends its value and the one that checks the write. Wait for them with `dependsOn`. */
   readonly resources: TerraformResource[] = [];
 
   private readonly props: SecretWriterProps;
@@ -60,6 +64,8 @@ export abstract class SecretWriter extends Construct {
 
   protected constructor(scope: Construct, id: string, props: SecretWriterProps) {
     super(scope, id);
+    if (typeof props !== 'object' || props === null)
+      throw new Error(`${this.node.path}: props with a destination are required.`);
     this.props = props;
   }
 
@@ -89,10 +95,8 @@ export abstract class SecretWriter extends Construct {
     keys: readonly Term[],
     recipe: (blocks: Blocks, context: WriteContext) => T,
   ): T {
-    const { overwrite = false, protect = false, dependsOn } = this.props;
-    for (const [prop, flag] of Object.entries({ overwrite, protect })) {
-      checks.require(prop, typeof flag === 'boolean', 'must be true or false, not a token.');
-    }
+    const overwrite = checks.flag('overwrite', this.props.overwrite);
+    const protect = checks.flag('protect', this.props.protect);
     if (overwrite && destination.noOverwrite) {
       checks.fail('overwrite', `is not possible with this store's provider. ${destination.noOverwrite}`);
     }
@@ -104,9 +108,10 @@ export abstract class SecretWriter extends Construct {
 
     // Every other resource of the recipe waits for this one.
     const attempt = scope.node.findChild(ATTEMPT) as TerraformResource;
-    attempt.dependsOn = dependsOn?.map(dependable);
+    attempt.dependsOn = [this.owner(entry), ...(checks.dependsOn(this.props.dependsOn) ?? [])].map(dependable);
     checks.enforce([attempt]);
-    this.resources.push(scope.node.findChild(ENTRY) as TerraformResource);
+    const last = scope.node.tryFindChild(REVISIONS) ?? scope.node.findChild(WRITTEN);
+    this.resources.push(scope.node.findChild(ENTRY) as TerraformResource, last as TerraformResource);
     if (entry.store === KUBERNETES) {
       let exposed: WrittenKubernetesSecret | undefined;
       this.kubernetes = () => (exposed ??= this.expose(entry, keys, get(result.written, 'id')));
@@ -120,13 +125,47 @@ export abstract class SecretWriter extends Construct {
     const rival = support.claim(entry.store === KUBERNETES ? this.secretKey(entry) : key, this);
     const label = knownText(entry.label) ?? 'the entry';
     if (rival) checks.fail('destination', `is ${label}, which ${rival.node.path} writes too. Keep one writer.`);
-    const message =
-      `${this.node.path}: this stack also reads ${label} as a source, which would give the value from before the ` +
-      "write. Use the GeneratedSecret's value, or the SecretValue that is pushed.";
-    const text = JSON.stringify(key);
-    this.node.addValidation({
-      validate: () => (readsOf(support).some((read) => read.unorderedKey === text) ? [message] : []),
-    });
+    const writers = support.once(['writers'], (): [Entry, SecretWriter][] => []);
+    const earlier = writers.length;
+    writers.push([entry, this]);
+    const isSame = (other: Entry): boolean => mayBeSame(support.cdktfStack, entry, other);
+    const apart = 'If it is in another region, project or account, say so with that option or a provider alias.';
+    // The providers' own regions and projects are known only once the stack is complete.
+    const validate = (): string[] => [
+      ...(entry.store.defaulted ? writers.slice(0, earlier) : [])
+        .filter(([other]) => isSame(other))
+        .map(([, { node }]) => `${this.node.path}: destination is ${label}, which ${node.path} writes too. ${apart}`),
+      ...(readsOf(support).some((read) => !read.isReadBack && isSame(read.entry))
+        ? [
+            `${this.node.path}: this stack also reads ${label} as a source, which would give the value from before ` +
+              `the write. Use the GeneratedSecret's value, or the SecretValue that is pushed. ${apart}`,
+          ]
+        : []),
+    ];
+    this.node.addValidation({ validate });
+  }
+
+  /**
+   * A record whose address follows the entry, so that it outlives a renamed construct. Terraform would delete the
+   * entry for the old name and write it for the new one, in no fixed order.
+   */
+  private owner(entry: Entry): TerraformResource {
+    const support = StackSupport.of(this);
+    const path = this.node.path.slice(support.cdktfStack.node.path.length + 1);
+    const body = memo(path, undefined, (kept) => [
+      {
+        condition: op(kept, '==', path),
+        message: template(
+          `${this.node.path}: `,
+          entry.label,
+          ' belongs to the construct ',
+          kept,
+          ', and a new name could delete it. Keep the old ID, or move its resources in state and remove this one from state.',
+        ),
+      },
+    ]);
+    const key = ['owner', entryKey(support.cdktfStack, entry)];
+    return support.once(key, (id) => new Resource(support, id, { type: 'terraform_data', body }));
   }
 
   /** As a KubernetesSecret claims it. */
@@ -141,8 +180,7 @@ export abstract class SecretWriter extends Construct {
     written: Expr,
   ): WrittenKubernetesSecret {
     const text = (term: Term): string => knownText(term) ?? token(term);
-    const shared = (what: string, term: Term): string =>
-      token(StackSupport.of(this).shareable(this, what, term));
+    const shared = (what: string, term: Term): string => token(StackSupport.of(this).shareable(this, what, term));
     const known = knownText(name);
     const fits = known !== undefined && known.length <= MAX_ANNOTATION_NAME;
     const annotation = ANNOTATION_PREFIX + (fits ? known : shortHash(known ?? codeOf(this, name)));

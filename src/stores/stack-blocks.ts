@@ -1,15 +1,7 @@
-import {
-  Annotations,
-  DefaultTokenResolver,
-  StringConcat,
-  Tokenization,
-  type TerraformProvider,
-  type TerraformStack,
-} from 'cdktf';
+import { Annotations, type TerraformProvider, type TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
-import { codeOf, token } from '../terraform/argument';
+import { codeOf } from '../terraform/argument';
 import { DataSource, Ephemeral, Resource } from '../terraform/elements';
-import { expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import type { Blocks, Entry, Store } from './store';
 
@@ -61,23 +53,7 @@ function warnOfOldPin(provider: TerraformProvider, { provider: name, lowestVersi
   );
 }
 
-/** The code of `terms`, with the other stacks that it refers to: two stacks may each have a resource of one name. */
-export function identityOf(stack: TerraformStack, terms: readonly Term[]): string[] {
-  const strangers = new Set<string>();
-  const resolver = new DefaultTokenResolver(new StringConcat());
-  const resolveToken = resolver.resolveToken.bind(resolver);
-  resolver.resolveToken = (inner, ...rest) => {
-    const { originStack } = inner as { originStack?: TerraformStack };
-    if (originStack && originStack !== stack) strangers.add(originStack.node.path);
-    return resolveToken(inner, ...rest);
-  };
-  for (const term of terms) {
-    if (expr(term).kind !== 'literal') Tokenization.resolve(token(term), { scope: stack, resolver, preparing: false });
-  }
-  return [...terms.map((term) => codeOf(stack, term)), ...strangers];
-}
-
 /** Equal for two mentions of one entry in a stack. */
 export function entryKey(stack: TerraformStack, { store, provider, place }: Entry): unknown[] {
-  return [store.id, provider?.alias, ...identityOf(stack, place)];
+  return [store.id, provider?.alias, ...place.map((part) => codeOf(stack, part))];
 }

@@ -21,6 +21,8 @@ export interface Store {
   readonly requirement: ProviderRequirement;
   /** Older versions lack blocks that the store needs, and a prebuilt package may pin one of them. */
   readonly lowestVersion?: string;
+  /** The provider's argument that fills in the second part of a place, where that is null. */
+  readonly defaulted?: 'region' | 'project';
   /** How a stack gets the provider. */
   readonly install: string;
 }

@@ -56,6 +56,7 @@ export interface Folder {
 
 export const ENTRY = 'entry';
 export const ATTEMPT = 'attempt';
+export const WRITTEN = 'written';
 
 /** `value`, but unknown in a plan that makes `resource`, so that nothing acts on what the apply will change. */
 export function settled(resource: Expr, value: Term): Expr {
@@ -72,7 +73,7 @@ export interface WriteRequest {
   readonly revision: (attempt: Expr) => Term;
   readonly overwrite: Expr;
   readonly protect: boolean;
-  /** Whether someone else's write fails the plan. */
+  /** Whether someone else's write fails a plan that has no write of its own. */
   readonly refuseOutsideChange: boolean;
 }
 
@@ -120,7 +121,7 @@ export function confirmedWrite(blocks: Blocks, destination: Destination, request
     ...(watches ? [unchanged(prefix, label, get(kept, 'version'), stored.current)] : []),
   ];
   const written = record(
-    'written',
+    WRITTEN,
     'Notes which plan finished the write. A provider may save the revision of an update that failed, and then ' +
       'send nothing on the retry. That shows here as a later plan than the one that began it.',
     memo(outcome, [get(attempt, 'id'), get(created, 'id')], checks),

@@ -1,6 +1,6 @@
 import { App, TerraformLocal, TerraformVariable } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
-import { AwsReadPolicy } from 'cdktf-secrets/stores';
+import { AwsReadPolicy, GeneratedSecret, SecretDestination } from 'cdktf-secrets/stores';
 import { scratch } from '../support/process';
 import { synthesize } from '../support/synth';
 import { BareProvider, blocksOf, INFISICAL, storesStack, use, VAULT_ID } from './stack';
@@ -123,7 +123,7 @@ describe('AwsReadPolicy', () => {
     expect(JSON.parse(policy.json)).toEqual({
       Version: '2012-10-17',
       Statement: [
-        { Effect: 'Allow', Action: ['secretsmanager:GetSecretValue'], Resource: [ARN, ...followed] },
+        { Effect: 'Allow', Action: ['secretsmanager:GetSecretValue'], Resource: [ARN, `${ARN}-??????`, ...followed] },
         { Effect: 'Allow', Action: ['secretsmanager:ListSecretVersionIds'], Resource: followed },
         { Effect: 'Allow', Action: ['ssm:GetParameter'], Resource: parameters.map((end) => `arn:aws:ssm:${end}`) },
         { Effect: 'Allow', Action: ['kms:Decrypt'], Resource: [key] },
@@ -145,6 +145,14 @@ describe('AwsReadPolicy', () => {
     expect(synthesize(stack).locals.policy).toContain(
       '["${startswith(var.id, "arn:") ? var.id : "arn:aws:secretsmanager:*:*:secret:${var.id}-??????"}"]',
     );
+  });
+
+  test('covers the read of a generated value and of its version', () => {
+    const stack = storesStack();
+    const destination = SecretDestination.awsSecretsManager('made');
+    use(stack, new GeneratedSecret(stack, 'made', { destination, revision: 1 }).value);
+    const actions = AwsReadPolicy.of(stack).statements.flatMap((statement) => statement.actions);
+    expect(actions).toEqual(['secretsmanager:GetSecretValue', 'secretsmanager:ListSecretVersionIds']);
   });
 
   test('fails synth when it would miss a later read', () => {

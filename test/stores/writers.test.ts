@@ -2,6 +2,7 @@ import { TerraformVariable, type TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { KubernetesSecret } from 'cdktf-secrets/kubernetes';
 import { GeneratedSecret, Generator, PushSecret, SecretDestination } from 'cdktf-secrets/stores';
+import { AwsProvider } from '../../examples/providers';
 import { synthesize } from '../support/synth';
 import { BareProvider, blocksOf, INFISICAL, storesStack, use, VAULT_ID } from './stack';
 
@@ -55,6 +56,45 @@ test.each(DESTINATIONS.filter(([, , source]) => source))(
   },
 );
 
+const ARN = 'arn:aws:secretsmanager:eu-west-1:123456789012:secret:db';
+
+test.each<[SecretDestination, string, boolean]>([
+  [awsSecretsManager('db'), 'ref+awssecrets://db?region=eu-west-1', true],
+  [awsSecretsManager('db'), `ref+awssecrets://${ARN}-AbCdEf`, true],
+  [awsSecretsManager('db'), `ref+awssecrets://${ARN}`, true],
+  [awsSecretsManager('db'), 'ref+awssecrets://db?region=us-east-1', false],
+  [awsSecretsManager('db'), 'ref+awssecrets://db-backup', false],
+  [awsSsm('db'), 'ref+awsssm://db', true],
+  [awsSsm('/a/db'), 'ref+awsssm://arn:aws:ssm:eu-west-1:123456789012:parameter/a/db', true],
+  [gcpSecretManager('db'), 'ref+gcpsecrets://any/db', true],
+  [gcpSecretManager('db', { project: 'one' }), 'ref+gcpsecrets://12345/db', true],
+  [gcpSecretManager('db', { project: 'one' }), 'ref+gcpsecrets://two/db', false],
+])('a read in another spelling, case %#, is of the written entry or not', (destination, reference, isSame) => {
+  const stack = storesStack(['google', 'kubernetes']);
+  new AwsProvider(stack, 'aws', { region: 'eu-west-1' });
+  generated(stack, { destination });
+  const synth = expect(() => synthesize(use(stack, SecretValue.parse(reference, { revision: 1 }))));
+  if (isSame) synth.toThrow('this stack also reads');
+  else synth.not.toThrow();
+});
+
+test('a writer with a region and one without may be two of one entry', () => {
+  const stack = storesStack();
+  generated(stack, { destination: awsSsm('/db') });
+  pushed(stack, { destination: awsSsm('db', { region: 'eu-west-1' }), value });
+  expect(() => synthesize(stack)).toThrow('which test/made writes too');
+});
+
+test("a vault's ID reaches the provider in the case that it insists on", () => {
+  const stack = storesStack();
+  const vaultId = VAULT_ID.toLowerCase();
+  generated(stack, { destination: keyVault({ vaultId, name: 'a' }) });
+  use(stack, SecretValue.keyVault({ vaultId, name: 'b', revision: 1 }));
+  for (const mode of ['resource', 'ephemeral'] as const) {
+    expect(blocksOf(stack, mode, 'azurerm_key_vault_secret')[0].key_vault_id).toContain('Microsoft.KeyVault');
+  }
+});
+
 test('a KubernetesSecret is a writer too', () => {
   const stack = storesStack();
   new KubernetesSecret(stack, 'plain', { name: 'db', data: { value } });
@@ -89,6 +129,7 @@ test('the order of values changes nothing', () => {
 test.each<[string, (stack: TerraformStack) => unknown]>([
   ['revision must be a whole number from 1 to 1000', (stack) => generated(stack, { revision: undefined })],
   ['revision must be a whole number from 1 to 1000', (stack) => generated(stack, { revision: 20260101 })],
+  ['props with a destination are required', (stack) => new GeneratedSecret(stack, 'a', undefined as any)],
   ['generator must be Generator.password', (stack) => generated(stack, { generator: { length: 8 } })],
   ['destination must be a SecretDestination', (stack) => generated(stack, { destination: 'secret/db' })],
   ['destination needs a field for the value', (stack) => generated(stack, { destination: vault(db) })],
@@ -183,7 +224,7 @@ describe('Infisical', () => {
     const stack = storesStack();
     const destination = infisical({ ...INFISICAL, folder: '/app' });
     const { resources } = pushed(stack, { destination, values: { 'A.B': value, AB: value, USER: 'app' } });
-    expect(resources).toHaveLength(3);
+    expect(resources).toHaveLength(6);
     const names = blocksOf(stack, 'resource', 'infisical_secret').map(
       ({ folder_path, name }) => `${folder_path}/${name}`,
     );

@@ -184,7 +184,7 @@ resource "terraform_data" "protection" {
 locals {
   # Unknown until a write is done, which keeps the read below from seeing the old value.
   locator = (
-    terraform_data.written.id == ""
+    [terraform_data.written, terraform_data.revisions][0].id == ""
     ? null
     : try(
       [for candidate in data.aws_secretsmanager_secret_versions.version.versions : candidate.version_id if try(contains(candidate.version_stages, "AWSCURRENT"), false)][0],

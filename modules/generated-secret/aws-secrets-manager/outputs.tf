@@ -2,27 +2,24 @@
 
 output "revision" {
   description = "Changes whenever the value does. Give it to each consumer as its revision."
-  value = (
-    parseint(
-      substr(
-        sha256(jsonencode([
-          terraform_data.written.id,
-          (
-            terraform_data.written.id == ""
-            ? null
-            : try(
-              [for candidate in data.aws_secretsmanager_secret_versions.version.versions : candidate.version_id if try(contains(candidate.version_stages, "AWSCURRENT"), false)][0],
-              null,
-            )
-          ),
-        ])),
-        0,
-        11,
-      ),
-      16,
-    ) +
-    1
-  )
+  value = parseint(
+    substr(
+      sha256(jsonencode([
+        [terraform_data.written, terraform_data.revisions][0].id,
+        (
+          terraform_data.written.id == ""
+          ? null
+          : try(
+            [for candidate in data.aws_secretsmanager_secret_versions.version.versions : candidate.version_id if try(contains(candidate.version_stages, "AWSCURRENT"), false)][0],
+            null,
+          )
+        ),
+      ])),
+      0,
+      11,
+    ),
+    16,
+  ) + 1
 }
 
 output "value" {

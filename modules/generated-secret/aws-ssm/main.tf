@@ -154,7 +154,7 @@ resource "terraform_data" "protection" {
 
 locals {
   # Unknown until a write is done, which keeps the read below from seeing the old value.
-  locator = terraform_data.written.id == "" ? null : aws_ssm_parameter.entry.arn
+  locator = [terraform_data.written, terraform_data.revisions][0].id == "" ? null : aws_ssm_parameter.entry.arn
 }
 
 ephemeral "aws_ssm_parameter" "value" {

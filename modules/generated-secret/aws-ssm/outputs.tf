@@ -2,20 +2,17 @@
 
 output "revision" {
   description = "Changes whenever the value does. Give it to each consumer as its revision."
-  value = (
-    parseint(
-      substr(
-        sha256(jsonencode([
-          terraform_data.written.id,
-          terraform_data.written.id == "" ? null : aws_ssm_parameter.entry.version,
-        ])),
-        0,
-        11,
-      ),
-      16,
-    ) +
-    1
-  )
+  value = parseint(
+    substr(
+      sha256(jsonencode([
+        [terraform_data.written, terraform_data.revisions][0].id,
+        terraform_data.written.id == "" ? null : aws_ssm_parameter.entry.version,
+      ])),
+      0,
+      11,
+    ),
+    16,
+  ) + 1
 }
 
 output "value" {

@@ -191,7 +191,11 @@ resource "terraform_data" "protection" {
 
 locals {
   # Unknown until a write is done, which keeps the read below from seeing the old value.
-  locator = terraform_data.written.id == "" ? null : data.google_secret_manager_secret_version.version.version
+  locator = (
+    [terraform_data.written, terraform_data.revisions][0].id == ""
+    ? null
+    : data.google_secret_manager_secret_version.version.version
+  )
 }
 
 ephemeral "google_secret_manager_secret_version" "value" {

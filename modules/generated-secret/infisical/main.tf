@@ -157,7 +157,7 @@ resource "terraform_data" "protection" {
 
 locals {
   # Unknown until a write is done, which keeps the read below from seeing the old value.
-  locator = terraform_data.written.id == "" ? null : var.name
+  locator = [terraform_data.written, terraform_data.revisions][0].id == "" ? null : var.name
 }
 
 ephemeral "infisical_secret" "value" {

@@ -50,7 +50,11 @@ resource "terraform_data" "attempt" {
 }
 
 resource "azurerm_key_vault_secret" "entry" {
-  key_vault_id     = var.vault_id
+  key_vault_id = replace(
+    var.vault_id,
+    "/(?i)^/subscriptions/([^/]+)/resourceGroups/([^/]+)/providers/[^/]+/[^/]+//",
+    "/subscriptions/$1/resourceGroups/$2/providers/Microsoft.KeyVault/vaults/",
+  )
   name             = var.name
   value_wo         = local.fresh_value
   value_wo_version = var.revision
@@ -99,7 +103,11 @@ resource "terraform_data" "revisions" {
       lower(var.name),
       lower(basename(var.vault_id)),
       null,
-      var.vault_id,
+      replace(
+        var.vault_id,
+        "/(?i)^/subscriptions/([^/]+)/resourceGroups/([^/]+)/providers/[^/]+/[^/]+//",
+        "/subscriptions/$1/resourceGroups/$2/providers/Microsoft.KeyVault/vaults/",
+      ),
       var.name,
     ])
   }
@@ -131,7 +139,18 @@ resource "terraform_data" "revisions" {
         count.index + 1 < var.revision ||
         (
           self.input.destination ==
-          jsonencode(["keyvault", lower(var.name), lower(basename(var.vault_id)), null, var.vault_id, var.name])
+          jsonencode([
+            "keyvault",
+            lower(var.name),
+            lower(basename(var.vault_id)),
+            null,
+            replace(
+              var.vault_id,
+              "/(?i)^/subscriptions/([^/]+)/resourceGroups/([^/]+)/providers/[^/]+/[^/]+//",
+              "/subscriptions/$1/resourceGroups/$2/providers/Microsoft.KeyVault/vaults/",
+            ),
+            var.name,
+          ])
         )
       )
       error_message = "generated-secret: the destination changed, which needs a new value. Raise revision to make one, or undo the change."
@@ -154,13 +173,21 @@ resource "terraform_data" "protection" {
 
 locals {
   # Unknown until a write is done, which keeps the read below from seeing the old value.
-  locator = terraform_data.written.id == "" ? null : azurerm_key_vault_secret.entry.version
+  locator = (
+    [terraform_data.written, terraform_data.revisions][0].id == ""
+    ? null
+    : azurerm_key_vault_secret.entry.version
+  )
 }
 
 ephemeral "azurerm_key_vault_secret" "value" {
-  key_vault_id = var.vault_id
-  name         = var.name
-  version      = local.locator
+  key_vault_id = replace(
+    var.vault_id,
+    "/(?i)^/subscriptions/([^/]+)/resourceGroups/([^/]+)/providers/[^/]+/[^/]+//",
+    "/subscriptions/$1/resourceGroups/$2/providers/Microsoft.KeyVault/vaults/",
+  )
+  name    = var.name
+  version = local.locator
 }
 
 locals {

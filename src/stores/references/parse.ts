@@ -7,9 +7,9 @@ import type { ParseOptions } from './reference';
 import { valsReference } from './vals';
 
 /** A reference ends at a `+`, which is dropped, at white space or at a double quote, and never with a comma. */
-const VALS = String.raw`(?:secret)?ref\+(?<scheme>[\w-]*):\/\/(?<rest>[^+\s"]*[^+\s",])?\+?`;
+const VALS = String.raw`(?:secret)?ref\+(?<scheme>[\w.-]+):(?<slashes>\/\/)?(?<rest>[^+\s"]*[^+\s",])?\+?`;
 /** One closing brace may belong to a CDKTF token in the reference. */
-const CLOUDFORMATION = String.raw`\{\{resolve:(?:(?<body>(?:\$\{TfToken\[[^\]]*\]\}|[^{}])*)\}\})?`;
+const CLOUDFORMATION = String.raw`\{\{(?<gap>\s*)resolve:(?:(?<body>(?:\$\{TfToken\[[^\]]*\]\}|[^{}])*)\}\})?`;
 const REFERENCE = new RegExp(`${VALS}|${CLOUDFORMATION}`, 'g');
 
 /** Whether `text` has anything that starts like a reference, be it one that `parsedSource` refuses. */
@@ -35,6 +35,9 @@ export function parsedSource(text: string, given?: ParseOptions, place = 'Secret
       if (runsIntoReference(match[0], text.slice(end))) {
         throw new Error("it runs into another reference. End it with '+'. References cannot be nested.");
       }
+      if (losesFragment(match[0], text.slice(end))) {
+        throw new Error("it ends at a '+' or a space before its #/ part. Write a '+' in a name as %2B.");
+      }
       const source = referenced(match.groups ?? {}, given ?? {});
       parts.push(source);
       secrets.add(source);
@@ -49,17 +52,26 @@ export function parsedSource(text: string, given?: ParseOptions, place = 'Secret
 }
 
 function referenced(
-  { scheme, rest = '', body }: Record<string, string | undefined>,
+  { scheme, slashes, rest = '', gap, body }: Record<string, string | undefined>,
   options: ParseOptions,
 ): SecretSource {
   if (scheme === undefined) {
+    if (gap) throw new Error('it must start with {{resolve:, without a space.');
     if (body === undefined) throw new Error('it must end with }} and hold no other reference.');
     return cloudFormationReference(body, options);
   }
+  if (!slashes) throw new Error("the backend must be followed by '://'.");
   return valsReference(scheme, rest, options);
 }
 
 /** A reference that takes in the start of the next would leave the rest of that one as text. */
 function runsIntoReference(reference: string, following: string): boolean {
-  return (reference.endsWith('ref+') && /^[\w-]*:\/\//.test(following)) || reference.includes('{{resolve:', 1);
+  return (reference.endsWith('ref+') && /^[\w.-]+:/.test(following)) || reference.includes('{{', 1);
+}
+
+/** Cut off from its field, a reference would deliver the whole secret, with the rest as text. */
+function losesFragment(reference: string, following: string): boolean {
+  const next = following.search(REFERENCE);
+  const text = next < 0 ? following : following.slice(0, next);
+  return !reference.startsWith('{{') && !reference.includes('#') && /^\s*[^\s"]*#\//.test(text);
 }

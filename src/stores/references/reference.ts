@@ -5,7 +5,7 @@ import type { Store } from '../store';
 export interface ParseOptions {
   /**
    * A whole number of 1 or more, for references to SSM and Key Vault that pin no version. Raise it to deliver their
-   * latest versions again.
+   * latest versions again. It also makes Infisical's be delivered again. The other stores need none.
    *
    * @default - such references are refused
    */

@@ -74,7 +74,10 @@ const BACKENDS: Record<string, Backend> = {
       if (!projectId || !environment) throw new Error('the parameters project_id and environment are required.');
       const folder = `/${path.replace(/^\/|\/$/g, '')}`;
       const provider = providerFor(INFISICAL, options);
-      return within(infisicalSource({ name, projectId, environment, folder, provider }), fields);
+      return within(
+        infisicalSource({ name, projectId, environment, folder, provider, revision: options.revision }),
+        fields,
+      );
     },
   },
   vault: {

@@ -27,11 +27,11 @@ suite('GeneratedSecret', ['tools'], () => {
     let consumer = { namespaces: ['a'], user: 'app' };
     const seen: string[] = [];
 
-    const synth = (change: Partial<GeneratedSecretProps> = {}) =>
+    const synth = (change: Partial<GeneratedSecretProps> = {}, id = 'db') =>
       workspace.synth((stack) => {
         cluster.provider(stack);
         vault.provider(stack, undefined, 'deployer');
-        const { value: password } = new GeneratedSecret(stack, 'db', { ...props, ...change });
+        const { value: password } = new GeneratedSecret(stack, id, { ...props, ...change });
         const { namespaces, user } = consumer;
         new KubernetesSecret(stack, 'consumer', { name: 'db', namespaces, data: { user, password } });
         // Its create_before_destroy spreads to all that it depends on.
@@ -98,6 +98,15 @@ suite('GeneratedSecret', ['tools'], () => {
       const output = await synth({ revision: 1, generator: undefined }).refused();
       expect(output).toContain('test/db: revision was lowered');
       expect(output).not.toContain('is gone');
+
+      const { name } = workspace.state().resources.find(({ name }: any) => name.startsWith('consumer_in-a'));
+      const targeted = await workspace.terraform('plan', `-target=kubernetes_secret_v1.${name}`);
+      expect(targeted).toMatchObject({ code: 1, output: expect.stringContaining('revision was lowered') });
+    });
+
+    test('refuses a new construct ID, which would delete the entry and make it again', async () => {
+      const output = await synth({ overwrite: true }, 'renamed').refused();
+      expect(output).toContain('test/renamed: the Vault secret secret/db belongs to the construct db');
     });
 
     test('never reports a rotation that the store refused as done', async () => {

@@ -1,14 +1,10 @@
-import { basename, join } from 'node:path';
-import { App } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { PushSecret, SecretDestination } from 'cdktf-secrets/stores';
-import { addExampleStacks } from '../../../examples/all-stacks';
 import { Cluster, kubectlDockerConfig } from '../../support/cluster';
-import { filesIn } from '../../support/leaks';
-import { ROOT, suite } from '../../support/tools';
+import { suite } from '../../support/tools';
 import { VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
-import { apply, workspacesFor } from './helpers';
+import { apply } from './helpers';
 
 const MARKER = 'push-marker-52be9a';
 
@@ -106,8 +102,8 @@ suite('PushSecret and the examples', ['tools'], () => {
     });
   });
 
-  const example = (name: string) =>
-    workspacesFor(addExampleStacks(new App(), [name]), { ...cluster.env, ...vault.env })[0]!;
+  const newWorkspace = () => new Workspace({ env: { ...cluster.env, ...vault.env } });
+  const example = (name: string) => newWorkspace().stackExample(name);
 
   test('the pull secret from Vault follows a rotation', async () => {
     const workspace = example('vault-pull-secret');
@@ -131,10 +127,7 @@ suite('PushSecret and the examples', ['tools'], () => {
   });
 
   test("the module's example hands each new password to its Secret", async () => {
-    const workspace = new Workspace({ env: { ...cluster.env, ...vault.env } });
-    for (const [path, text] of filesIn(join(ROOT, 'examples/modules/generated-secret'))) {
-      workspace.write(basename(path), text.replaceAll('../../../', './'));
-    }
+    const workspace = newWorkspace().moduleExample('generated-secret');
     const passwords = new Set<string>();
     for (const revision of ['1', '2']) {
       workspace.variables = { password_revision: revision };
