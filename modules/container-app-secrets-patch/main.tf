@@ -36,10 +36,11 @@ data "azapi_resource" "app" {
   resource_id = var.app_id
   response_export_values = {
     secrets         = "properties.configuration.secrets[].name || `[]`"
+    references      = "properties.configuration.secrets[?keyVaultUrl].{name: name, identity: identity || ''} || `[]`"
     containers      = "properties.template.[containers, initContainers][].{name: name, env: env[].{name: name, secret: secretRef || ''} || `[]`}"
     init_containers = "properties.template.initContainers[].name || `[]`"
     registries      = "properties.configuration.registries[].{server: server, secret: passwordSecretRef || ''} || `[]`"
-    volumes         = "properties.template.volumes[].{name: name, type: storageType || '', secrets: secrets[].secretRef || `[]`} || `[]`"
+    volumes         = "properties.template.volumes[].{name: name, type: storageType || '', files: secrets[].{path: path || '', secret: secretRef} || `[]`} || `[]`"
     scale_rules     = "properties.[template.scale.rules, configuration.eventTriggerConfig.scale.rules][].{name: name, kind: azureQueue && 'azureQueue' || http && 'http' || tcp && 'tcp' || 'custom', auth: auth || azureQueue.auth || http.auth || tcp.auth || custom.auth || `[]`}"
     identities      = "sort(keys(identity.userAssignedIdentities || `{}`))"
     system          = "{principal_id: identity.principalId || '', tenant_id: identity.tenantId || ''}"
@@ -64,6 +65,23 @@ locals {
     for volume in local.app.volumes : volume.name
     if contains(keys(var.volumes), volume.name) && volume.type != "Secret"
   ]
+  volumes_without_paths = [
+    for volume in local.app.volumes : volume.name
+    if length(try(keys(var.volumes[volume.name].files), [])) > 0 &&
+    (length(volume.files) == 0 || !alltrue([for item in volume.files : can(coalesce(item.path))]))
+  ]
+  rules_without_parameters = [
+    for rule in local.app.scale_rules : rule.name
+    if length(try(keys(var.scale_rules[rule.name]), [])) > 0 &&
+    !alltrue([for item in rule.auth : can(coalesce(item.triggerParameter))])
+  ]
+  missing_other_secrets = setsubtract(var.other_secrets, setsubtract(local.app.secrets, var.remove))
+  abandoned_references = [
+    for reference in local.app.references : reference.name
+    if var.grants_per_secret &&
+    contains([for identity in local.identities : lower(identity)], lower(reference.identity)) &&
+    !contains(concat(keys(local.urls), var.remove, var.other_secrets), reference.name)
+  ]
   secrets_without_identity = [
     for name, identity in local.unassigned : name
     if var.assign_identity ? identity == "System" : true
@@ -83,8 +101,8 @@ locals {
     ],
     flatten([
       for volume in local.app.volumes : [
-        for secret in volume.secrets : "volume ${volume.name}"
-        if contains(var.remove, secret) && !contains(keys(var.volumes), volume.name)
+        for file in volume.files : "volume ${volume.name}"
+        if contains(var.remove, file.secret) && !contains(try(keys(var.volumes[volume.name].files), []), file.path)
       ]
     ]),
     flatten([
@@ -121,6 +139,26 @@ resource "terraform_data" "guards" {
     precondition {
       condition     = length(local.volumes_of_other_types) == 0
       error_message = "volumes names a volume that the app has with another storage type. Choose another name. Found: ${join(", ", local.volumes_of_other_types)}."
+    }
+
+    precondition {
+      condition     = length(local.volumes_without_paths) == 0
+      error_message = "volumes adds files to a volume that does not list each of its own by path, which would lose them. Choose another name for the volume. Found: ${join(", ", local.volumes_without_paths)}."
+    }
+
+    precondition {
+      condition     = length(local.rules_without_parameters) == 0
+      error_message = "scale_rules adds to a rule that uses a secret without a trigger parameter, which would be lost. Give it one. Found: ${join(", ", local.rules_without_parameters)}."
+    }
+
+    precondition {
+      condition     = length(local.missing_other_secrets) == 0
+      error_message = "other_secrets names a secret that the app does not have, or that is being removed. Correct the name. Found: ${join(", ", local.missing_other_secrets)}."
+    }
+
+    precondition {
+      condition     = length(local.abandoned_references) == 0
+      error_message = "secrets leaves out a reference that the app reads with one of these identities. Dropping an entry revokes its grant, so name it in remove. If it has access of its own, list it among the other secrets. Found: ${join(", ", local.abandoned_references)}."
     }
 
     precondition {
@@ -171,6 +209,12 @@ locals {
       for path, secret in volume.files : { path = path, secretRef = secret }
     ]
   }
+  secret_volumes = [
+    for name, files in local.files : {
+      for k, v in { name = name, storageType = "Secret", secrets = files } : k => v
+      if length(v) > 0
+    }
+  ]
 
   # What is compared with the app at every plan. Empty lists are left out: each would delete all its items.
   tracked_env = {
@@ -194,13 +238,8 @@ locals {
       }
       if contains(local.app.init_containers, name)
     ]
-    volumes = [
-      for name, files in local.files : {
-        for k, v in { name = name, storageType = "Secret", secrets = files } : k => v
-        if length(v) > 0
-      }
-    ]
-    scale = { for k, v in { rules = local.app_rules } : k => v if length(v) > 0 }
+    volumes = local.secret_volumes
+    scale   = { for k, v in { rules = local.app_rules } : k => v if length(v) > 0 }
   }
   tracked_template = { for k, v in local.tracked_template_parts : k => v if length(v) > 0 }
   tracked_configuration_parts = {
@@ -237,14 +276,8 @@ locals {
       }
       if contains(local.app.init_containers, name)
     ]
-    volumes = [
-      for name, files in local.files : {
-        name        = name
-        storageType = "Secret"
-        secrets     = length(files) > 0 ? files : null
-      }
-    ]
-    scale = { for k, v in { rules = local.app_rules } : k => v if length(v) > 0 }
+    volumes = local.secret_volumes
+    scale   = { for k, v in { rules = local.app_rules } : k => v if length(v) > 0 }
   }
   sent_template = merge(
     { for k, v in local.sent_template_parts : k => v if length(v) > 0 },
@@ -361,19 +394,17 @@ resource "azapi_update_resource" "prepare" {
 
   type        = local.type
   resource_id = var.app_id
-
-  # Without an identifier, the files of a volume are replaced.
   list_unique_id_property = {
     "properties.configuration.registries"                          = "server"
     "properties.template.containers.volumeMounts"                  = "volumeName"
     "properties.template.initContainers.volumeMounts"              = "volumeName"
+    "properties.template.volumes.secrets"                          = "path"
     "properties.template.scale.rules.azureQueue.auth"              = "triggerParameter"
     "properties.template.scale.rules.custom.auth"                  = "triggerParameter"
     "properties.template.scale.rules.http.auth"                    = "triggerParameter"
     "properties.template.scale.rules.tcp.auth"                     = "triggerParameter"
     "properties.configuration.eventTriggerConfig.scale.rules.auth" = "triggerParameter"
   }
-
   response_export_values = []
   sensitive_body = merge(
     {

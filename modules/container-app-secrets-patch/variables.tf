@@ -150,7 +150,11 @@ variable "env" {
   }
 
   validation {
-    condition     = alltrue([for entry in var.env : alltrue([for text in entry : contains(keys(var.secrets), text)])])
+    condition = alltrue([
+      for entry in var.env : alltrue([
+        for text in entry : contains(concat(keys(var.secrets), var.other_secrets), text)
+      ])
+    ])
     error_message = "env[*][*] must name one of the secrets. Add that secret, or correct the name."
   }
 }
@@ -172,7 +176,10 @@ variable "registries" {
   }
 
   validation {
-    condition     = alltrue([for entry in var.registries : contains(keys(var.secrets), entry.password_secret)])
+    condition = alltrue([
+      for entry in var.registries :
+      contains(concat(keys(var.secrets), var.other_secrets), entry.password_secret)
+    ])
     error_message = "registries[*].password_secret must name one of the secrets. Add that secret, or correct the name."
   }
 }
@@ -192,14 +199,16 @@ variable "scale_rules" {
 
   validation {
     condition = alltrue([
-      for entry in var.scale_rules : alltrue([for text in entry : contains(keys(var.secrets), text)])
+      for entry in var.scale_rules : alltrue([
+        for text in entry : contains(concat(keys(var.secrets), var.other_secrets), text)
+      ])
     ])
     error_message = "scale_rules[*][*] must name one of the secrets. Add that secret, or correct the name."
   }
 }
 
 variable "volumes" {
-  description = "Secret volumes, by name. mounts is the path by container or init container. files is the secret by path in the volume; without it, every secret of the app is a file."
+  description = "Secret volumes, by name. mounts is the path by container or init container. files is the secret by path in the volume; without it, a new volume has every secret of the app."
   type        = map(object({ mounts = map(string), files = optional(map(string), {}) }))
   default     = {}
   nullable    = false
@@ -238,10 +247,34 @@ variable "volumes" {
 
   validation {
     condition = alltrue([
-      for entry in var.volumes : alltrue([for text in entry.files : contains(keys(var.secrets), text)])
+      for entry in var.volumes : alltrue([
+        for text in entry.files : contains(concat(keys(var.secrets), var.other_secrets), text)
+      ])
     ])
     error_message = "volumes[*].files[*] must name one of the secrets. Add that secret, or correct the name."
   }
+}
+
+variable "other_secrets" {
+  description = "Secrets that the app has already, for variables and other uses to name."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition = alltrue([
+      for entry in var.other_secrets :
+      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", entry)) && length(entry) <= 253
+    ])
+    error_message = "other_secrets[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends."
+  }
+}
+
+variable "grants_per_secret" {
+  description = "Set it when container-app-secrets grants these secrets one by one. The plan then refuses to drop an entry that is not in remove, since the app would keep a reference that it cannot read."
+  type        = bool
+  default     = false
+  nullable    = false
 }
 
 variable "remove" {
@@ -264,7 +297,7 @@ variable "remove" {
   }
 
   validation {
-    condition     = length(var.secrets) + length(var.remove) + length(var.remove_env) > 0
+    condition     = length(var.secrets) + length(var.other_secrets) + length(var.remove) + length(var.remove_env) > 0
     error_message = "secrets is empty. Name at least one secret."
   }
 }

@@ -222,6 +222,14 @@ variable "other_secrets" {
   type        = list(string)
   default     = []
   nullable    = false
+
+  validation {
+    condition = alltrue([
+      for entry in var.other_secrets :
+      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", entry)) && length(entry) <= 253
+    ])
+    error_message = "other_secrets[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends."
+  }
 }
 
 variable "new_identity" {

@@ -12,13 +12,19 @@ import { declarePatchGuards } from './patch/guards';
 import { declareInput, type PatchSettings } from './patch/input';
 import { AZAPI_MINIMUM_FOR_STEPS, hasSteps, PatchRecipe, UPDATE } from './patch/recipe';
 import { declareTarget } from './patch/target';
-import type { ContainerAppWiring } from './props';
+import { KeyVaultGrant, type ContainerAppWiring } from './props';
 import { APP_ID, AZAPI_MINIMUM, NO_SECRETS, NOT_DAPR, SET_AND_REMOVED } from './rules';
 import { StackDeclarations } from './stack-declarations';
 
+/** The app to patch, its references and their uses, and what to take off it. */
 export interface ContainerAppSecretsPatchProps extends ContainerAppWiring {
   /** The resource ID of the Container App or job. */
   readonly appId: string;
+  /**
+   * Secrets that the app has already, for variables and other uses to name. The plan checks that they are there.
+   * @default - none
+   */
+  readonly otherSecrets?: string[];
   /**
    * Secrets to take off the app. Dropping an entry from `secrets` removes nothing.
    * @default - none
@@ -52,7 +58,7 @@ export class ContainerAppSecretsPatch extends Construct {
     super(scope, id);
     const checks: Checks = new Checks(this);
     const appId = checks.text('appId', props.appId, NOT_DAPR, APP_ID);
-    const secrets = checkedSecrets(checks, props, []);
+    const secrets = checkedSecrets(checks, props, [props.otherSecrets ?? []].flat());
     checkRemovals(checks, props);
     checkOwnership(checks, appId);
     if (props.access) refuseHiddenSystem(checks, secrets);
@@ -64,7 +70,8 @@ export class ContainerAppSecretsPatch extends Construct {
       urls: access.urls,
       identities: access.identities,
       ...consumers(to, props),
-      assignIdentity: secrets.length > 0 && (props.assignIdentity ?? props.newIdentity !== undefined),
+      assignIdentity: checks.flag('assignIdentity', props.assignIdentity ?? !!props.newIdentity) && secrets.length > 0,
+      grantsPerSecret: !!props.access && (props.access.grant ?? KeyVaultGrant.SECRET) === KeyVaultGrant.SECRET,
     };
     const input = declareInput(to, settings, app);
     const guards = declarePatchGuards(to, input, app);
@@ -81,7 +88,7 @@ export class ContainerAppSecretsPatch extends Construct {
 function consumers(
   to: StackDeclarations,
   props: ContainerAppSecretsPatchProps,
-): Omit<PatchSettings, 'urls' | 'identities' | 'assignIdentity'> {
+): Omit<PatchSettings, 'urls' | 'identities' | 'assignIdentity' | 'grantsPerSecret'> {
   const named = (name: string, value: object): Expr => to.local(name, data(value));
   const registries = Object.entries(props.registries ?? {}).map(([server, { username, passwordSecret }]) => [
     server,
@@ -96,6 +103,7 @@ function consumers(
     registries: named('registries', Object.fromEntries(registries)),
     volumes: named('volumes', Object.fromEntries(volumes)),
     scaleRules: named('rules', props.scaleRules ?? {}),
+    otherSecrets: expr(props.otherSecrets ?? []),
     // As literals, these decide at synth which steps exist.
     remove: expr(props.remove ?? []),
     removeEnv: data(props.removeEnv ?? {}),
@@ -104,10 +112,10 @@ function consumers(
 
 function checkRemovals(
   checks: Checks,
-  { secrets, env = {}, remove = [], removeEnv = {} }: ContainerAppSecretsPatchProps,
+  { secrets, env = {}, otherSecrets = [], remove = [], removeEnv = {} }: ContainerAppSecretsPatchProps,
 ): void {
   const names = Object.keys(secrets);
-  checks.require('secrets', names.length + remove.length + Object.keys(removeEnv).length > 0, NO_SECRETS);
+  checks.require('secrets', [names, otherSecrets, remove, Object.keys(removeEnv)].flat().length > 0, NO_SECRETS);
   remove.forEach((name, position) => checks.require(`remove[${position}]`, isNotAmong(name, names), SET_AND_REMOVED));
   for (const [container, variables] of Object.entries(removeEnv)) {
     const bound = Object.keys(env[container] ?? {});

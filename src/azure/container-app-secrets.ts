@@ -16,6 +16,7 @@ import { StackDeclarations } from './stack-declarations';
 
 const APP_CHECKS = 'AppChecks';
 
+/** The app, its references and their uses. */
 export interface ContainerAppSecretsProps extends ContainerAppWiring {
   /** An azurerm `ContainerApp` or `ContainerAppJob` of this stack. */
   readonly app: TerraformResource;
@@ -41,10 +42,14 @@ export class ContainerAppSecrets extends Construct {
     const to = new StackDeclarations(this, { azurerm: props.azurermProvider ?? app.provider }, props.dependsOn);
     const access = new Access(checks, to, props, secrets);
     const waits = access.grant().map((address) => print(address));
-    app.dependsOn = [...(app.dependsOn ?? []), ...waits, ...(props.dependsOn ?? []).map(dependable)];
-    checks.guard([app, ...to.resources.values()]);
+    const guard = checks.guard([...to.resources.values()]);
+    const needs = [...waits, ...[...(props.dependsOn ?? []), ...(guard ? [guard] : [])].map(dependable)];
     this.createdIdentity = to.resources.get('identity');
-    keepMerged(this, app, new Merge(checks, app, props, access));
+    const merge = new Merge(checks, app, props, access);
+    keepMerged(this, app, () => {
+      merge.run();
+      app.dependsOn = [...new Set([...(app.dependsOn ?? []), ...needs])];
+    });
   }
 }
 
@@ -70,20 +75,20 @@ function checkWhatAzurermLacks(checks: Checks, { volumes = {} }: ContainerAppSec
   }
 }
 
-/** Merges now, and again at synth: a later `putSecret` or `putTemplate` on the app would drop what was added. */
-function keepMerged(scope: Construct, app: App, merge: Merge): void {
-  merge.run();
+/** Merges now, and again at synth: a later `putSecret`, `putTemplate` or `dependsOn` on the app would drop what was added. */
+function keepMerged(scope: Construct, app: App, merge: () => void): void {
+  merge();
   const merges = StackSupport.of(app).once(['container app', app.node.path], () => {
     Aspects.of(app).add({
       visit() {
-        for (const each of merges) each.run();
+        for (const each of merges) each();
         if (scope.node.tryFindChild(APP_CHECKS)) return;
         const checks = new Checks(scope);
         checkReferences(checks, app);
         checks.guard([app], APP_CHECKS);
       },
     });
-    return [] as Merge[];
+    return [] as (() => void)[];
   });
   merges.push(merge);
 }

@@ -21,6 +21,7 @@ export const TEXT_RULES: readonly (readonly [Path, Rule])[] = [
   [['volumes', VALUES, 'mounts', VALUES], rules.MOUNT_PATH],
   [['volumes', VALUES, 'files', KEYS], rules.VOLUME_FILE],
   [['scaleRules', VALUES, KEYS], rules.TRIGGER_PARAMETER],
+  [['otherSecrets', ITEMS], rules.APP_SECRET_NAME],
   [['remove', ITEMS], rules.APP_SECRET_NAME],
   [['removeEnv', KEYS], rules.CONTAINER_NAME],
   [['removeEnv', VALUES, ITEMS], rules.VARIABLE_NAME],

@@ -66,6 +66,8 @@ export function refuseHiddenSystem(checks: Checks, secrets: readonly Secret[]): 
 /** Checks the props that both constructs have. Consumers may also name one of `otherSecrets`. */
 export function checkedSecrets(checks: Checks, props: ContainerAppWiring, otherSecrets: readonly string[]): Secret[] {
   if (props.secrets === undefined) checks.fail('secrets', 'is required.');
+  checks.dependsOn(props.dependsOn);
+  checks.flag('checkExistence', props.checkExistence);
   for (const [path, rule] of TEXT_RULES) {
     for (const [place, value] of valuesAt(checks, props, path)) checks.text(place, value, rule);
   }
@@ -97,7 +99,8 @@ export function checkedSecrets(checks: Checks, props: ContainerAppWiring, otherS
       asGiven: [
         own.identity ?? props.identity ?? '',
         own.vaultId ?? props.vaultId ?? '',
-        'url' in at ? (/\/secrets\/+([^/]+)/i.exec(at.url)?.[1] ?? at.url) : at.name,
+        // A URL that is one token differs between pinned and not, so the name on the app stands in for it.
+        'url' in at ? (/\/secrets\/+([^/]+)/i.exec(at.url)?.[1] ?? `app secret ${name}`) : at.name,
       ],
     };
     checks.require('identity', secret.identity !== undefined || props.newIdentity !== undefined, NO_IDENTITY);
@@ -111,6 +114,11 @@ function checkedUrl(checks: Checks, place: string, reference: unknown): Expr {
     checks.fail(place, `must be a KeyVaultReference. Use KeyVaultReference.fromUrl or fromVault.${why}`);
   }
   const at = reference._place;
+  for (const [option, value] of Object.entries(reference._options)) {
+    const isKnown = value === undefined || ['identity', 'vaultId'].includes(option);
+    const fix = 'To pin a version, put it in the URL or give fromVault the option version.';
+    checks.require(`${place}.${option}`, isKnown, `is not an option of this reference. ${fix}`);
+  }
   if ('url' in at) return cleanUrl(checks.text(place, at.url, ...SECRET_URL));
   const parts = [checks.text(`${place}.vault`, at.vault), expr('/secrets/'), checks.text(`${place}.name`, at.name)];
   if (at.version !== undefined) {

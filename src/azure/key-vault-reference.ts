@@ -45,9 +45,9 @@ export class KeyVaultReference {
     name: string,
     options: KeyVaultSecretOptions = {},
   ): KeyVaultReference {
-    const { vaultUri, id } = typeof vault === 'string' ? { vaultUri: vault, id: undefined } : vault;
-    const place = { vault: vaultUri, name, version: options.version };
-    return new KeyVaultReference(place, { ...options, vaultId: options.vaultId ?? id });
+    const { vaultUri, id } = typeof vault === 'object' && vault ? vault : { vaultUri: vault, id: undefined };
+    const { version, ...rest } = options;
+    return new KeyVaultReference({ vault: vaultUri, name, version }, { ...rest, vaultId: rest.vaultId ?? id });
   }
 
   /** @internal */

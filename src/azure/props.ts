@@ -59,7 +59,7 @@ export interface ContainerAppVolume {
   readonly mounts: Record<string, string>;
   /**
    * The secret for each file, by its path in the volume. Only a patch can choose: azurerm has no such setting.
-   * @default - every secret of the app, in a file of its name
+   * @default - the files that the volume has, or for a new one every secret of the app
    */
   readonly files?: Record<string, string>;
 }

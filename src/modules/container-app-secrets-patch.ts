@@ -17,6 +17,7 @@ import {
 import { types, validate, variable, type ModuleDefinition } from './definition';
 
 const [appId, remove, removeEnv] = ['app_id', 'remove', 'remove_env'].map(variable) as [Expr, Expr, Expr];
+const others = variable('other_secrets');
 const noneAmong = (names: Expr, others: Expr): Expr =>
   every('name', names, (name) => not(call('contains', others, name)));
 
@@ -31,9 +32,21 @@ const variables = withRules(
     volumes: {
       description:
         'Secret volumes, by name. mounts is the path by container or init container. ' +
-        'files is the secret by path in the volume; without it, every secret of the app is a file.',
+        'files is the secret by path in the volume; without it, a new volume has every secret of the app.',
       type: types.map(types.object({ mounts: TEXT_MAP, files: types.optional(TEXT_MAP, object({})) })),
       default: object({}),
+    },
+    other_secrets: {
+      description: 'Secrets that the app has already, for variables and other uses to name.',
+      type: types.list(types.string),
+      default: [],
+    },
+    grants_per_secret: {
+      description:
+        'Set it when container-app-secrets grants these secrets one by one. The plan then refuses to drop an entry ' +
+        'that is not in remove, since the app would keep a reference that it cannot read.',
+      type: types.bool,
+      default: false,
     },
     remove: {
       description: 'Secrets to take off the app. Dropping an entry from secrets removes nothing.',
@@ -51,7 +64,7 @@ const variables = withRules(
       default: false,
     },
   },
-  SECRET_NAMES,
+  call('concat', SECRET_NAMES, others),
   {
     identity: [
       {
@@ -62,7 +75,11 @@ const variables = withRules(
     remove: [
       { condition: noneAmong(remove, SECRET_NAMES), message: `remove[*] ${SET_AND_REMOVED}` },
       {
-        condition: op(sum(...[variable('secrets'), remove, removeEnv].map((each) => call('length', each))), '>', 0),
+        condition: op(
+          sum(...[variable('secrets'), others, remove, removeEnv].map((each) => call('length', each))),
+          '>',
+          0,
+        ),
         message: `secrets ${NO_SECRETS}`,
       },
     ],
@@ -86,6 +103,8 @@ const settings = {
   scaleRules: variable('scale_rules'),
   remove,
   removeEnv,
+  otherSecrets: others,
+  grantsPerSecret: variable('grants_per_secret'),
   assignIdentity: variable('assign_identity'),
 };
 const app = declareTarget(to, appId);

@@ -84,6 +84,15 @@ describe('KeyVaultReference', () => {
     expect(() => urlOf(KeyVaultReference.fromVault('kv1', 'db'))).toThrow('must be a Key Vault URL');
   });
 
+  test('an option that would be dropped, and a missing vault, are refused', () => {
+    const pinned = KeyVaultReference.fromUrl(GOOD.secrets.db, { version: VERSION } as any);
+    expect(() => urlOf(pinned)).toThrow("secrets['db'].version is not an option");
+    expect(() => urlOf(KeyVaultReference.fromVault(VAULT, 'db', { verison: VERSION } as any))).toThrow(
+      'verison is not',
+    );
+    expect(() => urlOf(KeyVaultReference.fromVault(undefined as any, 'db'))).toThrow("secrets['db'].vault is required");
+  });
+
   test('a vault resource brings its ID, and nothing reads the secret', () => {
     const stack = newStack();
     const vault = new DataAzurermKeyVault(stack, 'vault', { name: 'kv1', resourceGroupName: 'rg' });
@@ -146,6 +155,28 @@ describe('ContainerAppSecrets', () => {
     const stack = newStack();
     const found = warnings(own({}, stack, ownApp(stack, 'app', { url: GOOD.secrets.db, other: 'text' })));
     expect(found).toEqual([expect.stringContaining('the secret url of stack/app is a Key Vault reference')]);
+  });
+
+  test('still waits after dependsOn is set on the app', () => {
+    const stack = newStack();
+    const app = ownApp(stack, 'app');
+    own({ vaultId: VAULT_ID, access: {} }, stack, app);
+    app.dependsOn = ['terraform_data.late'];
+    expect(appOf(stack).depends_on).toEqual(
+      expect.arrayContaining(['terraform_data.late', expect.stringMatching(/^time_sleep/)]),
+    );
+  });
+
+  test('a grant keeps its address when its URL becomes another token', () => {
+    const grantsFor = (name: string) => {
+      const stack = newStack();
+      const secrets = { db: new TerraformVariable(stack, name, {}).stringValue };
+      return JSON.stringify(synth(own({ secrets, vaultId: VAULT_ID, access: {} }, stack)).locals).match(
+        /\b[0-9a-f]{12}\b(?!\/)/g,
+      );
+    };
+    expect(grantsFor('latest')).toHaveLength(1);
+    expect(grantsFor('pinned')).toEqual(grantsFor('latest'));
   });
 
   test('refuses blocks that it cannot see', () => {

@@ -1,4 +1,4 @@
-import { and, call, entries, get, not, object, when, type Expr } from '../../terraform/expression';
+import { and, call, entries, get, not, object, type Expr } from '../../terraform/expression';
 import { anyIn, choose, each, isEmpty, keysOf, merged, NONE, nonEmpty, type Declarations } from '../declarations';
 import type { PatchInput } from './input';
 import type { Target } from './target';
@@ -58,6 +58,10 @@ export function declareWiring(to: Declarations, input: PatchInput, app: Target):
       value: each('path, secret', get(volume, 'files'), (path, secretRef) => ({ value: object({ path, secretRef }) })),
     })),
   );
+  const volumes = to.local(
+    'secret_volumes',
+    each('name, files', files, (name, secrets) => ({ value: nonEmpty({ name, storageType: 'Secret', secrets }) })),
+  );
 
   const wiring = (form: 'tracked' | 'sent'): Wiring => {
     const local = (name: string, value: Expr, comment?: string): Expr => to.local(`${form}_${name}`, value, comment);
@@ -81,12 +85,6 @@ export function declareWiring(to: Declarations, input: PatchInput, app: Target):
           filter: init ? isInit : not(isInit),
         };
       });
-    const volumes = each('name, files', files, (name, secrets) => ({
-      value:
-        form === 'sent'
-          ? object({ name, storageType: 'Secret', secrets: when(anyIn(secrets), secrets, null) })
-          : nonEmpty({ name, storageType: 'Secret', secrets }),
-    }));
     const registries = each('server, login', input.registries, (server, login) => {
       const credentials = { username: get(login, 'username'), passwordSecretRef: get(login, 'password_secret') };
       return { value: object({ server, ...credentials, identity: cleared }) };

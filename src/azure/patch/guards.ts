@@ -1,5 +1,15 @@
-import { and, call, expr, get, not, op, template, type Expr, type Term } from '../../terraform/expression';
-import { choose, declareGuards, each, flatEach, isEmpty, joined, keysOf, type Declarations } from '../declarations';
+import { and, call, every, expr, get, not, op, or, template, type Expr, type Term } from '../../terraform/expression';
+import {
+  choose,
+  declareGuards,
+  each,
+  flatEach,
+  isEmpty,
+  joined,
+  keysOf,
+  type Declarations,
+  type Guard,
+} from '../declarations';
 import { SYSTEM } from '../identifiers';
 import { UNKNOWN_CONTAINER, UNKNOWN_SCALE_RULE } from '../rules';
 import type { PatchInput } from './input';
@@ -10,6 +20,10 @@ const namesIn = (items: Expr): Expr => each('item', items, (item) => ({ value: g
 const without = (names: Expr, others: Expr): Expr => (isEmpty(names) ? names : call('setsubtract', names, others));
 
 const lacks = (list: Term, item: Term): Expr => not(call('contains', list, item));
+
+/** The keys that an input sets for a container, volume or rule of the app. */
+const setIn = (map: Expr, owner: Expr, ...field: string[]): Expr =>
+  isEmpty(map) ? expr([]) : call('try', keysOf(get(map, get(owner, 'name'), ...field)), []);
 
 /** The variables of a container that `removeEnv` names. */
 export function unboundIn(input: PatchInput, container: Expr): Expr {
@@ -51,6 +65,21 @@ export function declarePatchGuards(to: Declarations, input: PatchInput, app: Tar
         ),
       })),
     },
+    ...unmergeable(input, app),
+    {
+      name: 'missing_other_secrets',
+      input: 'otherSecrets',
+      message: 'names a secret that the app does not have, or that is being removed. Correct the name.',
+      offenders: without(input.otherSecrets, call('setsubtract', app.has('secrets'), remove)),
+    },
+    {
+      name: 'abandoned_references',
+      input: 'secrets',
+      message:
+        'leaves out a reference that the app reads with one of these identities. Dropping an entry revokes its grant, ' +
+        'so name it in remove. If it has access of its own, list it among the other secrets.',
+      offenders: abandoned(input, app),
+    },
     {
       name: 'secrets_without_identity',
       input: 'identity',
@@ -84,11 +113,55 @@ export function declarePatchGuards(to: Declarations, input: PatchInput, app: Tar
   ]);
 }
 
+/** azapi replaces a list whose items lack their identifier, and a list of files ends a volume of all secrets. */
+function unmergeable(input: PatchInput, app: Target): Guard[] {
+  const size = (list: Expr): Expr => call('length', list);
+  const anyWithout = (items: Expr, field: string): Expr =>
+    not(every('item', items, (item) => call('can', call('coalesce', get(item, field)))));
+  return [
+    {
+      name: 'volumes_without_paths',
+      input: 'volumes',
+      message:
+        'adds files to a volume that does not list each of its own by path, which would lose them. ' +
+        'Choose another name for the volume.',
+      offenders: each('volume', isEmpty(input.volumes) ? [] : app.has('volumes'), (volume) => ({
+        value: get(volume, 'name'),
+        filter: and(
+          op(size(setIn(input.volumes, volume, 'files')), '>', 0),
+          or(op(size(get(volume, 'files')), '==', 0), anyWithout(get(volume, 'files'), 'path')),
+        ),
+      })),
+    },
+    {
+      name: 'rules_without_parameters',
+      input: 'scaleRules',
+      message: 'adds to a rule that uses a secret without a trigger parameter, which would be lost. Give it one.',
+      offenders: each('rule', isEmpty(input.scaleRules) ? [] : app.has('scale_rules'), (rule) => ({
+        value: get(rule, 'name'),
+        filter: and(op(size(setIn(input.scaleRules, rule)), '>', 0), anyWithout(get(rule, 'auth'), 'triggerParameter')),
+      })),
+    },
+  ];
+}
+
+/** Terraform cannot ask what an earlier apply granted, so every reference that may have been ours must be named. */
+function abandoned(input: PatchInput, app: Target): Expr {
+  const { grantsPerSecret } = input;
+  const ours = each('identity', input.identities, (identity) => ({ value: call('lower', identity) }));
+  return each('reference', grantsPerSecret === false ? [] : app.has('references'), (reference) => ({
+    value: get(reference, 'name'),
+    filter: and(
+      ...(grantsPerSecret === true ? [] : [grantsPerSecret]),
+      call('contains', ours, call('lower', get(reference, 'identity'))),
+      lacks(joined(keysOf(input.urls), input.remove, input.otherSecrets), get(reference, 'name')),
+    ),
+  }));
+}
+
 /** Describes each use of a removed secret that the patch neither rebinds nor removes. */
 function usesThatStay(input: PatchInput, app: Target): Expr {
   const removed = (secret: Expr): Expr => call('contains', input.remove, secret);
-  const setIn = (map: Expr, owner: Expr): Expr =>
-    isEmpty(map) ? expr([]) : call('try', keysOf(get(map, get(owner, 'name'))), []);
   return joined(
     flatEach('container', app.has('containers'), (container) =>
       each('variable', get(container, 'env'), (variable) => ({
@@ -105,9 +178,9 @@ function usesThatStay(input: PatchInput, app: Target): Expr {
       filter: and(removed(get(registry, 'secret')), lacks(keysOf(input.registries), get(registry, 'server'))),
     })),
     flatEach('volume', app.has('volumes'), (volume) =>
-      each('secret', get(volume, 'secrets'), (secret) => ({
+      each('file', get(volume, 'files'), (file) => ({
         value: template('volume ', get(volume, 'name')),
-        filter: and(removed(secret), lacks(keysOf(input.volumes), get(volume, 'name'))),
+        filter: and(removed(get(file, 'secret')), lacks(setIn(input.volumes, volume, 'files'), get(file, 'path'))),
       })),
     ),
     flatEach('rule', app.has('scale_rules'), (rule) =>

@@ -13,7 +13,10 @@ export interface PatchSettings {
   readonly scaleRules: Expr;
   readonly remove: Expr;
   readonly removeEnv: Expr;
+  readonly otherSecrets: Expr;
   readonly assignIdentity: Flag;
+  /** Whether a secret's grant goes when its entry does. */
+  readonly grantsPerSecret: Flag;
 }
 
 export interface PatchInput extends PatchSettings {

@@ -23,9 +23,7 @@ const PATIENCE: Body = {
   timeouts: nested({ create: '15m', update: '15m' }),
 };
 
-function identifiers(except?: string): Expr {
-  return entries(SHARED_LISTS.filter(([, identifier]) => identifier !== 'name' && identifier !== except));
-}
+const IDENTIFIERS = entries(SHARED_LISTS.filter(([, identifier]) => identifier !== 'name'));
 
 /**
  * azapi reads the app, merges the bodies into it and writes it back. What it reads lacks the values of plain secrets,
@@ -80,7 +78,7 @@ export class PatchRecipe {
     this.write('azapi_update_resource', UPDATE, true, 'Merges the references and their uses into the app.', {
       body: documentOf(this.references, this.wiring.tracked),
       sensitive_body: documentOf(staying, this.wiring.sent),
-      list_unique_id_property: identifiers(),
+      list_unique_id_property: IDENTIFIERS,
       ignore_other_items_in_list: SHARED_LISTS.map(([path]) => path),
       ignore_casing: true,
       ignore_missing_property: noted('Otherwise a reference that someone made plain would go unnoticed.', false),
@@ -163,7 +161,7 @@ export class PatchRecipe {
     const first = object({ containers: [object({ name: get(app.has('containers'), 0, 'name') })] });
     const { configuration, template } = this.wiring.sent;
     this.write('azapi_update_resource', 'prepare', wanted, '', {
-      list_unique_id_property: noted('Without an identifier, the files of a volume are replaced.', identifiers('path')),
+      list_unique_id_property: IDENTIFIERS,
       response_export_values: [],
       ...this.once(merged(documentOf(secrets, { configuration, template: merged(first, template) }), this.identity())),
     });

@@ -12,13 +12,14 @@ const RULE_KINDS = ['azureQueue', 'http', 'tcp'];
 /** JMESPath queries. They select names only, because what a data source exports is stored in state. */
 const SUMMARY = {
   secrets: orEmpty('properties.configuration.secrets[].name'),
+  references: orEmpty("properties.configuration.secrets[?keyVaultUrl].{name: name, identity: identity || ''}"),
   containers:
     'properties.template.[containers, initContainers][]' +
     `.{name: name, env: ${orEmpty("env[].{name: name, secret: secretRef || ''}")}}`,
   init_containers: orEmpty('properties.template.initContainers[].name'),
   registries: orEmpty("properties.configuration.registries[].{server: server, secret: passwordSecretRef || ''}"),
   volumes: orEmpty(
-    `properties.template.volumes[].{name: name, type: storageType || '', secrets: ${orEmpty('secrets[].secretRef')}}`,
+    `properties.template.volumes[].{name: name, type: storageType || '', files: ${orEmpty("secrets[].{path: path || '', secret: secretRef}")}}`,
   ),
   scale_rules:
     'properties.[template.scale.rules, configuration.eventTriggerConfig.scale.rules][].{name: name, ' +

@@ -155,6 +155,9 @@ suite('access for ContainerAppSecretsPatch', ['tools', 'azapi'], () => {
       // No request was refused and sent again.
       expect(app.writes).toHaveLength(3);
 
+      const dropped = await patch(workspace, form, using('api')).refused('plan');
+      expect(dropped).toMatch(/Dropping an entry revokes its grant, so name it in remove\..* Found: db\./);
+
       await patch(workspace, form, { ...using('api'), remove: ['db'] }).deploy();
       expect(app.secretValues).toStrictEqual({ ...THEIR_SECRETS, api: VALUES.api });
       expect(app.environment('main').OURS).toBe(VALUES.api);

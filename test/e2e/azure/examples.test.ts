@@ -1,39 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { Testing, type TerraformStack } from 'cdktf';
-import type { Construct } from 'constructs';
-import { ContainerAppSecretsStack } from '../../../examples/stacks/container-app-secrets';
-import { ContainerAppSecretsPatchStack } from '../../../examples/stacks/container-app-secrets-patch';
 import { ENVIRONMENT_ID } from '../../support/azure';
-import { ROOT, suite } from '../../support/tools';
-import type { Workspace } from '../../support/workspace';
+import { suite } from '../../support/tools';
 import { ALL_MARKERS, THEIR_SECRETS, VALUES, world } from './world';
 
-const KINDS = ['stack', 'root module'];
-
-function load(
-  workspace: Workspace,
-  kind: string,
-  name: string,
-  Stack: new (scope: Construct, id: string) => TerraformStack,
-) {
-  if (kind === 'stack') {
-    const config = JSON.parse(Testing.synth(new Stack(Testing.app(), 'example')));
-    // The prebuilt package pins an exact version.
-    delete config.terraform.required_providers.azurerm?.version;
-    workspace.write('cdk.tf.json', JSON.stringify(config));
-    return;
-  }
-  const folder = join(ROOT, 'examples', 'modules', name);
-  for (const file of readdirSync(folder).filter((each) => each.endsWith('.tf'))) {
-    workspace.write(file, readFileSync(join(folder, file), 'utf8').replace('../../../modules', './modules'));
-  }
-}
+const KINDS = ['stackExample', 'moduleExample'] as const;
 
 suite('the example container-app-secrets', ['tools'], () => {
-  test.concurrent.each(KINDS)('deploys as a %s', async (kind) => {
+  test.concurrent.each(KINDS)('the %s deploys', async (kind) => {
     const { azure, vault, workspace } = await world();
-    load(workspace, kind, 'container-app-secrets', ContainerAppSecretsStack);
+    workspace[kind]('container-app-secrets');
     const place = { resource_group_name: 'rg', environment_id: ENVIRONMENT_ID };
     workspace.variables = { ...place, vault_id: vault.id, vault_uri: vault.uri, wait_seconds: '1' };
     await workspace.deploy();
@@ -43,14 +17,14 @@ suite('the example container-app-secrets', ['tools'], () => {
 });
 
 suite('the example container-app-secrets-patch', ['tools', 'azapi'], () => {
-  test.each(KINDS)('deploys as a %s', async (kind) => {
+  test.each(KINDS)('the %s deploys', async (kind) => {
     const { reader, workspace, foreignApp } = await world();
     const app = foreignApp();
     app.edit(({ properties }) => {
       properties.configuration.secrets.push({ name: 'old-password', value: VALUES.legacy });
       properties.template.containers[0].env.push({ name: 'DB_PASSWORD', secretRef: 'old-password' });
     });
-    load(workspace, kind, 'container-app-secrets-patch', ContainerAppSecretsPatchStack);
+    workspace[kind]('container-app-secrets-patch');
     workspace.variables = { app_id: app.id, identity_id: reader.id };
     await workspace.deploy();
     expect(app.secretValues).toStrictEqual({ ...THEIR_SECRETS, 'db-password': VALUES.db });

@@ -36,6 +36,7 @@ export function patch(workspace: Workspace, form: Form, settings: Settings): Wor
       ...own,
       secrets: '${module.access.urls}',
       secret_identities: '${module.access.identities}',
+      grants_per_secret: access !== undefined,
       assign_identity: settings.assignIdentity ?? newIdentity !== undefined,
     },
   };

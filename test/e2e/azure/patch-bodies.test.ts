@@ -102,6 +102,9 @@ suite("a patch's bodies as Terraform evaluates them, without the azapi provider"
 });
 
 const GUARDED = [
+  'Choose another name for the volume. Found: all, pathless.',
+  'without a trigger parameter, which would be lost. Give it one. Found: web.',
+  'names a secret that the app does not have, or that is being removed. Correct the name. Found: absent, plain.',
   'must name a container or init container of the app. Correct the name. Found: mian, mounter.',
   'must name a container or init container of the app. Correct the name. Found: gone.',
   'must name a scale rule of the app. Add the rule to the app, or correct the name. Found: nope.',
@@ -118,7 +121,14 @@ for (const real of [false, true]) {
       test.each(['json', 'module'] as const)('%s: refuse at plan what does not fit the app', async (form) => {
         const { azure, vault, workspace, foreignApp } = await world();
         const app = foreignApp();
-        app.edit(({ properties }) => (properties.template.volumes = [{ name: 'share', storageType: 'AzureFile' }]));
+        app.edit(({ properties: { template } }) => {
+          template.scale.rules[1].http.auth = [{ secretRef: 'legacy' }];
+          template.volumes = [
+            { name: 'share', storageType: 'AzureFile' },
+            { name: 'all', storageType: 'Secret' },
+            { name: 'pathless', storageType: 'Secret', secrets: [{ secretRef: 'legacy' }] },
+          ];
+        });
         const refused = (settings: Settings) => {
           const all = { appId: app.id, ...settings };
           return (real ? patch(workspace, form, all) : configure(form, app, all)).refused('plan');
@@ -128,8 +138,13 @@ for (const real of [false, true]) {
           secrets: { db: vault.url('db'), own: vault.url('api') },
           secretIdentities: { own: 'System' },
           env: { mian: { DB: 'db' } },
-          volumes: { share: { mounts: { mounter: '/mnt' } } },
-          scaleRules: { nope: { a: 'db' } },
+          volumes: {
+            share: { mounts: { mounter: '/mnt' } },
+            all: { mounts: {}, files: { a: 'db' } },
+            pathless: { mounts: {}, files: { a: 'db' } },
+          },
+          otherSecrets: ['absent', 'plain', 'legacy'],
+          scaleRules: { nope: { a: 'db' }, web: { a: 'db' } },
           removeEnv: { gone: ['A'] },
           remove: ['plain'],
         });

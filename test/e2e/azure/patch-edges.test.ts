@@ -46,6 +46,26 @@ suite('ContainerAppSecretsPatch at its edges', ['tools', 'azapi'], () => {
     },
   );
 
+  test.each(['json', 'module'] as const)("%s: keeps the files of the owner's volumes", async (form) => {
+    const { app, basics, workspace } = await patched();
+    const theirs = { path: 'tls.key', secretRef: 'plain' };
+    app.edit(({ properties }) => {
+      properties.template.volumes = ['mounted', 'shared'].map((name) => ({
+        name,
+        storageType: 'Secret',
+        secrets: [theirs],
+      }));
+    });
+    const volumes = { mounted: { mounts: { sidecar: '/certs' } }, shared: { mounts: {}, files: { 'db.txt': 'db' } } };
+    const rebound = { otherSecrets: ['plain'], env: { main: { LEGACY: 'plain' } } };
+    await patch(workspace, form, { ...basics, ...rebound, volumes, remove: ['legacy'] }).deploy();
+    const files = app.document.properties.template.volumes.map(({ secrets }: any) => secrets);
+    expect(files).toEqual([[theirs], [theirs, { path: 'db.txt', secretRef: 'db' }]]);
+    expect(app.environment('main').LEGACY).toBe(VALUES.plain);
+    const refusal = await patch(workspace, form, { ...basics, volumes, remove: ['plain'] }).refused('plan');
+    expect(refusal).toContain('volume mounted, volume shared');
+  });
+
   test('can be taken out of the configuration when the app is gone', async () => {
     const { azure, app, basics, workspace } = await patched();
     await patch(workspace, 'json', { ...basics, removeEnv: { main: ['LEGACY'] }, remove: ['legacy'] }).deploy();

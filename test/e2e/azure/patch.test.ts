@@ -82,7 +82,7 @@ suite('ContainerAppSecretsPatch with the real azapi provider', ['tools', 'azapi'
           env: { migrate: { DB: secret }, main: {} },
           registries: { 'ghcr.io': { username, passwordSecret: secret } },
           volumes: {
-            chosen: { mounts: { main: '/mnt/chosen', migrate: '/mnt/early' }, files: { [`${secret}.txt`]: secret } },
+            chosen: { mounts: { main: '/mnt/chosen', migrate: '/mnt/early' }, files: { 'db.txt': secret } },
             all: { mounts: { main: '/mnt/all' } },
           },
           scaleRules: { queue: { connection: secret } },
@@ -98,7 +98,7 @@ suite('ContainerAppSecretsPatch with the real azapi provider', ['tools', 'azapi'
           ]);
           expect(template.volumes).toEqual([
             { name: 'all', storageType: 'Secret' },
-            { name: 'chosen', storageType: 'Secret', secrets: [{ path: `${secretRef}.txt`, secretRef }] },
+            { name: 'chosen', storageType: 'Secret', secrets: [{ path: 'db.txt', secretRef }] },
           ]);
           expect(template.initContainers[0].volumeMounts).toEqual([{ volumeName: 'chosen', mountPath: '/mnt/early' }]);
           expect(template.containers[0].volumeMounts.map((mount: any) => mount.mountPath)).toEqual([
