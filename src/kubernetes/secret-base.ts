@@ -6,15 +6,16 @@ import {
   type TerraformResource,
 } from 'cdktf';
 import { Construct } from 'constructs';
-import { codeOf, token } from '../terraform/argument';
+import { token } from '../terraform/argument';
 import { nested, type Body } from '../terraform/body';
 import { attributeOf, Resource } from '../terraform/elements';
-import { after, call, entries, expr, get, knownText, loop, ref, type Expr, type Term } from '../terraform/expression';
-import { shortHash, StackSupport } from '../terraform/stack-support';
+import { after, call, entries, expr, get, loop, ref, type Expr, type Term } from '../terraform/expression';
+import { StackSupport } from '../terraform/stack-support';
 import { Delivery } from '../value/delivery';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
 import { IMMUTABLE_NAME, OBJECT_NAME } from './rules';
-import { ANNOTATION_PREFIX, immutableName, MAX_ANNOTATION_NAME } from './secret-resource';
+import { claimSecret, podAnnotationKey } from './secret-identity';
+import { immutableName } from './secret-resource';
 import { confirmWrites } from './write-ledger';
 
 /** What every kind of Secret takes. */
@@ -141,7 +142,7 @@ export abstract class SecretBase extends Construct {
 
     if (Array.isArray(namespaces)) {
       this.resources = namespaces.map((namespace) => {
-        if (!immutable) this.claim(delivery, namespace.id, provider);
+        if (!immutable) claimSecret(delivery, namespace.name, this.givenName, provider);
         return create(`in-${namespace.id}`, namespace.name);
       });
     } else {
@@ -158,10 +159,7 @@ export abstract class SecretBase extends Construct {
 
   /** Annotations for a pod template. They change with the Secret, which rolls the pods after a rotation. */
   get podAnnotations(): Record<string, string> {
-    const known = knownText(this.givenName);
-    const fits = known !== undefined && known.length <= MAX_ANNOTATION_NAME;
-    const suffix = fits ? known : shortHash(known ?? codeOf(this, this.givenName));
-    return { [ANNOTATION_PREFIX + suffix]: this.expose('revision', call('tostring', this.revision)) };
+    return { [podAnnotationKey(this, this.givenName)]: this.expose('revision', call('tostring', this.revision)) };
   }
 
   /** The `valueFrom` of an environment variable that holds one key. */
@@ -194,14 +192,6 @@ export abstract class SecretBase extends Construct {
       this.exposed.set(what, exposed);
     }
     return exposed;
-  }
-
-  private claim(delivery: Delivery, namespace: string, provider: TerraformProvider | undefined): void {
-    const key = ['kubernetes-secret', provider?.alias, namespace, codeOf(this, this.givenName)];
-    const rival = StackSupport.of(this).claim(key, this);
-    if (rival) {
-      delivery.fail('name', `is also written by ${rival.node.path}, in the same namespace. Keep one writer.`);
-    }
   }
 }
 

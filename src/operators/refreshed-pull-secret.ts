@@ -10,7 +10,8 @@ import {
   type IPullSecret,
   type SecretReference,
 } from '../kubernetes/pull-secret';
-import { codeOf, token } from '../terraform/argument';
+import { claimSecret } from '../kubernetes/secret-identity';
+import { token } from '../terraform/argument';
 import type { Checks } from '../terraform/checks';
 import { attributeOf } from '../terraform/elements';
 import { after, data, loop, template, type Expr } from '../terraform/expression';
@@ -85,15 +86,7 @@ export class RefreshedPullSecret extends Construct implements IPullSecret {
 
     const manifests = operatorObjects(delivery, props);
     this.manifests = namespaces.map((namespace) => {
-      const key = [
-        'kubernetes-secret',
-        this.kubernetesProvider?.alias ?? provider?.alias,
-        namespace.id,
-        codeOf(this, name),
-      ];
-      const rival = StackSupport.of(this).claim(key, this);
-      if (rival)
-        delivery.fail('name', `is also written by ${rival.node.path}, in the same namespace. Keep one writer.`);
+      claimSecret(delivery, namespace.name, name, this.kubernetesProvider ?? provider);
       const release = { name: `${props.name}-refresh`, namespace: manifestText(namespace.name), provider, dependsOn };
       return new SecretManifest(this, `in-${namespace.id}`, { ...release, manifests });
     });

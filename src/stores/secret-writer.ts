@@ -1,12 +1,12 @@
 import { dependable, TerraformStack, type ITerraformDependable, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { ANNOTATION_PREFIX, MAX_ANNOTATION_NAME } from '../kubernetes/secret-resource';
-import { codeOf, token } from '../terraform/argument';
+import { podAnnotationKey, secretKey } from '../kubernetes/secret-identity';
+import { token } from '../terraform/argument';
 import type { Checks } from '../terraform/checks';
 import { Resource } from '../terraform/elements';
 import { after, call, expr, get, knownText, op, template, type Expr, type Term } from '../terraform/expression';
 import { memo } from '../terraform/memo';
-import { shortHash, StackSupport } from '../terraform/stack-support';
+import { StackSupport } from '../terraform/stack-support';
 import { revisionOf } from '../value/revision';
 import { REVISIONS } from './generate';
 import { KUBERNETES } from './kubernetes';
@@ -170,8 +170,7 @@ export abstract class SecretWriter extends Construct {
 
   /** As a KubernetesSecret claims it. */
   private secretKey({ provider, place: [name = '', namespace = ''] }: Entry): unknown[] {
-    const where = knownText(namespace) ?? `token_${shortHash(codeOf(this, namespace))}`;
-    return ['kubernetes-secret', provider?.alias, where, codeOf(this, name)];
+    return secretKey(this, namespace, name, provider);
   }
 
   private expose(
@@ -181,14 +180,11 @@ export abstract class SecretWriter extends Construct {
   ): WrittenKubernetesSecret {
     const text = (term: Term): string => knownText(term) ?? token(term);
     const shared = (what: string, term: Term): string => token(StackSupport.of(this).shareable(this, what, term));
-    const known = knownText(name);
-    const fits = known !== undefined && known.length <= MAX_ANNOTATION_NAME;
-    const annotation = ANNOTATION_PREFIX + (fits ? known : shortHash(known ?? codeOf(this, name)));
     return {
       name: shared('name', after(name, [written])),
       namespace: text(namespace),
       keys: keys.map(text),
-      podAnnotations: { [annotation]: shared('revision', call('tostring', revisionOf([written]))) },
+      podAnnotations: { [podAnnotationKey(this, name)]: shared('revision', call('tostring', revisionOf([written]))) },
     };
   }
 }
