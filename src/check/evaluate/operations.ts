@@ -1,4 +1,4 @@
-import { expires, namesPublicValue, secretAttributes, soundsSecret } from '../model/secrecy';
+import { expires, namesPublicValue, namesStoredSetting, secretAttributes, soundsSecret } from '../model/secrecy';
 import { candidates, identityOf, jsonOf, piecesOf, sortedFields, textOf } from '../model/text';
 import type { Entry, List, Mapping, Marks, Unknown, Value } from '../model/value';
 import { FAILED, UNKNOWN, derivedFrom, entriesOf, isEmpty, isNull, joinMarks, list, literal } from '../model/value';
@@ -54,7 +54,9 @@ function inside(value: Unknown, step: string): Value {
   // The attribute comes first, or after the index of a resource with `count` or `for_each`.
   if (ref && ref.path.length <= 1 && secretAttributes(ref.type).includes(step)) {
     const origin = `${ref.address}.${step}`;
-    marks = joinMarks(marks, expires(ref.type) ? { secret: origin, expiring: origin } : { secret: origin });
+    const isSetting = ref.type.startsWith('data.') && namesStoredSetting(ref.address);
+    if (expires(ref.type)) marks = joinMarks(marks, { secret: origin, expiring: origin });
+    else marks = joinMarks(marks, isSetting ? { partOf: origin } : { secret: origin });
   }
   return unknown(marks, ref && { ...ref, path: [...ref.path, step] });
 }

@@ -72,13 +72,19 @@ export function namesPublicValue(name: string): boolean {
   return PUBLIC.test(text) && !text.endsWith('_secret_id');
 }
 
+/** Stores keep settings too. Narrower than the above, since a secret is often named for its user, server or database. */
+export function namesStoredSetting(name: string): boolean {
+  return namesPublicValue(name) && /_(id|name|username|host|hostname|port|region|fqdn|endpoint)$/.test(words(name));
+}
+
 /** A name that may well belong to a secret. It decides only where something else already points to one. */
 export function soundsSecret(name: string): boolean {
   return /pass|pwd|token|secret|key|cred|auth|private|pem|connection|dsn|webhook|^\.docker/i.test(name);
 }
 
 const CREDENTIAL = /_(password|passwd|token|(api|private|license)_?key|client_secret|secret_access_key)$/;
-const ABOUT_CREDENTIAL = /_(existing|use|enable|create|generate|require|automount|mount|ref|keys|from)_/;
+const ABOUT_CREDENTIAL =
+  /_(existing|use|enable|create|generate|require|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret)_/;
 
 /** A name that can only mean a credential itself, not a switch or the name of the place that keeps one. */
 export function namesCredential(name: string): boolean {

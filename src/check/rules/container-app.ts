@@ -12,7 +12,7 @@ import { attributeOf, plainReference, referenceFault } from './vault-url';
 
 /** The app is meant to get the URL, and fetches the secret itself. */
 const NAMES_A_LOCATION =
-  /(secret|vault|kv|cert|key|password|token).*_(ur[il]|id|identifier|ref|reference|path|location)s?$/;
+  /(secret|vault|kv|cert|key|password|token).*_(ur[il]|id|identifier|ref|reference|path|location)s?$|_(secret|vault|kv)_(ur[il]|id|identifier|ref|reference)_/;
 
 function breaks(rule: Rule, name: Field): boolean {
   const text = sketch(name.value, () => 'a');

@@ -12,16 +12,27 @@ const HELM_FIX = 'Move it to set_wo, with a set_wo_revision.';
 const NOT_A_CREDENTIAL =
   /^(true|false|null|none|auto|admin|root|user|\d{1,5}|x+|\*+)$|passw|secret|token|key|change|replace|example|^[/$@<%]|\s|:\/\//i;
 
+/** A word that people write where a chart wants a value that is not used. */
+const FILLER = /^(dummy|placeholder|todo|tbd|unused|unset|disabled|enabled|empty|redacted|n\/a)$/i;
+
+/** A file, a path in a store, or a hash with its scheme. Base64 has slashes too, but also capitals. */
+const PATH_OR_HASH = /^(\.{1,2}|~)\/|^[a-z][-a-z0-9_.]*(\/[-a-z0-9_.]+)+$|\.(pem|txt|json|p12)$|^\{[A-Z0-9]+\}/;
+
+/** Attributes that say nothing, so that the name of their block tells what they hold. */
+const PLAIN_ATTRIBUTES = ['value', 'result'];
+
 /** A value that nothing marks as sensitive is a secret only when both its key and its source say so. */
 function credentialIn(key: string, value: Value): string | undefined {
   if (!namesCredential(key) || isEmpty(value)) return undefined;
   const [only, ...rest] = piecesOf(value);
   if (rest.length > 0 || only === undefined) return undefined;
   if (typeof only === 'string') {
-    return NOT_A_CREDENTIAL.test(only) || isPlaceholder(only) ? undefined : 'a credential that is written out';
+    const isOther = isPlaceholder(only) || [NOT_A_CREDENTIAL, FILLER, PATH_OR_HASH].some((form) => form.test(only));
+    return isOther ? undefined : 'a credential that is written out';
   }
-  const ref = referenceOf(only);
-  return ref && namesCredential(ref.path.at(-1) ?? ref.address.slice(ref.address.lastIndexOf('.')))
+  const ref = referenceOf(base64Content(only) ?? only);
+  const name = ref?.path.findLast((step) => !PLAIN_ATTRIBUTES.includes(step));
+  return ref && namesCredential(name ?? ref.address.slice(ref.address.lastIndexOf('.')))
     ? [ref.address, ...ref.path.slice(-1)].join('.')
     : undefined;
 }
@@ -30,10 +41,12 @@ function credentialIn(key: string, value: Value): string | undefined {
 function secretIn(field: Field, key = ''): { field: Field; origin: string } | undefined {
   const { value } = field;
   const inner = value.kind === 'encoded' && value.codec !== 'base64' ? field.with(value.of) : field;
+  // In a list of variables, the name stands beside the value.
+  const pathOf = (name = '*'): string => `${key}.${(name === 'value' ? inner.get('name').text : undefined) ?? name}`;
   const children =
     inner.value.kind === 'list'
       ? inner.items().map((item) => [item, key] as const)
-      : inner.entries().map((entry) => [entry.field, `${key}.${textOf(entry.key) ?? '*'}`] as const);
+      : inner.entries().map((entry) => [entry.field, pathOf(textOf(entry.key))] as const);
   for (const [child, path] of children) {
     const found = secretIn(child, path);
     if (found) return found;
@@ -46,7 +59,7 @@ function checkValues(values: Field, report: ResourceReport): void {
   // Parsing YAML is slow, and most values have no such key.
   const worthParsing =
     values.value.kind !== 'encoded' &&
-    /(passw(or)?d|token|key|secret)"?:[ \t]*\S/i.test(sketch(values.value, () => 'x'));
+    /(passw(or)?d|token|key|secret)["']?(:[ \t]*\S|\s+value:)/i.test(sketch(values.value, () => 'x'));
   const decoded = worthParsing && !values.value.marks.secret ? decodeYaml(values.value) : undefined;
   const found = secretIn(decoded ? values.with(decoded) : values);
   if (found) {

@@ -8,7 +8,7 @@ import {
   typeFor,
 } from '../docker/secret';
 import { DOCKER_CONFIG, type Field, type Unit } from '../model/resource';
-import { isPlaceholder } from '../model/text';
+import { isPlaceholder, textOf } from '../model/text';
 import { type Value, isEmpty } from '../model/value';
 import { checkEntries } from './pull-entry';
 import type { Report, ResourceReport } from './report';
@@ -24,6 +24,12 @@ interface Context {
   readonly filledLater: boolean;
 }
 
+/** A login directly under a key is one level too high, whatever that key turns out to be. */
+function isLogin({ value }: Field): boolean {
+  const fields = value.kind === 'object' ? [...value.fields] : [];
+  return fields.some(([name, entry]) => /^(username|password|auth)$/i.test(name) && entry.value.kind !== 'object');
+}
+
 function checkDocument(document: Field, { key, filledLater, ...context }: Context, report: ResourceReport): void {
   const auths = document.getAnyCase('auths');
   if (key === LEGACY_KEY) {
@@ -35,13 +41,19 @@ function checkDocument(document: Field, { key, filledLater, ...context }: Contex
       `${key} has no "auths" level, so the kubelet takes it for a server. ${fix}`,
     );
   }
-  if (auths.value.kind === 'unknown')
+  const hasOnlyLogins =
+    document.value.kind === 'object' &&
+    document.value.loose.length > 0 &&
+    document.entries().every(({ field }) => isLogin(field));
+  if (auths.value.kind === 'unknown' && !hasOnlyLogins)
     return report.unchecked(auths, 'the registry entries are not known before apply.');
-  if (isEmpty(auths.value)) {
-    if (filledLater || (!auths.absent && document.value.marks.assumed)) {
+  if (isEmpty(auths.value) || hasOnlyLogins) {
+    if (filledLater || (!auths.absent && !hasOnlyLogins && document.value.marks.assumed)) {
       return report.unchecked(document, 'the Docker config is empty, and something else fills it in.');
     }
-    const helper = ['credsStore', 'credHelpers'].find((name) => !document.get(name).absent);
+    const helper = ['credsStore', 'credHelpers'].find((name) =>
+      document.entries().some((entry) => textOf(entry.key) === name),
+    );
     const cause = helper ? `, and the kubelet ignores "${helper}"` : '';
     const message = `the Docker config has no entry under "auths"${cause}, so every pull is anonymous. Write ${FORM}.`;
     return report.flag('pull-no-auths', auths, message);
@@ -74,6 +86,8 @@ function checkKey(secret: KubernetesSecret, section: Section, key: string, repor
   const filledLater = isManagedElsewhere(secret, section);
   switch (content.kind) {
     case 'document':
+      if (isEmpty(content.document.value) && field.value.marks.assumed)
+        return report.unchecked(field, `${place} is an empty default.`);
       return checkDocument(
         content.document,
         { key, pasted: content.pasted, frozen: !filledLater, filledLater },

@@ -55,6 +55,7 @@ export const APP_CASES: Cases = {
     passes: {
       "the vault's address": app(env('name = "VAULT"', 'value = azurerm_key_vault.kv.vault_uri')),
       'a URL that the app fetches': app(env('name = "DB_SECRET_URI"', `value = "${URL}"`)),
+      'one of several URLs that the app fetches': app(env('name = "SECRET_URL_DB"', `value = "${URL}"`)),
       'a path': app(env('name = "FILE"', 'value = "${var.mount}/secrets/db"')),
       'a plain secret': app(plain('azurerm_key_vault_secret.db.value')),
       'in App Service': block(

@@ -8,6 +8,12 @@ export const PULL_CASES: Cases = {
   'pull-no-auths': {
     fails: {
       'servers at the top': pull(`jsonencode({ "ghcr.io" = ${LOGIN} })`),
+      'an unknown server at the top': pull('jsonencode({ (var.server) = { username = var.u, password = var.pw } })'),
+      'a loop over servers at the top': pull('jsonencode({ for k, v in var.r : k => { auth = v } })'),
+      'an unknown server at the top of a template': {
+        'main.tf': pull('templatefile("c.tpl", { server = var.server })'),
+        'c.tpl': '{"${server}": {"auth": "dTpw"}}',
+      },
       'an empty auths': pull('jsonencode({ auths = {} })'),
       'a resource that the default leaves out':
         block('variable "env"', 'default = "dev"') + pull('"{}"', { extra: 'count = var.env == "prod" ? 1 : 0' }),
@@ -24,6 +30,8 @@ export const PULL_CASES: Cases = {
     passes: {
       auths: pull(`jsonencode(${CONFIG})`),
       'Auths, which Go accepts': pull(`jsonencode({ Auths = { "ghcr.io" = ${LOGIN} } })`),
+      'an unknown key above the servers': pull(`jsonencode({ (var.key) = { "ghcr.io" = ${LOGIN} } })`),
+      'an empty document as a default': block('variable "c"', 'default = "{}"') + pull('var.c'),
       'a merge with something unknown': pull('jsonencode(merge({ a = 1 }, var.rest))'),
       'a loop over an empty default': `variable "r" {\n  default = {}\n}\n${pull('jsonencode({ auths = { for k, v in var.r : k => v } })')}`,
       'a document that a job fills in': pull('"{}"', { extra: 'lifecycle { ignore_changes = [data] }' }),
