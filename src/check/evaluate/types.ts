@@ -1,5 +1,5 @@
 import type { Expression } from '../hcl/ast';
-import { type Entry, type Value, NULL, isNull, list, literal, mapEntries, mapping } from '../model/value';
+import { type Entry, type Value, NULL, UNKNOWN, isNull, list, literal, mapEntries, mapping } from '../model/value';
 import { toSet } from './functions';
 import type { Run } from './run';
 
@@ -9,6 +9,8 @@ export function conform(value: Value, type: Expression, run: Run, evaluate: (exp
   if (type.kind === 'variable' && type.name === 'string' && value.kind === 'literal' && !isNull(value)) {
     return literal(String(value.value), value.marks);
   }
+  // A switch is no credential, whatever its name.
+  if (type.kind === 'variable' && type.name === 'bool' && value.kind === 'unknown') return UNKNOWN;
   const [inner] = type.kind === 'call' ? type.args : [];
   if (type.kind !== 'call' || !inner) return value;
   const convert = (item: Value, to: Expression = inner): Value => conform(item, to, run, evaluate);

@@ -79,6 +79,7 @@ export const DELIVERY_CASES: Cases = {
       'a key of a named Secret': values('yamlencode({ passwordSecret = { name = "pg", password = "app" } })'),
       'a path in a store': set('db.password', '"prod/app/db"'),
       'a file': set('privateKey', '"./tls.pem"'),
+      'a switch': block('variable "bootstrap_token"', 'type = bool') + set('token', 'var.bootstrap_token'),
       'a filler': set('token', '"unused"'),
       'a hash with its scheme': set('password', '"{SSHA}aGFzaA"'),
       'a setting of a sensitive object': SETTINGS + set('a', 'var.db.replicas'),
