@@ -1,11 +1,10 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scratch } from '../test/support/process';
+import { ROOT, tool } from '../test/support/tools';
+import { compared, node, race, type Command, type Row } from './measure';
 
-const ROOT = join(__dirname, '..');
 const CLI = join(ROOT, 'lib', 'cli', 'main.js');
-const TFLINT = join(ROOT, '.tools', 'current', 'bin', 'tflint');
 
 /** Correct code in which every block is one that the rules have to evaluate. */
 const SOURCES: readonly ((n: number) => string)[] = [
@@ -80,7 +79,8 @@ ${['kubernetes', 'azurerm', 'helm'].map((name) => `    ${name} = { source = "has
 `;
 
 /** Root modules of ten files each. */
-function writeTree(folder: string, files: number): string {
+function writeTree(files: number): string {
+  const folder = scratch();
   for (let n = 0; n < files; n++) {
     const module = join(folder, `stack-${Math.floor(n / 10)}`);
     mkdirSync(module, { recursive: true });
@@ -89,7 +89,8 @@ function writeTree(folder: string, files: number): string {
   return folder;
 }
 
-function writeState(file: string, megabytes: number): string {
+function writeState(megabytes: number): string {
+  const file = join(scratch(), 'large.tfstate');
   const resource = (n: number): string =>
     JSON.stringify(
       {
@@ -114,55 +115,22 @@ function writeState(file: string, megabytes: number): string {
   return file;
 }
 
-type Command = readonly [program: string, ...args: string[]];
+export async function benchCheck(): Promise<Row[]> {
+  const check = (path: string): Command => node(CLI, 'check', path);
+  const [one, thousand, tenThousand] = [writeTree(1), writeTree(1000), writeTree(10_000)];
 
-/** The median seconds of each command. They take turns, so that a busy moment slows them alike. */
-function race(cwd: string, runs: number, ...commands: Command[]): number[] {
-  const times = commands.map((): number[] => []);
-  for (let run = 0; run < runs; run++) {
-    commands.forEach(([program, ...args], index) => {
-      const start = performance.now();
-      const { status, error, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: 1e9 });
-      if (status !== 0) throw new Error(`${program} failed: ${error?.message ?? (stdout + stderr).slice(0, 500)}`);
-      times[index]?.push((performance.now() - start) / 1000);
-    });
-  }
-  return times.map((seconds) => seconds.sort((a, b) => a - b)[Math.floor(runs / 2)] ?? NaN);
-}
-
-export async function benchCheck(): Promise<{ work: string; against: string; goal: string; ratio: string }[]> {
-  const scratch = mkdtempSync(join(tmpdir(), 'cdktf-secrets-bench-'));
-  const [hook, peak] = [join(scratch, 'peak.js'), join(scratch, 'peak')];
-  const check = (path: string): Command => [process.execPath, CLI, 'check', path];
-  const measured = (path: string): Command => [process.execPath, '--require', hook, CLI, 'check', path];
-  const megabytes = (): number => Number(readFileSync(peak, 'utf8')) / 1024;
-  const compared = (ours = NaN, theirs = NaN): string =>
-    `${(ours / theirs).toFixed(2)}x (${ours.toFixed(2)} s, ${theirs.toFixed(2)} s)`;
-  try {
-    const record = `require('fs').writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS))`;
-    writeFileSync(hook, `process.on('exit', () => ${record});`);
-    const [one, thousand, tenThousand] = [1, 1000, 10_000].map((files) =>
-      writeTree(join(scratch, String(files)), files),
-    ) as [string, string, string];
-
-    const startUp = race(scratch, 21, check(join(one, 'stack-0', 'part-0.tf')), [process.execPath, '-e', '']);
-    const linting = race(thousand, 3, check('.'), [TFLINT, '--recursive']);
-    const scaling = race(scratch, 3, measured(tenThousand), check(thousand));
-    const memory = megabytes();
-    const [state = NaN] = race(scratch, 1, measured(writeState(join(scratch, 'big.tfstate'), 200)));
-    return [
-      { work: 'check, one small file', against: 'start-up of a bare node', goal: '4x', ratio: compared(...startUp) },
-      { work: 'check, 1,000 files', against: 'tflint --recursive', goal: '0.5x', ratio: compared(...linting) },
-      { work: 'check, 10,000 files', against: 'check, 1,000 files', goal: '11x', ratio: compared(...scaling) },
-      { work: 'check, 10,000 files', against: 'peak memory', goal: '500 MB', ratio: `${memory.toFixed(0)} MB` },
-      {
-        work: 'check, a 200 MB state',
-        against: 'nothing',
-        goal: 'finishes',
-        ratio: `${state.toFixed(1)} s, ${megabytes().toFixed(0)} MB`,
-      },
-    ];
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  const [small, bare] = await race(41, [check(join(one, 'stack-0', 'part-0.tf')), node('-e', '')]);
+  const [medium, tflint, large] = await race(
+    3,
+    [check('.'), [tool('tflint'), '--recursive'], check(tenThousand)],
+    thousand,
+  );
+  const [state] = await race(1, [check(writeState(200))]);
+  return [
+    ['check, one small file', 'start-up of a bare `node`', '4x', compared(small.time, bare.time, 's')],
+    ['check, 1,000 files', '`tflint --recursive`', '0.5x', compared(medium.time, tflint.time, 's')],
+    ['check, 10,000 files', 'check, 1,000 files', '11x', compared(large.time, medium.time, 's')],
+    ['check, 10,000 files, memory', '', '500 MB', `${large.memory.toFixed(0)} MB`],
+    ['check, a 200 MB state', '', '', `${state.time.toFixed(1)} s, ${state.memory.toFixed(0)} MB`],
+  ];
 }

@@ -72,12 +72,12 @@ export async function benchDeploy(): Promise<Row[]> {
   );
   const [construct = NaN, module = NaN, ...written] = runs.map(median);
   const against = 'the faster of separate resources and `for_each`, by hand';
-  return Object.entries({ construct, module }).map(([form, time]) => ({
-    work: `plan, apply and plan of one secret in 500 namespaces, ${form}`,
+  return Object.entries({ construct, module }).map(([form, time]) => [
+    `plan, apply and plan of one secret in 500 namespaces, ${form}`,
     against,
-    goal: '1.1x',
-    ratio: compared(time, Math.min(...written), 's'),
-  }));
+    '1.1x',
+    compared(time, Math.min(...written), 's'),
+  ]);
 }
 
 export async function benchStoreReads(): Promise<Row[]> {
@@ -97,5 +97,5 @@ export async function benchStoreReads(): Promise<Row[]> {
     return vault.reads('secret/db') - before;
   };
   const ratio = compared(await reads(500), await reads(1), 'reads');
-  return [{ work: 'reads at Vault in one plan, one secret used 500 times', against: 'used once', goal: '1x', ratio }];
+  return [['reads at Vault in one plan, one secret used 500 times', 'used once', '1x', ratio]];
 }

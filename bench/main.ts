@@ -25,8 +25,7 @@ async function main(chosen: string[]): Promise<void> {
     console.error(`Measuring ${name}`);
     rows.push(...(await benchmark().finally(cleanUp)));
   }
-  const cells = rows.map(({ work, against, goal, ratio }) => [work, against, goal, ratio]);
-  console.log(markdownTable([['Work', 'Against', 'Goal, at most', 'Measured'], ...cells]));
+  console.log(markdownTable([['Work', 'Against', 'Goal, at most', 'Measured'], ...rows]));
   console.log(
     `\n${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
   );

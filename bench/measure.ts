@@ -1,9 +1,8 @@
-export interface Row {
-  work: string;
-  against: string;
-  goal: string;
-  ratio: string;
-}
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { scratch } from '../test/support/process';
+
+export type Row = [work: string, against: string, goal: string, measured: string];
 
 export async function seconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -27,4 +26,42 @@ export async function inTurns<T>(rounds: number, contenders: (() => Promise<T>)[
 export function compared(ours: number, theirs: number, unit: string): string {
   const shown = (value: number): string => `${Number(value.toPrecision(3))} ${unit}`;
   return `${(ours / theirs).toFixed(2)}x (${shown(ours)}, ${shown(theirs)})`;
+}
+
+export type Command = readonly [program: string, ...args: string[]];
+
+export interface Cost {
+  /** In seconds. */
+  time: number;
+  /** The peak resident set in MB. Only a command made by `node` reports it. */
+  memory: number;
+}
+
+export function node(...args: string[]): Command {
+  return [process.execPath, '--require', join(__dirname, 'workloads', 'peak-memory.js'), ...args];
+}
+
+/** The median cost of each command as a whole process. */
+export async function race<const T extends readonly Command[]>(
+  rounds: number,
+  commands: T,
+  cwd = __dirname,
+): Promise<{ [K in keyof T]: Cost }> {
+  // Settings such as NODE_EXTRA_CA_CERTS slow the start of every `node`, which would bring each ratio closer to 1.
+  const env = { PATH: process.env.PATH, HOME: scratch() };
+  const runs = await inTurns(
+    rounds,
+    commands.map(([program, ...args]) => async (): Promise<Cost> => {
+      const start = performance.now();
+      // Output is discarded: CDKTF warns on every `Fn` call that joins text and a token.
+      const { status, output } = spawnSync(program, args, { cwd, env, stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+      const time = (performance.now() - start) / 1000;
+      if (status !== 0) throw new Error(`This failed in ${cwd}: ${program} ${args.join(' ')}`);
+      return { time, memory: parseInt(String(output[3])) / 1024 };
+    }),
+  );
+  return runs.map((costs) => ({
+    time: median(costs.map(({ time }) => time)),
+    memory: median(costs.map(({ memory }) => memory)),
+  })) as { [K in keyof T]: Cost };
 }

@@ -1,4 +1,4 @@
-// One whole synth: node synth.js ours|by-hand COUNT OUTDIR. Prints its peak memory in kB.
+// One whole synth: node synth.js ours|by-hand COUNT OUTDIR.
 const { App, Fn, TerraformStack, TerraformVariable } = require('cdktf');
 const { KubernetesProvider } = require('@cdktf/provider-kubernetes/lib/provider');
 
@@ -36,4 +36,3 @@ for (let index = 0; index < Number(count); index++) {
   add(`pull-${index}`, `registry-${index}.example.com`, `user-${index}`, 'ci@example.com');
 }
 app.synth();
-console.log(process.resourceUsage().maxRSS);
