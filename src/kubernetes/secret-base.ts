@@ -120,7 +120,9 @@ export abstract class SecretBase extends Construct {
     const name = this.fullName;
     // An immutable Secret is replaced, never updated, and Terraform retries that by itself.
     const confirmation = immutable ? undefined : confirmWrites(this, this.revision);
-    const written = writeOnlyArguments(delivery, content, confirmation?.revision ?? this.revision);
+    const sent = confirmation?.revision ?? this.revision;
+    const isSingle = Array.isArray(namespaces) && namespaces.length === 1;
+    const written = writeOnlyArguments(delivery, content, isSingle ? sent : delivery.local('sent', sent));
     const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): Resource => {
       // Not the package's SecretV1, whose constructor captures two stack traces: a quarter of the time of a large synth.
       const resource = new Resource(this, childId, {
