@@ -18,9 +18,6 @@ locals {
 
   # The provider rewrites the data only when this number changes, so it covers all that is written.
   revision = parseint(substr(sha256(jsonencode([var.revision, var.registries])), 0, 11), 16) + 1
-
-  # An immutable Secret cannot be rewritten, so each revision is a Secret of its own.
-  name = var.immutable ? "${var.name}-${local.revision}" : var.name
 }
 
 # Checks the finished document once, however many namespaces there are.
@@ -38,11 +35,45 @@ resource "terraform_data" "checks" {
   }
 }
 
+# A failed check is a warning.
+check "servers" {
+  assert {
+    condition = alltrue([
+      for server in keys(var.registries) :
+      !can(regex("^(https?://)?(registry-1\\.docker\\.io|hub\\.docker\\.com)(/|$)", server))
+    ])
+    error_message = "a server of registries is never matched to Docker Hub images by the kubelet. Use https://index.docker.io/v1/."
+  }
+
+  assert {
+    condition     = alltrue([for server in keys(var.registries) : !can(regex("^(https?://)?[^/]+/v[12]$", server))])
+    error_message = "a server of registries ends in an API version that the kubelet takes for a repository path. Give the registry's host alone."
+  }
+
+  assert {
+    condition = alltrue([
+      for server in keys(var.registries) :
+      !can(regex("^(https?://)?index\\.docker\\.io/(v[12]/)?([^v/]|v[^12]|v[12][^/])", server))
+    ])
+    error_message = "a server of registries has a path under index.docker.io, which the kubelet never matches. Use docker.io/ and the path."
+  }
+
+  assert {
+    condition     = alltrue([for server in keys(var.registries) : !can(regex("^(oci|docker|HTTPS?)://", server))])
+    error_message = "a server of registries has a scheme that the kubelet does not drop. Give the registry's host alone."
+  }
+
+  assert {
+    condition     = alltrue([for server in keys(var.registries) : !can(regex("[^:/]/([^/]+/)*[^/]*[A-Z:@]", server))])
+    error_message = "a server of registries has upper case, a tag or a digest in its path, which the kubelet never matches. Give the repository alone."
+  }
+}
+
 resource "kubernetes_secret_v1" "this" {
-  for_each = var.immutable ? [] : var.namespaces
+  for_each = var.namespaces
 
   metadata {
-    name        = local.name
+    name        = var.name
     namespace   = each.key
     labels      = var.labels
     annotations = var.annotations
@@ -53,29 +84,6 @@ resource "kubernetes_secret_v1" "this" {
   data_wo_revision = local.revision + formatdate("YYYYMMDDhhmmss", terraform_data.attempt.input)
 
   depends_on = [terraform_data.checks]
-}
-
-# A resource of its own, because create_before_destroy cannot depend on a variable.
-resource "kubernetes_secret_v1" "immutable" {
-  for_each = var.immutable ? var.namespaces : []
-
-  metadata {
-    name        = local.name
-    namespace   = each.key
-    labels      = var.labels
-    annotations = var.annotations
-  }
-
-  immutable        = true
-  type             = "kubernetes.io/dockerconfigjson"
-  data_wo          = { ".dockerconfigjson" = local.docker_config }
-  data_wo_revision = local.revision
-
-  depends_on = [terraform_data.checks]
-
-  lifecycle {
-    create_before_destroy = true
-  }
 }
 
 # When an update fails, the provider still saves the new revision, and the next apply would succeed without
@@ -116,38 +124,4 @@ resource "terraform_data" "written" {
   }
 
   depends_on = [kubernetes_secret_v1.this]
-}
-
-# A failed check is a warning.
-check "servers" {
-  assert {
-    condition = alltrue([
-      for server in keys(var.registries) :
-      !can(regex("^(https?://)?(registry-1\\.docker\\.io|hub\\.docker\\.com)(/|$)", server))
-    ])
-    error_message = "a server of registries is never matched to Docker Hub images by the kubelet. Use https://index.docker.io/v1/."
-  }
-
-  assert {
-    condition     = alltrue([for server in keys(var.registries) : !can(regex("^(https?://)?[^/]+/v[12]$", server))])
-    error_message = "a server of registries ends in an API version that the kubelet takes for a repository path. Give the registry's host alone."
-  }
-
-  assert {
-    condition = alltrue([
-      for server in keys(var.registries) :
-      !can(regex("^(https?://)?index\\.docker\\.io/(v[12]/)?([^v/]|v[^12]|v[12][^/])", server))
-    ])
-    error_message = "a server of registries has a path under index.docker.io, which the kubelet never matches. Use docker.io/ and the path."
-  }
-
-  assert {
-    condition     = alltrue([for server in keys(var.registries) : !can(regex("^(oci|docker|HTTPS?)://", server))])
-    error_message = "a server of registries has a scheme that the kubelet does not drop. Give the registry's host alone."
-  }
-
-  assert {
-    condition     = alltrue([for server in keys(var.registries) : !can(regex("[^:/]/([^/]+/)*[^/]*[A-Z:@]", server))])
-    error_message = "a server of registries has upper case, a tag or a digest in its path, which the kubelet never matches. Give the repository alone."
-  }
 }

@@ -2,9 +2,9 @@
 
 output "name" {
   description = "The name in the cluster. Whatever uses it is applied after the Secrets."
-  value       = local.name
+  value       = var.name
 
-  depends_on = [kubernetes_secret_v1.this, kubernetes_secret_v1.immutable]
+  depends_on = [kubernetes_secret_v1.this]
 }
 
 output "pod_annotations" {
@@ -13,12 +13,12 @@ output "pod_annotations" {
     "cdktf-secrets/${length(var.name) <= 63 ? var.name : substr(sha256(var.name), 0, 12)}" = tostring(local.revision)
   }
 
-  depends_on = [kubernetes_secret_v1.this, kubernetes_secret_v1.immutable]
+  depends_on = [kubernetes_secret_v1.this]
 }
 
 output "image_pull_secrets" {
   description = "For the chart value imagePullSecrets."
-  value       = [{ name = local.name }]
+  value       = [{ name = var.name }]
 
-  depends_on = [kubernetes_secret_v1.this, kubernetes_secret_v1.immutable]
+  depends_on = [kubernetes_secret_v1.this]
 }

@@ -13,9 +13,6 @@ locals {
 
   # The provider rewrites the data only when this number changes, so it covers all that is written.
   revision = parseint(substr(sha256(jsonencode([var.revision, var.secret_keys, var.plain_data, var.type])), 0, 11), 16) + 1
-
-  # An immutable Secret cannot be rewritten, so each revision is a Secret of its own.
-  name = var.immutable ? "${var.name}-${local.revision}" : var.name
 }
 
 # Checks the finished data once, however many namespaces there are.
@@ -29,10 +26,10 @@ resource "terraform_data" "checks" {
 }
 
 resource "kubernetes_secret_v1" "this" {
-  for_each = var.immutable ? [] : var.namespaces
+  for_each = var.namespaces
 
   metadata {
-    name        = local.name
+    name        = var.name
     namespace   = each.key
     labels      = var.labels
     annotations = var.annotations
@@ -43,29 +40,6 @@ resource "kubernetes_secret_v1" "this" {
   binary_data_wo_revision = local.revision + formatdate("YYYYMMDDhhmmss", terraform_data.attempt.input)
 
   depends_on = [terraform_data.checks]
-}
-
-# A resource of its own, because create_before_destroy cannot depend on a variable.
-resource "kubernetes_secret_v1" "immutable" {
-  for_each = var.immutable ? var.namespaces : []
-
-  metadata {
-    name        = local.name
-    namespace   = each.key
-    labels      = var.labels
-    annotations = var.annotations
-  }
-
-  immutable               = true
-  type                    = var.type
-  binary_data_wo          = local.data
-  binary_data_wo_revision = local.revision
-
-  depends_on = [terraform_data.checks]
-
-  lifecycle {
-    create_before_destroy = true
-  }
 }
 
 # When an update fails, the provider still saves the new revision, and the next apply would succeed without

@@ -34,6 +34,7 @@ export interface SecretOptions {
   readonly annotations?: Record<string, string>;
   /**
    * Makes each revision an immutable Secret with a name of its own, created before the one before it is deleted.
+   * Terraform extends that order to all that the Secret depends on: see docs/kubernetes-secrets.md.
    *
    * @default false
    */

@@ -13,15 +13,7 @@ import { call, every, get, loop, object, op, ref } from '../terraform/expression
 import { EMPTY_SECRET } from '../value/delivery';
 import { revisionOf } from '../value/revision';
 import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
-import {
-  immutableVariable,
-  KUBERNETES_PROVIDER,
-  metadataVariables,
-  nameLocals,
-  placeVariables,
-  secretOutputs,
-  secretResources,
-} from './secret-resource';
+import { secretModule } from './secret-module';
 
 const registries = variable('registries');
 const passwords = variable('passwords');
@@ -36,14 +28,12 @@ const entries = loop('server, registry', registries, (server, registry) => ({
   }),
 }));
 
-export const imagePullSecret: ModuleDefinition = {
+export const imagePullSecret: ModuleDefinition = secretModule({
   name: 'image-pull-secret',
   description:
     'An image pull secret in one or more namespaces. With one registry it is byte for byte what ' +
     '`kubectl create secret docker-registry` writes. The passwords are in neither plan nor state.',
-  providers: KUBERNETES_PROVIDER,
   variables: {
-    ...placeVariables,
     registries: {
       description: "The user of each registry, by its server as for kubectl's --docker-server.",
       type: types.map(types.object({ username: types.string, email: types.optional(types.string, '') })),
@@ -69,10 +59,8 @@ export const imagePullSecret: ModuleDefinition = {
       ],
     },
     revision: revisionVariable('Raise it to deliver changed passwords. Any other change is delivered by itself.'),
-    ...metadataVariables,
-    immutable: immutableVariable,
   },
-  main: [
+  blocks: [
     {
       header: ['locals'],
       body: {
@@ -82,7 +70,6 @@ export const imagePullSecret: ModuleDefinition = {
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
           revisionOf([variable('revision'), registries]),
         ),
-        ...nameLocals,
       },
     },
     {
@@ -97,12 +84,6 @@ export const imagePullSecret: ModuleDefinition = {
         }),
       },
     },
-    ...secretResources((revision) => ({
-      type: DOCKER_CONFIG_TYPE,
-      data_wo: object({ [DOCKER_CONFIG_KEY]: local('docker_config') }),
-      data_wo_revision: revision,
-      depends_on: [ref('terraform_data.checks')],
-    })),
     {
       comment: 'A failed check is a warning.',
       header: ['check', 'servers'],
@@ -113,12 +94,13 @@ export const imagePullSecret: ModuleDefinition = {
       },
     },
   ],
-  outputs: {
-    ...secretOutputs,
-    image_pull_secrets: {
-      description: 'For the chart value imagePullSecrets.',
-      value: [object({ name: local('name') })],
-      dependsOn: secretOutputs.name?.dependsOn,
-    },
-  },
-};
+  content: (revision) => ({
+    type: DOCKER_CONFIG_TYPE,
+    data_wo: object({ [DOCKER_CONFIG_KEY]: local('docker_config') }),
+    data_wo_revision: revision,
+    depends_on: [ref('terraform_data.checks')],
+  }),
+  outputs: (name) => ({
+    image_pull_secrets: { description: 'For the chart value imagePullSecrets.', value: [object({ name })] },
+  }),
+});

@@ -7,34 +7,26 @@ import { EMPTY_SECRET } from '../value/delivery';
 import { revisionOf } from '../value/revision';
 import { BASE64, withoutLineBreaks } from '../value/transforms';
 import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
-import {
-  immutableVariable,
-  KUBERNETES_PROVIDER,
-  metadataVariables,
-  nameLocals,
-  placeVariables,
-  secretOutputs,
-  secretResources,
-} from './secret-resource';
+import { secretModule } from './secret-module';
 
 const [plain, secrets, binary, keys] = ['plain_data', 'secret_data', 'secret_data_base64', 'secret_keys'].map(
   variable,
 ) as [Expr, Expr, Expr, Expr];
 
-function filled(name: string): Check {
-  const hasValue = (value: Expr): Expr => and(op(value, '!=', null), or(op(value, '!=', ''), variable('allow_empty')));
+/** `written` gives what counts of a value. */
+function filled(name: string, written = (value: Expr): Expr => value): Check {
+  const hasValue = (value: Expr): Expr =>
+    and(op(value, '!=', null), or(op(written(value), '!=', ''), variable('allow_empty')));
   return { condition: every('value', variable(name), hasValue), message: `each of ${name} ${EMPTY_SECRET}` };
 }
 
 const givenKeys = call('concat', call('keys', secrets), call('keys', binary));
 
-export const kubernetesSecret: ModuleDefinition = {
+export const kubernetesSecret: ModuleDefinition = secretModule({
   name: 'kubernetes-secret',
   description:
     'A Kubernetes Secret of any type in one or more namespaces. The secret values are in neither plan nor state.',
-  providers: KUBERNETES_PROVIDER,
   variables: {
-    ...placeVariables,
     secret_keys: {
       description:
         'The keys of secret_data and secret_data_base64. Terraform cannot plan on the keys of an ephemeral map.',
@@ -60,7 +52,7 @@ export const kubernetesSecret: ModuleDefinition = {
       default: object({}),
       secret: true,
       validations: [
-        filled('secret_data_base64'),
+        filled('secret_data_base64', (value) => call('try', withoutLineBreaks(value), '')),
         {
           condition: every('value', binary, (value) => ruleCondition(BASE64, withoutLineBreaks(value))),
           message: `each of secret_data_base64 ${BASE64.message}`,
@@ -90,10 +82,8 @@ export const kubernetesSecret: ModuleDefinition = {
       type: types.bool,
       default: false,
     },
-    ...metadataVariables,
-    immutable: immutableVariable,
   },
-  main: [
+  blocks: [
     {
       header: ['locals'],
       body: {
@@ -114,7 +104,6 @@ export const kubernetesSecret: ModuleDefinition = {
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
           revisionOf([variable('revision'), keys, plain, variable('type')]),
         ),
-        ...nameLocals,
       },
     },
     {
@@ -128,12 +117,11 @@ export const kubernetesSecret: ModuleDefinition = {
         }),
       },
     },
-    ...secretResources((revision) => ({
-      type: variable('type'),
-      binary_data_wo: local('data'),
-      binary_data_wo_revision: revision,
-      depends_on: [ref('terraform_data.checks')],
-    })),
   ],
-  outputs: secretOutputs,
-};
+  content: (revision) => ({
+    type: variable('type'),
+    binary_data_wo: local('data'),
+    binary_data_wo_revision: revision,
+    depends_on: [ref('terraform_data.checks')],
+  }),
+});

@@ -52,10 +52,9 @@ export const scenarios: Scenario[] = [
     },
     module: ({ namespace, revision }) => `
       module "frozen" {
-        source     = "./modules/image-pull-secret"
+        source     = "./modules/image-pull-secret/immutable"
         name       = "frozen"
         namespaces = ["${namespace}"]
-        immutable  = true
         registries = { "quay.io" = { username = "q" }, "ghcr.io" = { username = "g" } }
         passwords  = { "quay.io" = var.word, "ghcr.io" = var.secret }
         revision   = ${revision}
@@ -148,4 +147,17 @@ export const refusals: Refusal[] = [
   secretRefusal('a slash in a key', "must be at most 253 letters, digits, '-', '_' and '.'", 'a/b', 'word'),
   secretRefusal('an empty value', 'must not be empty. Check that its source is set.', 'a', 'empty'),
   secretRefusal('more than 1 MiB', 'is larger than the 1 MiB that Kubernetes allows', 'a', 'word', 1024 * 1024),
+  {
+    name: 'base64 that is only a line break',
+    message: 'must not be empty. Check that its source is set.',
+    construct(stack, { empty }) {
+      new KubernetesSecret(stack, 'bad', { name: 'a', data: { a: SecretValue.concat(empty, '\n').base64Decoded() } });
+    },
+    module: `
+      source             = "./modules/kubernetes-secret"
+      name               = "a"
+      secret_keys        = ["a"]
+      secret_data_base64 = { a = "\${var.empty}\\n" }
+      revision           = 1`,
+  },
 ];
