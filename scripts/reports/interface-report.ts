@@ -8,12 +8,21 @@ import type { Export } from './public-api';
 export const REQUIRED = ' (required)';
 
 function apiLines(api: Export[]): string[] {
+  const demands = (name: string): boolean =>
+    api.some(
+      (item) =>
+        item.name === name && (item.members.some((member) => member.isRequiredProp) || item.bases.some(demands)),
+    );
   return api.flatMap(({ entry, name, kind, bases, members }) => {
     const subject = `${entry} ${name}:`;
     return [
       `${subject} ${kind}`,
-      ...bases.map((base) => `${subject} based on ${base}`),
+      ...bases.map((base) => `${subject} based on ${base}${kind === 'interface' && demands(base) ? REQUIRED : ''}`),
       ...members.map(({ signature, isRequiredProp }) => `${subject} ${signature}${isRequiredProp ? REQUIRED : ''}`),
+      // A default that starts with a dash is prose.
+      ...members
+        .filter(({ fallback }) => fallback !== undefined && !fallback.startsWith('- '))
+        .map((member) => `${subject} ${member.name} defaults to ${member.fallback}`),
     ];
   });
 }
