@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { scratch } from '../test/support/process';
+import { environment } from '../test/support/process';
 
 export type Row = [work: string, against: string, goal: string, measured: string];
 
@@ -48,7 +48,7 @@ export async function race<const T extends readonly Command[]>(
   cwd = __dirname,
 ): Promise<{ [K in keyof T]: Cost }> {
   // Settings such as NODE_EXTRA_CA_CERTS slow the start of every `node`, which would bring each ratio closer to 1.
-  const env = { PATH: process.env.PATH, HOME: scratch() };
+  const env = environment();
   const runs = await inTurns(
     rounds,
     commands.map(([program, ...args]) => async (): Promise<Cost> => {

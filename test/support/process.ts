@@ -30,7 +30,7 @@ export function scratch(): string {
 let home: string | undefined;
 
 /** Tools get none of the developer's settings, so they cannot find a real cluster, cloud or proxy. */
-function environment(extra: RunOptions['env']) {
+export function environment(extra?: RunOptions['env']) {
   home ??= scratch();
   const quiet = { CHECKPOINT_DISABLE: '1', AWS_EC2_METADATA_DISABLED: 'true', NO_COLOR: '1' };
   return { PATH: process.env.PATH, HOME: home, ...quiet, ...extra };
