@@ -122,6 +122,7 @@ export abstract class SecretBase extends Construct {
     // An immutable Secret is replaced, never updated, and Terraform retries that by itself.
     const confirmation = immutable ? undefined : confirmWrites(this, this.revision);
     const sent = confirmation?.revision ?? this.revision;
+    // A local spares Terraform computing it for each namespace. With one, it would only add to the output.
     const isSingle = Array.isArray(namespaces) && namespaces.length === 1;
     const written = writeOnlyArguments(delivery, content, isSingle ? sent : delivery.local('sent', sent));
     const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): Resource => {
