@@ -19,6 +19,8 @@ const SECRETS_USER = {
   properties: { roleName: 'Key Vault Secrets User' },
 };
 
+const VAULT_PATH = /\/vaults\/([^/]+)(?:\/accessPolicies\/(\w+)|\/secrets\/([^/]+))?$/;
+
 interface Assignment {
   id: string;
   name: string;
@@ -41,8 +43,8 @@ export class Directory {
     return { id, principalId: properties.principalId };
   }
 
-  addVault(name: string, { rbac = true } = {}): Vault {
-    const vault = new Vault(name, rbac);
+  addVault(name: string, { rbac = true, subscription = SUBSCRIPTION } = {}): Vault {
+    const vault = new Vault(name, rbac, subscription);
     this.vaults.set(name, vault);
     return vault;
   }
@@ -70,9 +72,13 @@ export class Directory {
     }
     if (path.endsWith(lastSegment(SECRETS_USER.id))) return ok(SECRETS_USER);
     if (/\/userAssignedIdentities\/[^/]+$/i.test(path)) return this.serveIdentity(request);
-    if (/\/(vaults|resources)$/.test(path)) return ok({ value: [...this.vaults.values()].map((v) => v.document) });
-    const [, name, policyChange] = /\/vaults\/([^/]+)(?:\/accessPolicies\/(\w+))?$/.exec(path) ?? [];
-    return name ? this.serveVault(request, name, policyChange) : undefined;
+    const visible = [...this.vaults.values()].filter(({ id }) => id.split('/')[2] === path.split('/')[2]);
+    if (/\/(vaults|resources)$/.test(path)) return ok({ value: visible.map((vault) => vault.document) });
+    const [, name, policyChange, secret] = VAULT_PATH.exec(path) ?? [];
+    if (!name) return undefined;
+    const vault = visible.find((each) => sameId(each.name, name));
+    if (!vault) throw new AzureError(404, 'ResourceNotFound', `The vault ${name} was not found.`);
+    return secret ? ok(vault.secretDocument(secret)) : this.serveVault(request, vault, policyChange);
   }
 
   private mayRead(principalId: string, vault: Vault, secret: string): boolean {
@@ -84,7 +90,7 @@ export class Directory {
       ({ properties, activeAt }) =>
         activeAt <= Date.now() &&
         properties.principalId === principalId &&
-        properties.roleDefinitionId === SECRETS_USER.id &&
+        lastSegment(properties.roleDefinitionId) === lastSegment(SECRETS_USER.id) &&
         [vault.id, `${vault.id}/secrets/${secret}`].some((scope) => sameId(scope, properties.scope)),
     );
   }
@@ -117,9 +123,7 @@ export class Directory {
     return ok(identity);
   }
 
-  private serveVault({ body }: Request, name: string, policyChange?: string): Reply {
-    const vault = this.vaults.get(name);
-    if (!vault) throw new AzureError(404, 'ResourceNotFound', `The vault ${name} was not found.`);
+  private serveVault({ body }: Request, vault: Vault, policyChange?: string): Reply {
     for (const entry of policyChange ? body.properties.accessPolicies : []) {
       if (policyChange === 'remove') vault.policies.delete(entry.objectId);
       else vault.policies.set(entry.objectId, { entry, activeAt: Date.now() + this.grantDelay });

@@ -11,10 +11,11 @@ import { tool } from '../tools';
 import { ContainerApps } from './container-apps';
 import { Directory } from './directory';
 import { AzureError, CLIENT, Reply, Request, SUBSCRIPTION, TENANT } from './http';
+import { Databases } from './postgresql';
 import { serveSignIn } from './sign-in';
 
 export { App, ENVIRONMENT_ID } from './container-apps';
-export { GROUP, LOCATION, SUBSCRIPTION, TENANT } from './http';
+export { GROUP, LOCATION, OTHER_SUBSCRIPTION, SUBSCRIPTION, TENANT } from './http';
 export { Vault } from './key-vault';
 
 const VAULT_HOST = /^([^.]+)\.vault\.azure\.net(:443)?$/;
@@ -29,7 +30,7 @@ function selfSigned(folder: string): { key: Buffer; cert: Buffer } {
 const addressOf = (server: http.Server) => `127.0.0.1:${(server.address() as AddressInfo).port}`;
 
 /**
- * As much of Azure as the azurerm and azapi providers need for Container Apps and Key Vault, on loopback.
+ * As much of Azure as the azurerm and azapi providers need for Container Apps, Key Vault and PostgreSQL, on loopback.
  *
  * azurerm dials a vault by its public name. `env` therefore names a proxy that hands those connections to this
  * server and refuses all others, so no name is looked up and nothing leaves the machine.
@@ -43,6 +44,9 @@ export class AzureStandIn {
 
   readonly directory = new Directory();
   readonly apps = new ContainerApps(this.directory);
+  readonly databases = new Databases();
+  /** The PUT, PATCH and DELETE requests that succeeded, in order, each as its method and path. */
+  readonly changes: string[] = [];
   private readonly folder = mkdtempSync(join(tmpdir(), 'azure-stand-in-'));
   private readonly sockets = new Set<Socket>();
   private readonly server = https.createServer(selfSigned(this.folder), (from, to) => void this.answer(from, to));
@@ -108,8 +112,13 @@ export class AzureStandIn {
   private route(request: Request): Reply {
     const vault = this.directory.vaults.get(VAULT_HOST.exec(request.host)?.[1] ?? '');
     const reply =
-      vault?.serve(request) ?? serveSignIn(request) ?? this.apps.serve(request) ?? this.directory.serve(request);
+      vault?.serve(request) ??
+      serveSignIn(request) ??
+      this.apps.serve(request) ??
+      this.databases.serve(request) ??
+      this.directory.serve(request);
     if (!reply) throw new AzureError(400, 'StandInFault', `No route for ${request.method} ${request.path}`);
+    if (['PUT', 'PATCH', 'DELETE'].includes(request.method)) this.changes.push(`${request.method} ${request.path}`);
     return reply;
   }
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { AzureError, CaselessMap, GROUP, LOCATION, ok, Reply, Request, TENANT } from './http';
+import { AzureError, CaselessMap, LOCATION, ok, Reply, Request, TENANT } from './http';
 
 interface Version {
   name: string;
@@ -7,6 +7,7 @@ interface Version {
   value: string;
   contentType?: string;
   tags?: Record<string, string>;
+  /** `exp`, `nbf` and `created` are in seconds since 1970. */
   attributes: { enabled: boolean; [other: string]: unknown };
 }
 
@@ -18,22 +19,26 @@ export class Vault {
   readonly policies = new Map<string, { entry: any; activeAt: number }>();
   /** How often the data plane handed out a value. */
   valueReads = 0;
+  /** Tags that every write gets on top of its own, as from a policy. */
+  policyTags: Record<string, string> = {};
   private readonly secrets = new CaselessMap<Version[]>();
   private readonly deleted = new CaselessMap<Version[]>();
 
   constructor(
     readonly name: string,
     readonly rbac: boolean,
+    subscription: string,
   ) {
-    this.id = `${GROUP}/providers/Microsoft.KeyVault/vaults/${name}`;
+    this.id = `/subscriptions/${subscription}/resourceGroups/rg/providers/Microsoft.KeyVault/vaults/${name}`;
     this.uri = `https://${name}.vault.azure.net/`;
   }
 
   /** Adds a version, and returns it. */
   set(name: string, value: string, extra: Partial<Version> = {}): string {
     const version = randomBytes(16).toString('hex');
-    const attributes = { enabled: true, ...extra.attributes };
-    this.secrets.set(name, [...this.versions(name), { ...extra, name, value, version, attributes }]);
+    const attributes = { enabled: true, created: Math.floor(Date.now() / 1000), ...extra.attributes };
+    const tags = { ...extra.tags, ...this.policyTags };
+    this.secrets.set(name, [...this.versions(name), { ...extra, name, value, version, attributes, tags }]);
     return version;
   }
 
@@ -62,6 +67,16 @@ export class Vault {
     return { id: this.id, name: this.name, type: 'Microsoft.KeyVault/vaults', location: LOCATION, properties };
   }
 
+  /** A secret as Resource Manager gives it: the latest version, and never a value. */
+  secretDocument(name: string) {
+    const secret = this.get(name);
+    if (!secret) throw new AzureError(404, 'ResourceNotFound', `The secret ${name} was not found.`);
+    const { id: secretUriWithVersion, tags, ...rest } = this.describe(secret);
+    const properties = { ...rest, secretUri: this.url(secret.name), secretUriWithVersion };
+    const type = 'Microsoft.KeyVault/vaults/secrets';
+    return { id: `${this.id}/secrets/${secret.name}`, name: secret.name, type, location: LOCATION, tags, properties };
+  }
+
   serve(request: Request): Reply {
     const [collection, name, version] = request.path.split('/').filter(Boolean);
     if (collection === 'deletedsecrets' && name) return this.serveDeleted(request, name);
@@ -79,6 +94,7 @@ export class Vault {
     if (!secret) throw new AzureError(404, 'SecretNotFound', `A secret with (name/id) ${name} was not found.`);
     if (request.method === 'PATCH') {
       Object.assign(secret, request.body, { attributes: { ...secret.attributes, ...request.body.attributes } });
+      secret.tags = { ...secret.tags, ...this.policyTags };
     } else if (request.method === 'DELETE') {
       this.deleted.set(name, this.versions(name));
       this.secrets.delete(name);
