@@ -13,6 +13,9 @@ dependencies:
   - kubernetes-helm=3.19.0
   - crane=0.21.6
   - vault=2.0.1
+  - postgresql=18.6
+  - go-sops=3.13.1
+  - age=1.3.1
   - moto=5.1.22
   - flask
   - flask-cors
@@ -24,3 +27,5 @@ dependencies:
   - terraform-provider-vault=5.9.0
   - terraform-provider-random=3.9.0
   - terraform-provider-time=0.14.0
+  - terraform-provider-tls=4.3.0
+  - terraform-provider-postgresql=1.26.0

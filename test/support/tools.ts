@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 export const ROOT = join(__dirname, '..', '..');
@@ -7,8 +7,28 @@ export const COMPAT = join(ROOT, '.tools', 'compat');
 
 /** Other projects' schemas and CRDs: `schemas/azapi.json`, `crds/infisical` and `crds/external-secrets`. */
 export const REFERENCE_DIR = process.env.CDKTF_SECRETS_REFERENCE_DIR;
-/** A filesystem mirror that holds the azapi provider. */
-export const AZAPI_MIRROR = process.env.CDKTF_SECRETS_AZAPI_MIRROR;
+/** A filesystem mirror with the providers that conda-forge lacks: azapi, Infisical and sops. */
+const MIRROR = process.env.CDKTF_SECRETS_PROVIDER_MIRROR;
+
+const PROVIDER_FILE = /^[^/]+\/([^/]+)\/([^/]+)\/([^/]+)\/([^/]+)\/terraform-provider-[^/]+$/;
+
+export function providersIn(mirror: string | undefined) {
+  if (!mirror || !existsSync(mirror)) return [];
+  return readdirSync(mirror, { recursive: true, encoding: 'utf8' }).flatMap((path) => {
+    const [, namespace, name, version, platform] = PROVIDER_FILE.exec(path) ?? [];
+    return name
+      ? [{ namespace: namespace!, name, version: version!, platform: platform!, file: join(mirror, path) }]
+      : [];
+  });
+}
+
+export const SUPPLIED_PROVIDERS = providersIn(MIRROR);
+
+const supplied = (provider: string) => ({
+  met: SUPPLIED_PROVIDERS.some(({ name }) => name === provider),
+  reason: `CDKTF_SECRETS_PROVIDER_MIRROR names no mirror with the ${provider} provider; see CONTRIBUTING.md`,
+  optional: true,
+});
 
 /** The path of a tool from environment.yml. */
 export function tool(name: string): string {
@@ -36,11 +56,9 @@ const NEEDS = {
     reason: 'CDKTF_SECRETS_REFERENCE_DIR names no folder with the schemas and CRDs; see CONTRIBUTING.md',
     optional: true,
   },
-  azapi: {
-    met: AZAPI_MIRROR !== undefined && existsSync(AZAPI_MIRROR),
-    reason: 'CDKTF_SECRETS_AZAPI_MIRROR names no mirror with the azapi provider; see CONTRIBUTING.md',
-    optional: true,
-  },
+  azapi: supplied('azapi'),
+  infisical: supplied('infisical'),
+  sops: supplied('sops'),
 };
 
 /** `describe`, skipped with the reason when something is missing. With CI=true a missing tool is a failure. */

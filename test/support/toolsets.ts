@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from './process';
-import { AZAPI_MIRROR, COMPAT, CURRENT, tool } from './tools';
+import { COMPAT, CURRENT, providersIn, SUPPLIED_PROVIDERS, tool } from './tools';
 
 /** Which program runs, and which providers it takes from environment.compat.yml instead of environment.yml. */
 export const TOOLSETS = {
@@ -13,18 +13,6 @@ export const TOOLSETS = {
 
 export type Toolset = keyof typeof TOOLSETS;
 
-const PROVIDER_FILE = /^[^/]+\/([^/]+)\/([^/]+)\/([^/]+)\/([^/]+)\/terraform-provider-[^/]+$/;
-
-function providersIn(mirror: string | undefined) {
-  if (!mirror || !existsSync(mirror)) return [];
-  return readdirSync(mirror, { recursive: true, encoding: 'utf8' }).flatMap((path) => {
-    const [, namespace, name, version, platform] = PROVIDER_FILE.exec(path) ?? [];
-    return name
-      ? [{ namespace: namespace!, name, version: version!, platform: platform!, file: join(mirror, path) }]
-      : [];
-  });
-}
-
 /**
  * A CLI configuration that installs providers from this machine alone. Terraform hashes a provider on every command,
  * which takes seconds for the large ones, so the mirror holds scripts that start the real binaries.
@@ -34,12 +22,13 @@ export function cliConfiguration(toolset: Toolset) {
   const providers = [
     ...providersIn(join(CURRENT, 'plugins')).filter(({ name }) => !compat.includes(name)),
     ...providersIn(join(COMPAT, 'plugins')).filter(({ name }) => compat.includes(name)),
-    ...providersIn(AZAPI_MIRROR),
+    ...SUPPLIED_PROVIDERS,
   ];
   const mirror = scratch();
   const host = toolset === 'opentofu' ? 'registry.opentofu.org' : 'registry.terraform.io';
   for (const { namespace, name, version, platform, file } of providers) {
-    const folder = join(mirror, host, namespace, name, version, platform);
+    // conda-forge files every provider under hashicorp.
+    const folder = join(mirror, host, name === 'postgresql' ? 'cyrilgdn' : namespace, name, version, platform);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `terraform-provider-${name}_v${version}`), `#!/bin/sh\nexec '${file}' "$@"\n`, {
       mode: 0o755,
