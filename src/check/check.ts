@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
+import { Catalog } from './catalog/catalog';
 import { Module, ModuleLoader, SOURCE_FILE } from './hcl/module';
 import { loadParser } from './hcl/parser';
 import { InputError, LIMITS } from './limits';
@@ -123,7 +124,7 @@ class Checker {
   }
 
   private module(root: Module, isAsked: (at: Place) => boolean): void {
-    const unit = new SourceUnit(root, this.loader);
+    const unit = new SourceUnit(root, this.loader, new Catalog());
     const report = new Report(this.strict);
     const first = [...root.suppressions.keys()].find((file) => isAsked({ file, line: 1 })) ?? root.folder;
     for (const check of CHECKS) this.guarded(first, () => check(unit, report));

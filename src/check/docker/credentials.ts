@@ -1,7 +1,7 @@
 import type { Field } from '../model/resource';
 import { type Piece, base64Content, identityOf, isPlaceholder, piecesOf, unwrapped } from '../model/text';
 import { type Value, isEmpty, marked, template } from '../model/value';
-import { isStandIn } from './secret';
+import { isUnfilled } from './secret';
 
 /** What the kubelet makes of one entry: a login, or why the entry cannot be used. */
 export type Credentials =
@@ -31,14 +31,15 @@ function fromAuth(auth: Field, beside: readonly Piece[]): Credentials {
   const pieces = piecesOf(decoded ?? auth.value);
   const at = pieces.findIndex(hasColon);
   const isComputed = unwrapped(auth.value).kind === 'encoded';
-  if (at < 0 && isStandIn(auth.value) && !isComputed) return { kind: 'opaque', source: auth };
+  if (at < 0 && isUnfilled(auth.value) && !isComputed) return { kind: 'opaque', source: auth };
   if (!decoded) {
     const isWrong = at >= 0 || isPlain(auth.value);
     return { kind: isWrong && !isPlaceholder(auth.text ?? '') ? 'not-base64' : 'opaque', source: auth };
   }
   if (at < 0) {
     const inner = unwrapped(decoded);
-    const isWrong = (inner.kind === 'encoded' && inner.codec === 'base64') || (isPlain(decoded) && !isStandIn(decoded));
+    const isWrong =
+      (inner.kind === 'encoded' && inner.codec === 'base64') || (isPlain(decoded) && !isUnfilled(decoded));
     return { kind: isWrong ? 'no-colon' : 'opaque', source: auth };
   }
   const joint = pieces[at] as string;

@@ -86,7 +86,7 @@ function startsAsJson(value: Value): boolean {
 }
 
 /** Text that is there to be replaced, so that nothing can be said about what the Secret will hold. */
-export function isStandIn(value: Value): boolean {
+export function isUnfilled(value: Value): boolean {
   const text = textOf(value);
   const isName = /^([A-Z0-9]+([_-][A-Z0-9]+)+|CHANGEME|REDACTED)$/.test(text?.slice(0, 200) ?? '');
   return (
@@ -104,7 +104,7 @@ export function contentOf(field: Field, takesBase64: boolean): Content {
   }
   if (takesBase64) {
     const decoded = base64Content(value);
-    const isText = textOf(value) !== undefined && !isStandIn(value);
+    const isText = textOf(value) !== undefined && !isUnfilled(value);
     if (!decoded) return { kind: startsAsJson(value) || isText ? 'not-base64' : 'unknown' };
     value = decoded;
   }
@@ -117,5 +117,5 @@ export function contentOf(field: Field, takesBase64: boolean): Content {
   if (result !== 'invalid' && result.kind === 'object')
     return { kind: 'document', document: field.with(result), pasted };
   const isTemplated = piecesOf(value).some((piece) => typeof piece === 'string' && isPlaceholder(piece));
-  return { kind: isTemplated || isStandIn(value) || isStandIn(field.value) ? 'unknown' : 'not-json' };
+  return { kind: isTemplated || isUnfilled(value) || isUnfilled(field.value) ? 'unknown' : 'not-json' };
 }

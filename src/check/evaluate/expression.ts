@@ -1,4 +1,4 @@
-import type { Block, Expression, ForExpression, Step } from '../hcl/ast';
+import type { Attribute, Block, Expression, ForExpression, Step } from '../hcl/ast';
 import { objectOf, textOf } from '../model/text';
 import type { Entry, Value } from '../model/value';
 import {
@@ -9,6 +9,7 @@ import {
   list,
   literal,
   mapping,
+  marked,
   record,
   template,
   unknown,
@@ -43,13 +44,21 @@ export class Evaluator {
     return this.run.nested(() => this.compute(expression));
   }
 
+  argument({ expression, at }: Attribute): Value {
+    const outer = this.run.place;
+    this.run.place = at;
+    const value = this.evaluate(expression());
+    this.run.place = outer;
+    return value;
+  }
+
   /** A block as an object, in which each type of nested block, dynamic or not, is a list of objects. */
   block(block: Block, isResource = false): Value {
     const { attributes, blocks } = block.body();
     const fields = new Map<string, Entry>();
-    for (const [name, { expression, at }] of attributes) {
+    for (const [name, attribute] of attributes) {
       if (!isResource || !META.has(name))
-        fields.set(name, { key: literal(name), value: this.evaluate(expression()), at });
+        fields.set(name, { key: literal(name), value: this.argument(attribute), at: attribute.at });
     }
     const groups = new Map<string, { items: Value[]; open: boolean }>();
     for (const nested of blocks) {
@@ -124,7 +133,8 @@ export class Evaluator {
         const truth = truthOf(test);
         if (truth !== undefined) return this.evaluate(truth ? expression.yes : expression.no);
         if (test === FAILED) return FAILED;
-        const result = either(this.evaluate(expression.yes), this.evaluate(expression.no));
+        const options = either(this.evaluate(expression.yes), this.evaluate(expression.no));
+        const result = test.marks.ephemeral ? marked(options, { ephemeral: true }) : options;
         this.run.spend(result.size >> 10);
         return result;
       }

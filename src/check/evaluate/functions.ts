@@ -1,56 +1,18 @@
-import { namesPublicValue, soundsSecret } from '../model/secrecy';
-import { identityOf, objectOf, sketch, textOf } from '../model/text';
+import { asSecret, declassified, literalAt } from '../model/secrecy';
+import { identityOf, objectOf, textWith, textOf } from '../model/text';
 import type { Entry, Value } from '../model/value';
-import {
-  FAILED,
-  NULL,
-  UNKNOWN,
-  derivedFrom,
-  isEmpty,
-  isNull,
-  list,
-  literal,
-  mapEntries,
-  mapping,
-} from '../model/value';
-import { marked, marksOf, referenceOf, unknown, withoutSecret } from '../model/value';
+import { FAILED, NULL, UNKNOWN, derivedFrom, isEmpty, isNull, list, literal, mapping } from '../model/value';
+import { marksOf, referenceOf, unknown } from '../model/value';
 import { anyOf, asList, asMapping, either, elementsOf, equals, isPresent, known, member, numberOf } from './operations';
 import type { Run } from './run';
 import { type Builtin, TEXT_FUNCTIONS } from './text-functions';
-
-export function asSecret(value: Value, origin: string): Value {
-  return marked(value, { secret: origin }, namesPublicValue);
-}
-
-/** People mark a whole object of settings sensitive for the sake of one attribute. */
-export function asPartlySecret(value: Value, origin: string, isWhole = true): Value {
-  if (value.kind === 'list') {
-    const items = value.items.map((item) => asPartlySecret(item, origin, isWhole));
-    return { ...list(items, value.open), isSet: value.isSet };
-  }
-  if (value.kind === 'object') {
-    return mapEntries(value, (entry, name = '') =>
-      soundsSecret(name) && !namesPublicValue(name)
-        ? asSecret(entry.value, origin)
-        : asPartlySecret(entry.value, origin, false),
-    );
-  }
-  return marked(value, isWhole ? { secret: origin, partOf: origin } : { partOf: origin });
-}
 
 /** People wrap dashboards and rule files in `sensitive` to keep them out of the plan's diff. */
 function isDocument(value: Value): boolean {
   if (value.kind === 'encoded') return value.codec !== 'base64';
   if (value.kind === 'unknown') return !value.ref || /\.(json|ya?ml)\)$/.test(value.ref.address);
-  const text = sketch(value, () => '');
+  const text = textWith(value, () => '');
   return text.trim().includes('\n') && !text.includes('PRIVATE KEY');
-}
-
-function declassified(value: Value): Value {
-  if (value.marks.secret === undefined) return value;
-  if (value.kind === 'list') return { ...list(value.items.map(declassified), value.open), isSet: value.isSet };
-  if (value.kind === 'object') return mapEntries(value, (entry) => declassified(entry.value));
-  return { ...value, marks: withoutSecret(value.marks) };
 }
 
 const merge: Builtin = (_, args) => {
@@ -173,7 +135,7 @@ const FUNCTIONS = new Map<string, Builtin>(
       const { items, open } = asList(value, run);
       return open ? anyOf([...items, NULL]) : (items[0] ?? NULL);
     },
-    sensitive: (value) => (isDocument(value) ? value : asSecret(value, 'a value marked sensitive')),
+    sensitive: (value, _, run) => (isDocument(value) ? value : asSecret(value, literalAt(run.place))),
     nonsensitive: declassified,
     issensitive: () => UNKNOWN,
     ephemeralasnull: () => UNKNOWN,

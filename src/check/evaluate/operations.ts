@@ -1,4 +1,4 @@
-import { expires, namesPublicValue, namesStoredSetting, secretAttributes, soundsSecret } from '../model/secrecy';
+import { namesPublicValue, soundsSecret } from '../model/names';
 import { candidates, identityOf, jsonOf, piecesOf, sortedFields, textOf } from '../model/text';
 import type { Entry, List, Mapping, Marks, Unknown, Value } from '../model/value';
 import { FAILED, UNKNOWN, derivedFrom, entriesOf, isEmpty, isNull, joinMarks, list, literal } from '../model/value';
@@ -47,18 +47,12 @@ export function asMapping(value: Value): Mapping {
 function inside(value: Unknown, step: string): Value {
   if (value.failed) return value;
   const { ref } = value;
-  let marks: Marks = namesPublicValue(step) ? withoutSecret(value.marks) : value.marks;
-  if (marks.partOf) {
-    marks = joinMarks(withoutSecret(marks), soundsSecret(step) ? { secret: marks.partOf } : { partOf: marks.partOf });
-  }
-  // The attribute comes first, or after the index of a resource with `count` or `for_each`.
-  if (ref && ref.path.length <= 1 && secretAttributes(ref.type).includes(step)) {
-    const origin = `${ref.address}.${step}`;
-    const isSetting = ref.type.startsWith('data.') && namesStoredSetting(ref.address);
-    if (expires(ref.type)) marks = joinMarks(marks, { secret: origin, expiring: origin });
-    else marks = joinMarks(marks, isSetting ? { partOf: origin } : { secret: origin });
-  }
-  return unknown(marks, ref && { ...ref, path: [...ref.path, step] });
+  const path = [...(ref?.path ?? []), step];
+  const own = ref?.marksAt?.(path);
+  let marks: Marks = own || namesPublicValue(step) ? withoutSecret(value.marks) : value.marks;
+  const { partOf } = marks;
+  if (partOf) marks = joinMarks(withoutSecret(marks), soundsSecret(step) ? { secrets: [partOf] } : { partOf });
+  return unknown(own ? joinMarks(own, marks) : marks, ref && { ...ref, path });
 }
 
 /** `value[key]` and `value.key`. */

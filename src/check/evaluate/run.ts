@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import type { Expression } from '../hcl/ast';
+import { Catalog } from '../catalog/catalog';
+import type { Attribute, Block, Expression } from '../hcl/ast';
 import type { Module, ModuleLoader } from '../hcl/module';
 import { parseTemplate } from '../hcl/native';
 import { InputError, LIMITS, LimitError } from '../limits';
+import type { Place, Value } from '../model/value';
 import { readText } from '../readers/files';
 
 const MAX_INCLUDED_BYTES = 4 * 1024 * 1024;
@@ -11,8 +13,36 @@ const MAX_INCLUDED_BYTES = 4 * 1024 * 1024;
 /** The whole budget is spent, so nothing more can be evaluated in this root module. */
 export class ExhaustedError extends LimitError {}
 
+/** A block of source in one instance of its module. */
+export interface Declared {
+  readonly module: Module;
+  /** The module calls that lead here, as they start an address: `module.a[0].module.b.`. */
+  readonly prefix: string;
+  readonly block: Block;
+}
+
+/** A local, a variable of a called module, or an output of one. */
+export interface Hop {
+  readonly kind: 'local' | 'variable' | 'output';
+  /** `module.m.local.a`, `module.m.var.a`, `module.m.output.a`. */
+  readonly address: string;
+  readonly module: Module;
+  /** The `variable` or `output` block. */
+  readonly block?: Block;
+  /** What gives the value: the local itself, the output's `value`, or the argument of the module call. */
+  readonly attribute?: Attribute;
+  /** For a variable: the module call. */
+  readonly call?: Declared;
+}
+
 /** What the evaluation of one root module shares: its budget, and the files that `file` and `templatefile` read. */
 export class Run {
+  /** The argument that is being evaluated. */
+  place: Place | undefined;
+  /** The blocks that secrets may be born in, by a source's address. */
+  readonly declared = new Map<string, Declared>();
+  /** What each secret has gone through so far, by its source's address. */
+  readonly hops = new Map<string, Hop[]>();
   private steps: number = LIMITS.steps;
   private depth = 0;
   private serial = 0;
@@ -23,7 +53,18 @@ export class Run {
   constructor(
     readonly folder: string,
     readonly loader: ModuleLoader,
+    readonly catalog: Catalog = new Catalog(),
   ) {}
+
+  passes(value: Value, hop: Hop): Value {
+    const { secrets = [], source } = value.marks;
+    for (const address of new Set([...secrets, ...(source ? [source] : [])].map((one) => one.address))) {
+      const hops = this.hops.get(address) ?? [];
+      hops.push(hop);
+      this.hops.set(address, hops);
+    }
+    return value;
+  }
 
   /** More source earns more steps: the budget stops expansion, not size. */
   fund(module: Module): void {

@@ -2,11 +2,23 @@ import { posix, relative } from 'node:path';
 import type { Attribute, Block, Expression } from '../hcl/ast';
 import type { Module } from '../hcl/module';
 import { LIMITS, LimitError } from '../limits';
-import { namesPublicValue, soundsSecret } from '../model/secrecy';
+import { namesCredential, namesPublicValue, soundsSecret } from '../model/names';
+import { asPartlySecret, asSecret, isCredential, literalAt } from '../model/secrecy';
 import { textOf } from '../model/text';
-import { type Value, UNKNOWN, isEmpty, isNull, list, literal, marked, record, unknown } from '../model/value';
+import {
+  type Source,
+  type Value,
+  UNKNOWN,
+  isEmpty,
+  isNull,
+  list,
+  literal,
+  marked,
+  record,
+  unknown,
+} from '../model/value';
+import { attributeMarks } from './attributes';
 import { Evaluator, type Names } from './expression';
-import { asPartlySecret, asSecret } from './functions';
 import { elementsOf, numberOf, truthOf } from './operations';
 import type { Run } from './run';
 import { conform } from './types';
@@ -31,7 +43,7 @@ const STEPS_PER_MODULE = 100;
 
 function suffixOf(key: Value): string {
   // Terraform refuses a sensitive key, and the checker must not print one either.
-  const text = key.marks.secret === undefined ? textOf(key) : undefined;
+  const text = key.marks.secrets === undefined ? textOf(key) : undefined;
   if (text === undefined) return '[*]';
   return `[${key.kind === 'literal' && typeof key.value === 'number' ? text : JSON.stringify(text)}]`;
 }
@@ -113,11 +125,13 @@ export class Scope implements Names {
       case 'var':
         return { value: this.once(`var.${name}`, () => this.variable(name)), used: 1 };
       case 'local':
-        return { value: this.once(`local.${name}`, () => this.valueOf(this.module.locals().get(name))), used: 1 };
+        return { value: this.once(`local.${name}`, () => this.local(name)), used: 1 };
       case 'path':
         return { value: this.path(name), used: 1 };
+      case 'terraform':
+        return { value: unknown(name === 'applying' ? { ephemeral: true } : undefined), used: 1 };
       case 'module':
-        return this.moduleOutput(name, keys) ?? { value: this.opaque(`module.${name}`), used: 1 };
+        return this.moduleOutput(name, keys) ?? { value: this.resource('module', name), used: 1 };
       case 'data':
       case 'ephemeral':
         return { value: this.resource(`${root}.${name}`, step(1) ?? ''), used: 2 };
@@ -126,12 +140,14 @@ export class Scope implements Names {
     }
   }
 
-  private opaque(address: string, type = ''): Value {
-    return unknown(undefined, { address: this.prefix + address, type, path: [] });
+  private valueOf(attribute: Attribute | undefined, evaluator: Evaluator = this.evaluator): Value {
+    return attribute ? evaluator.argument(attribute) : UNKNOWN;
   }
 
-  private valueOf(attribute: Attribute | undefined, evaluator: Evaluator = this.evaluator): Value {
-    return attribute ? evaluator.evaluate(attribute.expression()) : UNKNOWN;
+  private local(name: string): Value {
+    const attribute = this.module.locals().get(name);
+    const address = `${this.prefix}local.${name}`;
+    return this.run.passes(this.valueOf(attribute), { kind: 'local', address, module: this.module, attribute });
   }
 
   /** A value that depends on itself is unknown. */
@@ -152,14 +168,39 @@ export class Scope implements Names {
     const block = this.module.blocks.get(`var.${name}`);
     const attributes = block?.body().attributes;
     const preset = attributes?.get('default');
+    const address = `${this.prefix}var.${name}`;
+    const source: Source = { kind: 'variable', address, at: block?.at };
+    if (block) this.run.declared.set(address, { module: this.module, prefix: this.prefix, block });
     const fallback = (): Value =>
-      preset ? marked(this.valueOf(preset), { assumed: true }) : this.opaque(`var.${name}`);
-    let value = this.call ? this.argument(this.call, name, block, fallback) : this.rootVariable(name, fallback);
+      preset ? marked(this.valueOf(preset), { assumed: true, source }) : this.unset(source);
+    const { call } = this;
+    let value = call ? this.argument(call, name, block, fallback) : this.rootVariable(name, source, fallback);
     const type = attributes?.get('type')?.expression();
     if (type) value = conform(value, type, this.run, (expression: Expression) => this.evaluator.evaluate(expression));
-    if (!this.flag(block, 'sensitive', 'ephemeral') || namesPublicValue(name)) return value;
-    this.run.spend(value.size >> 6);
-    return (soundsSecret(name) ? asSecret : asPartlySecret)(value, `var.${name}`);
+
+    const attribute = call?.block.body().attributes.get(name);
+    const written = attribute ? literalAt(attribute.at) : source;
+    const isSetting = type?.kind === 'variable' && type.name === 'bool';
+    const isSensitive = this.flag(block, 'sensitive', 'ephemeral');
+    if (isSensitive) this.run.spend(value.size >> 6);
+    if (isSensitive && !isSetting && !namesPublicValue(name)) {
+      value = (soundsSecret(name) ? asSecret : asPartlySecret)(value, written);
+    } else if (
+      !isSetting &&
+      !(type?.kind === 'variable' && type.name === 'number') &&
+      namesCredential(name) &&
+      isCredential(value)
+    ) {
+      value = asSecret(value, written);
+    }
+    if (this.flag(block, 'ephemeral')) value = marked(value, { ephemeral: true });
+    if (!call) return value;
+    const caller = { module: call.scope.module, prefix: call.scope.prefix, block: call.block };
+    return this.run.passes(value, { kind: 'variable', address, module: this.module, block, attribute, call: caller });
+  }
+
+  private unset(source: Source): Value {
+    return unknown({ source }, { address: source.address, type: '', path: [] });
   }
 
   private argument(call: Call, name: string, block: Block | undefined, fallback: () => Value): Value {
@@ -169,17 +210,17 @@ export class Scope implements Names {
     return isNull(value) && !nullable ? fallback() : value;
   }
 
-  private rootVariable(name: string, fallback: () => Value): Value {
+  private rootVariable(name: string, source: Source, fallback: () => Value): Value {
     const setters = [...this.module.variableFiles].filter(([, body]) => body.attributes.has(name));
     const [only] = setters;
     // With several files, or one that must be named on the command line, the value differs from run to run.
-    if (only && (setters.length > 1 || !AUTOMATIC_VARIABLES.test(only[0]))) return this.opaque(`var.${name}`);
+    if (only && (setters.length > 1 || !AUTOMATIC_VARIABLES.test(only[0]))) return this.unset(source);
     const value = only
-      ? marked(this.valueOf(only[1].attributes.get(name)), { assumed: true })
+      ? marked(this.valueOf(only[1].attributes.get(name)), { assumed: true, source })
       : marked(fallback(), { overridable: true });
     // An empty default stands for what the user will give, and a switch may be turned either way.
     const isSwitch = value.kind === 'literal' && (typeof value.value === 'boolean' || value.value === 0);
-    return isEmpty(value) || isSwitch ? this.opaque(`var.${name}`) : value;
+    return isEmpty(value) || isSwitch ? this.unset(source) : value;
   }
 
   private path(name: string): Value {
@@ -205,18 +246,53 @@ export class Scope implements Names {
   private output(name: string): Value {
     return this.once(`output.${name}`, () => {
       const block = this.module.blocks.get(`output.${name}`);
-      return this.valueOf(block?.body().attributes.get('value'));
+      const attribute = block?.body().attributes.get('value');
+      const address = `${this.prefix}output.${name}`;
+      return this.run.passes(this.valueOf(attribute), {
+        kind: 'output',
+        address,
+        module: this.module,
+        block,
+        attribute,
+      });
     });
   }
 
   private resource(type: string, name: string): Value {
     const address = `${type}.${name}`;
-    const block = type === 'data.template_file' ? this.module.blocks.get(address) : undefined;
-    if (block) return this.once(address, () => this.templateFile(block));
-    const value = this.opaque(address, type);
-    return /^(data\.|ephemeral\.)?azapi_resource_action$|^data\.azurerm_container_app$/.test(type)
-      ? marked(value, { fetched: true })
-      : value;
+    const block = this.module.blocks.get(address);
+    if (block && type === 'data.template_file') return this.once(address, () => this.templateFile(block));
+    if (block) this.run.declared.set(this.prefix + address, { module: this.module, prefix: this.prefix, block });
+    const marksAt = attributeMarks(this.run.catalog, {
+      type,
+      address: this.prefix + address,
+      block,
+      argument: (argument) => this.once(`${address}.${argument}`, () => this.argumentOf(block, argument)),
+    });
+    const isFetched = /^(data\.|ephemeral\.)?azapi_resource_action$|^data\.azurerm_container_app$/.test(type);
+    const isEphemeral = type.startsWith('ephemeral.');
+    const marks =
+      isFetched || isEphemeral
+        ? { ...(isFetched && { fetched: true as const }), ...(isEphemeral && { ephemeral: true as const }) }
+        : undefined;
+    return unknown(marks, { address: this.prefix + address, type: type === 'module' ? '' : type, path: [], marksAt });
+  }
+
+  /** An argument or nested block of a resource, as a list of what its instances give it. */
+  private argumentOf(block: Block | undefined, name: string): Value {
+    if (!block) return list([]);
+    const { attributes, blocks } = block.body();
+    const attribute = attributes.get(name);
+    const nested = blocks.filter(({ type, labels }) => (type === 'dynamic' ? labels[0] : type) === name);
+    if (!attribute && nested.length === 0) return list([]);
+    const only = {
+      ...block,
+      body: () => ({ attributes: new Map(attribute ? [[name, attribute]] : []), blocks: nested }),
+    };
+    return list(
+      this.instances(block).map(({ evaluator }) => evaluator.block(only)),
+      true,
+    );
   }
 
   /** How templates were rendered before `templatefile`, and still common. */

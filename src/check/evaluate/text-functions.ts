@@ -1,6 +1,9 @@
+import { posix } from 'node:path';
 import { decodeJson, decodeYaml } from '../model/decode';
-import { type Piece, base64Content, textOf } from '../model/text';
+import { namesKeyFile } from '../model/names';
+import { type Piece, base64Content, textOf, textWith } from '../model/text';
 import {
+  type Source,
   type Value,
   UNKNOWN,
   assertValueSize,
@@ -88,11 +91,16 @@ const escaping: Builtin = (_, args) => unknown(joinMarks(marksOf(args), { escape
 const file: Builtin = (path, _, run) => {
   const name = textOf(path);
   const text = name === undefined ? undefined : run.text(name);
-  if (text !== undefined) return literal(text, { assumed: true });
-  return unknown(undefined, name === undefined ? undefined : { address: `file(${name})`, type: '', path: [] });
+  const pattern = posix.normalize(textWith(path, () => '*'));
+  const source: Source = { kind: 'file', address: `file(${path.marks.secrets ? '*' : pattern})`, at: run.place };
+  const isKey = namesKeyFile(pattern) || /^-----BEGIN [A-Z ]*PRIVATE KEY/.test(text ?? '');
+  const marks = isKey ? { source, secrets: [source] } : { source };
+  if (text !== undefined) return literal(text, { ...marks, assumed: true });
+  return unknown(marks, name === undefined ? undefined : { address: `file(${name})`, type: '', path: [] });
 };
 
-const digest: Builtin = (_, args) => unknown(joinMarks(withoutSecret(marksOf(args)), { hash: true }));
+const digest: Builtin = (_, args) =>
+  unknown(joinMarks({ hash: true, source: undefined }, withoutSecret(marksOf(args))));
 
 const DIGESTS = ['md5', 'sha1', 'sha256', 'sha512', 'base64sha256', 'base64sha512'];
 

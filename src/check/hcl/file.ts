@@ -32,25 +32,28 @@ export function parseHcl(source: string, file: string): Body {
   const add = (node: Node, offset: number, piece: Builder): void => {
     const start = offset + node.startIndex;
     const text = piece.text(node);
-    const owner = {};
+    const [owner, range] = [{}, { start, end: start + text.length }];
     const locate = (inFile: number): Place => ({ file, line: lineAt(inFile), owner });
     const later = <T>(read: (builder: Builder, item: Node) => T): (() => T) =>
       lazy(() => {
-        const builder = new Builder(text, (inner) => locate(start + inner));
+        const builder = new Builder(text, (inner) => locate(start + inner), start);
         return withTree(text, (root) => read(builder, root.firstChild?.firstChild as Node)) as T;
       });
     if (node.type === 'block') {
       const header = piece.header(node);
       const isNeeded = header.type === 'module' || (header.type === 'resource' && JUDGED.test(header.labels[0] ?? ''));
-      const now = isNeeded ? new Builder(piece.source, (inner) => locate(offset + inner)).body(node) : undefined;
+      const now = isNeeded
+        ? new Builder(piece.source, (inner) => locate(offset + inner), offset).body(node)
+        : undefined;
       blocks.push({
         ...header,
         at: locate(start),
+        range,
         body: now ? () => now : later((builder, block) => builder.body(block)),
       });
     } else {
       const expression = later((builder, attribute) => builder.expression(childrenOf(attribute)[2] as Node));
-      attributes.set(piece.text(node.firstChild as Node), { at: locate(start), expression });
+      attributes.set(piece.text(node.firstChild as Node), { at: locate(start), range, expression });
     }
   };
 

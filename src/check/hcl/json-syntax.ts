@@ -7,7 +7,17 @@ import { parseTemplate } from './native';
 
 /** How many labels each top-level block has. Other top-level keys do not matter to any rule. */
 const LABELS = new Map(
-  Object.entries({ resource: 2, data: 2, ephemeral: 2, variable: 1, output: 1, module: 1, locals: 0 }),
+  Object.entries({
+    resource: 2,
+    data: 2,
+    ephemeral: 2,
+    variable: 1,
+    output: 1,
+    module: 1,
+    provider: 1,
+    locals: 0,
+    terraform: 0,
+  }),
 );
 
 /** Arguments whose strings are expressions, not templates. */
@@ -46,7 +56,7 @@ class Builder {
         blocks = blocks.concat(this.blocks(name, item, here, 0));
       } else if (name !== '//') {
         const bare = type === 'variable' ? name === 'type' : BARE_EXPRESSIONS.has(name);
-        const mode = bare ? 'bare' : type === 'variable' || type === 'tfvars' ? 'literal' : 'template';
+        const mode = bare ? 'bare' : ['variable', 'terraform', 'tfvars'].includes(type) ? 'literal' : 'template';
         attributes.set(name, { at: this.place(here), expression: lazy(() => this.expression(item, here, mode)) });
       }
     }

@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { LIMITS, tooDeep } from '../limits';
 
 import type { Place } from '../model/value';
-import type { Attribute, Block, Body, Expression, Loop, Step } from './ast';
+import type { Attribute, Block, Body, Expression, Loop, Range, Step } from './ast';
 import { syntaxError, withTree } from './parser';
 import { type TemplateReader, childrenOf, readTemplate, unescape } from './template';
 
@@ -15,7 +15,14 @@ export class Builder implements TemplateReader {
   constructor(
     readonly source: string,
     private readonly locate: (offset: number) => Place,
+    /** Where the source starts in its file. Absent for a template, whose offsets mean nothing there. */
+    private readonly offset?: number,
   ) {}
+
+  range(first: Node, last: Node = first): Range | undefined {
+    const { offset } = this;
+    return offset === undefined ? undefined : { start: offset + first.startIndex, end: offset + last.endIndex };
+  }
 
   text(node: Node): string {
     return this.source.slice(node.startIndex, node.endIndex);
@@ -38,14 +45,14 @@ export class Builder implements TemplateReader {
     const blocks: Block[] = [];
     const content = block.children.find((child) => child.type === 'body');
     for (const child of content ? childrenOf(content) : []) {
-      const at = this.place(child);
+      const [at, range] = [this.place(child), this.range(child)];
       if (child.type === 'block') {
         const body = this.body(child, depth + 1);
-        blocks.push({ ...this.header(child), at, body: () => body });
+        blocks.push({ ...this.header(child), at, range, body: () => body });
       } else {
         const [name, , value] = childrenOf(child) as [Node, Node, Node];
         const expression = this.expression(value);
-        attributes.set(this.text(name), { at, expression: () => expression });
+        attributes.set(this.text(name), { at, range, expression: () => expression });
       }
     }
     return { attributes, blocks };
@@ -77,7 +84,8 @@ export class Builder implements TemplateReader {
     const bracketed = nodes[0]?.type === '(';
     const source = bracketed ? this.expression(nodes[1] as Node) : this.head(nodes[0] as Node);
     const steps = this.steps(nodes.slice(bracketed ? 3 : 1));
-    return steps.length === 0 ? source : { kind: 'traversal', source, steps };
+    const term: Expression = steps.length === 0 ? source : { kind: 'traversal', source, steps };
+    return Object.assign(term, { range: this.range(nodes[0] as Node, nodes.at(-1)) });
   }
 
   private steps(nodes: readonly Node[]): Step[] {
@@ -130,7 +138,8 @@ export class Builder implements TemplateReader {
       .map((member) => {
         const [key, value] = this.expressions(childrenOf(member)) as [Expression, Expression];
         const isName = key.kind === 'variable' && this.source[member.startIndex] !== '(';
-        return { key: isName ? ({ kind: 'literal', value: key.name } as const) : key, value, at: this.place(member) };
+        const name: Expression = isName ? { kind: 'literal', value: key.name, range: key.range } : key;
+        return { key: name, value, at: this.place(member), range: this.range(member) };
       });
     return { kind: 'object', members, at: this.place(node) };
   }

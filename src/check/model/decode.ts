@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
-import { Holes, type Piece, fromData, sketch, textOf, unwrapped } from './text';
-import { type Value, marked } from './value';
+import { Placeholders, type Piece, fromData, textWith, textOf, unwrapped } from './text';
+import { type Value, joinMarks, marked } from './value';
 
 /** Loaded on first use: most runs read no YAML, and loading it takes as long as the rest of the start-up. */
 export function yaml(): typeof Yaml {
@@ -25,7 +25,7 @@ export function decodeJson(source: Value): DecodedJson {
   const pasted = new Set<Value>();
   if (value.kind === 'encoded' && value.codec === 'json') return { result: value.of, pasted };
 
-  const holes = new Holes();
+  const placeholders = new Placeholders();
   const bare = new Map<Value, Value>();
   let [json, quoted, escaping, guessed] = ['', false, false, false];
   const write = (text: string): void => {
@@ -42,14 +42,14 @@ export function decodeJson(source: Value): DecodedJson {
       // eslint-disable-next-line no-control-regex -- JSON forbids these between quotes.
       if (text !== undefined && /["\\\x00-\x1f]/.test(text)) return write(text);
       pasted.add(part);
-      return write(holes.add(part));
+      return write(placeholders.add(part));
     }
     if (part.kind === 'template') return part.parts.forEach(add);
     const isJson = part.kind === 'encoded' && part.codec === 'json';
     if (text !== undefined && !isJson) return write(text);
     guessed ||= !isJson;
     bare.set(part, isJson ? part.of : part);
-    write(`"${holes.add(part)}"`);
+    write(`"${placeholders.add(part)}"`);
   };
   add(value);
 
@@ -59,7 +59,7 @@ export function decodeJson(source: Value): DecodedJson {
   } catch {
     return { result: guessed ? 'unknown' : 'invalid', pasted };
   }
-  const result = fromData(data, { text: (text) => holes.restore(text, (hole) => bare.get(hole)) });
+  const result = fromData(data, { text: (text) => placeholders.restore(text, (piece) => bare.get(piece)) });
   if (guessed && result.kind !== 'object' && result.kind !== 'list') return { result: 'unknown', pasted };
   return { result: value.kind === 'literal' ? marked(result, value.marks) : result, pasted };
 }
@@ -69,11 +69,15 @@ export function decodeYaml(source: Value): Value | undefined {
   const value = unwrapped(source);
   if (value.kind === 'encoded') return value.codec === 'base64' ? undefined : value.of;
   if (value.kind !== 'template' && value.kind !== 'literal') return undefined;
-  const holes = new Holes();
+  const placeholders = new Placeholders();
   let data: unknown;
   try {
     const document = yaml().parseDocument(
-      sketch(value, (piece) => holes.add(piece)),
+      textWith(
+        value,
+        (piece) => placeholders.add(piece),
+        ({ marks }) => marks.secrets !== undefined,
+      ),
       YAML_OPTIONS,
     );
     if (document.errors.length > 0) return undefined;
@@ -81,7 +85,9 @@ export function decodeYaml(source: Value): Value | undefined {
   } catch {
     return undefined;
   }
-  const result = fromData(data, { text: (text) => holes.restore(text, (hole) => hole) });
+  const result = fromData(data, { text: (text) => placeholders.restore(text, (piece) => piece) });
   // Known pieces went in as plain text, and lost their marks on the way.
-  return { ...result, marks: { ...value.marks, ...result.marks } };
+  return value.kind === 'literal' && !value.marks.secrets
+    ? marked(result, value.marks)
+    : { ...result, marks: joinMarks(result.marks, value.marks) };
 }

@@ -72,6 +72,7 @@ export class Field {
 
 /** One instance of a resource or data source, or one document, whichever reader it came from. */
 export interface Resource {
+  readonly type: string;
   readonly address: string;
   readonly at: Place;
   readonly body: Field;

@@ -1,93 +1,130 @@
-const AZURERM_KEYS = ['primary_access_key', 'secondary_access_key', 'primary_connection_string'];
-const VAULT_DATA = ['data', 'data_json'];
+import { namesCredential, namesPublicValue, soundsSecret } from './names';
+import { base64Content, isPlaceholder, piecesOf } from './text';
+import type { Marks, Place, Reference, Source, Value } from './value';
+import { isEmpty, joinMarks, list, mapEntries, referenceOf, withoutSecret } from './value';
 
-/** Attributes that hold a secret, by resource type. Data sources and ephemeral resources share the names. */
-const SECRET_ATTRIBUTES = new Map<string, readonly string[]>(
-  Object.entries({
-    aws_db_instance: ['password'],
-    aws_ecr_authorization_token: ['password', 'authorization_token'],
-    aws_ecrpublic_authorization_token: ['password', 'authorization_token'],
-    aws_eks_cluster_auth: ['token'],
-    aws_iam_access_key: ['secret', 'ses_smtp_password_v4'],
-    aws_rds_cluster: ['master_password'],
-    aws_secretsmanager_random_password: ['random_password'],
-    aws_secretsmanager_secret_version: ['secret_string', 'secret_binary'],
-    azuread_application_password: ['value'],
-    azuread_service_principal_password: ['value'],
-    azurerm_container_registry: ['admin_password'],
-    azurerm_key_vault_secret: ['value'],
-    azurerm_redis_cache: AZURERM_KEYS,
-    azurerm_storage_account: AZURERM_KEYS,
-    google_client_config: ['access_token'],
-    google_secret_manager_secret_version: ['secret_data'],
-    google_secret_manager_secret_version_access: ['secret_data'],
-    google_service_account_access_token: ['access_token'],
-    google_service_account_key: ['private_key'],
-    infisical_secret: ['value'],
-    kubernetes_secret: ['data', 'binary_data'],
-    kubernetes_secret_v1: ['data', 'binary_data'],
-    kubernetes_secret_v1_data: ['data'],
-    random_password: ['result'],
-    tls_private_key: ['private_key_pem', 'private_key_openssh', 'private_key_pem_pkcs8'],
-    vault_generic_secret: VAULT_DATA,
-    vault_kv_secret: VAULT_DATA,
-    vault_kv_secret_v2: VAULT_DATA,
-  }),
-);
-
-/** Their secret is a token that lasts for hours. */
-const EXPIRING = new Set([
-  'aws_ecr_authorization_token',
-  'aws_ecrpublic_authorization_token',
-  'google_client_config',
-  'google_service_account_access_token',
-]);
-
-const bare = (type: string): string => type.slice(type.indexOf('.') + 1);
-
-export function secretAttributes(type: string): readonly string[] {
-  return SECRET_ATTRIBUTES.get(bare(type)) ?? [];
+export function literalAt(at: Place | undefined): Source {
+  return { kind: 'literal', address: at ? `${at.file}:${at.line}` : '', at };
 }
 
-export function expires(type: string): boolean {
-  return EXPIRING.has(bare(type));
+/** How a message names a source. */
+export function describeSource({ kind, address }: Source): string {
+  return kind === 'literal' ? 'a credential that is written out' : address;
 }
 
-/** Vault serves a secret's versions, without its value, under MOUNT/metadata/. */
-export function isVaultMetadata(path: string): boolean {
-  return path.includes('/metadata/');
+/** Attributes that say nothing, so that the name of their block tells what they hold. */
+const PLAIN_ATTRIBUTES = /^(value|result|data|outputs?|\d+|\*.*)$/;
+
+/** The last step of a reference that says what it is. */
+export function nameOf(ref: Reference): string {
+  return (
+    ref.path.findLast((step) => !PLAIN_ATTRIBUTES.test(step)) ?? ref.address.slice(ref.address.lastIndexOf('.') + 1)
+  );
 }
 
-/** `adminPassword`, `ADMIN_PASSWORD` and `admin.password` all become `_admin_password`. */
-export function words(name: string): string {
-  return `_${name.replace(/([a-z0-9])([A-Z])/g, '$1_$2').replace(/[^A-Za-z0-9]+/g, '_')}`.toLowerCase();
+/** An ID, a host or the like: what it is put into does not make it a secret. */
+export function isPublic(value: Value): boolean {
+  if (value.marks.secrets) return false;
+  if (value.marks.hash || isEmpty(value)) return true;
+  if (value.kind === 'literal') return typeof value.value === 'boolean' || isPlaceholder(String(value.value));
+  if (value.kind === 'encoded') return isPublic(value.of);
+  const ref = referenceOf(value);
+  if (!ref)
+    return (
+      value.kind === 'template' &&
+      value.parts.some((part) => typeof part !== 'string') &&
+      value.parts.every((part) => typeof part === 'string' || isPublic(part))
+    );
+  // A resource's attribute that could be a secret has a source.
+  return (
+    (ref.type !== '' && !value.marks.source) ||
+    (value.marks.source?.kind !== 'generator' && namesPublicValue(nameOf(ref)))
+  );
 }
 
-const PUBLIC =
-  /_(ids?|names?|user|username|login|host|hostname|port|region|email|domain|arn|enabled|version|revision|namespace|server|endpoint|fqdn|ip|address|bucket|database|public_key|crt|ca|certificate)$/;
+/** A word that people write where a value is wanted and not used. */
+const FILLER =
+  /^(true|false|null|none|auto|x+|\*+|-|dummy|todo|tbd|unused|unset|disabled|enabled|required|optional|empty|redacted|n\/a)$|placeholder|(change|replace|update|set)[-_ ]?(me|this|it)|^your[-_ ]|example/i;
 
-/** A name for something that people mark sensitive, or keep beside a password, and that is no secret. */
-export function namesPublicValue(name: string): boolean {
-  const text = words(name);
-  return PUBLIC.test(text) && !text.endsWith('_secret_id');
+export function isFiller(text: string): boolean {
+  return text.trim() === '' || isPlaceholder(text) || FILLER.test(text.slice(0, 200));
 }
 
-/** Stores keep settings too. Narrower than the above, since a secret is often named for its user, server or database. */
-export function namesStoredSetting(name: string): boolean {
-  return namesPublicValue(name) && /_(id|name|username|host|hostname|port|region|fqdn|endpoint)$/.test(words(name));
+/** A setting, a sentence, a URL, a file, a path in a store, or a hash with its scheme. Base64 has slashes too, but also capitals. */
+const NOT_A_CREDENTIAL =
+  /^(admin|root|user|\d{1,5})$|^[/$@<%]|\s|:\/\/|^arn:|^(\.{1,2}|~)\/|^[a-z][-a-z0-9_.]*(\/[-a-z0-9_.]+)+$|\.(pem|txt|json|p12|key)$|^\{[A-Z0-9]+\}/;
+
+/** Words alone, one of which names a credential: this is the name of a Secret or of its key. */
+const isName = (text: string): boolean => /^[A-Za-z_.-]+$/.test(text) && /passw|secret|token|key|cred/i.test(text);
+
+/** Formats that are a credential wherever they stand: a private key, a URL with a password, a chat's webhook. */
+export function showsCredential(text: string): boolean {
+  if (
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*[\w+/]{20}|hooks\.slack\.com\/services\/T\w{6,20}\/B\w{6,20}\/(?!X{4})\w{20}/.test(
+      text,
+    )
+  )
+    return true;
+  const password = /:\/\/[\w.-]{0,64}:([^\s@/:$%{<]{3,128})@[\w-]/.exec(text)?.[1];
+  return password !== undefined && !isFiller(password) && !isName(password);
 }
 
-/** A name that may well belong to a secret. It decides only where something else already points to one. */
-export function soundsSecret(name: string): boolean {
-  return /pass|pwd|token|secret|key|cred|auth|private|pem|connection|dsn|webhook|^\.docker/i.test(name);
+/** Whether a value that stands under a credential's name is one. */
+export function isCredential(value: Value): boolean {
+  if (value.kind === 'list' || value.kind === 'object' || isPublic(value)) return false;
+  const [only, ...rest] = piecesOf(base64Content(value) && value.kind === 'encoded' ? value.of : value);
+  if (rest.length > 0 || only === undefined) return false;
+  if (typeof only === 'string') {
+    const text = only.slice(0, 1000).trim();
+    return showsCredential(text) || !(isFiller(text) || NOT_A_CREDENTIAL.test(text) || isName(text));
+  }
+  const ref = referenceOf(only);
+  const { source } = only.marks;
+  if (source && source.kind !== 'variable') return true;
+  return ref
+    ? namesCredential(nameOf(ref)) || (source !== undefined && soundsSecret(nameOf(ref)))
+    : source !== undefined && soundsSecret(source.address);
 }
 
-const CREDENTIAL = /_(password|passwd|token|(api|private|license)_?key|client_secret|secret_access_key)$/;
-const ABOUT_CREDENTIAL =
-  /_(existing|use|enable|create|generate|require|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret)_/;
+/** Where a value that its use shows to be a secret was born. */
+export function sourcesOf(value: Value, fallback: Source): readonly Source[] {
+  const { secrets, partOf, source } = value.marks;
+  return secrets ?? [partOf ?? source ?? fallback];
+}
 
-/** A name that can only mean a credential itself, not a switch or the name of the place that keeps one. */
-export function namesCredential(name: string): boolean {
-  const text = words(name);
-  return CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text);
+function mapLeaves(value: Value, change: (leaf: Value, key?: string) => Value, key?: string): Value {
+  if (value.kind === 'object') return mapEntries(value, (entry, name) => mapLeaves(entry.value, change, name ?? key));
+  if (value.kind !== 'list') return change(value, key);
+  return {
+    ...list(
+      value.items.map((item) => mapLeaves(item, change, key)),
+      value.open,
+    ),
+    isSet: value.isSet,
+  };
+}
+
+const withMarks = (value: Value, marks: Marks): Value => ({ ...value, marks: joinMarks(value.marks, marks) });
+
+/** Marks every leaf that may be a secret. `fallback` is the source of what has none. */
+export function asSecret(value: Value, fallback: Source): Value {
+  return mapLeaves(value, (leaf, key) =>
+    isPublic(leaf) || (key !== undefined && namesPublicValue(key))
+      ? leaf
+      : withMarks(leaf, { secrets: sourcesOf(leaf, fallback) }),
+  );
+}
+
+/** People mark a whole object of settings sensitive for the sake of one attribute. */
+export function asPartlySecret(value: Value, fallback: Source): Value {
+  return mapLeaves(value, (leaf, key) => {
+    if (isPublic(leaf) || leaf.marks.secrets) return leaf;
+    const secrets = sourcesOf(leaf, fallback);
+    if (key === undefined) return withMarks(leaf, { secrets, partOf: secrets[0] });
+    return withMarks(leaf, soundsSecret(key) && !namesPublicValue(key) ? { secrets } : { partOf: secrets[0] });
+  });
+}
+
+export function declassified(value: Value): Value {
+  return value.marks.secrets ? mapLeaves(value, (leaf) => ({ ...leaf, marks: withoutSecret(leaf.marks) })) : value;
 }

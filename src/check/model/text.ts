@@ -45,11 +45,16 @@ export function sortedFields(value: Mapping): [string, Entry][] {
   return [...value.fields].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-/** Text as known runs, each as long as it can be, and the unknown values between them. */
-export function piecesOf(value: Value): Piece[] {
+/** Text as known runs, each as long as it can be, and the unknown values between them. `keeps` names known values to leave whole. */
+export function piecesOf(value: Value, keeps?: (value: Value) => boolean): Piece[] {
   const pieces: Piece[] = [];
   const add = (part: Piece): void => {
-    const text = typeof part === 'string' ? part : textOf(part);
+    const text =
+      typeof part === 'string'
+        ? part
+        : keeps?.(part) && (part !== value || part.kind === 'template')
+          ? undefined
+          : textOf(part);
     if (text === undefined) {
       if (typeof part !== 'string' && part.kind === 'template') part.parts.forEach(add);
       else pieces.push(part);
@@ -64,8 +69,8 @@ export function piecesOf(value: Value): Piece[] {
 }
 
 /** The text with something in place of each unknown piece. */
-export function sketch(value: Value, fill: (piece: Value) => string): string {
-  return piecesOf(value)
+export function textWith(value: Value, fill: (piece: Value) => string, keeps?: (value: Value) => boolean): string {
+  return piecesOf(value, keeps)
     .map((piece) => (typeof piece === 'string' ? piece : fill(piece)))
     .join('');
 }
@@ -138,15 +143,15 @@ export function candidates(value: Mapping, name: string): Value[] {
 }
 
 /** Lets a real parser read text with unknown pieces: each goes in as a word, and comes back out as its value. */
-export class Holes {
+export class Placeholders {
   private readonly values: Value[] = [];
-  private readonly word = `hole${Math.random().toString(36).slice(2)}q`;
+  private readonly word = `unknown${Math.random().toString(36).slice(2)}q`;
 
   add(value: Value): string {
     return `${this.word}${this.values.push(value) - 1}q`;
   }
 
-  /** `whole` lets text that is one hole become that hole's value, of any type. */
+  /** `whole` lets text that is one placeholder become that placeholder's value, of any type. */
   restore(text: string, whole: (value: Value) => Value | undefined): Value {
     if (!text.includes(this.word)) return literal(text);
     const parts = text

@@ -7,12 +7,24 @@ export interface Place {
   readonly owner?: object;
 }
 
+/** Where a value is born. */
+export interface Source {
+  readonly kind: 'variable' | 'generator' | 'read' | 'file' | 'literal' | 'attribute';
+  /** `var.a`, `module.m.random_password.a`, `file(a.pem)`, or for a literal the file and line. Equal for equal sources. */
+  readonly address: string;
+  readonly at?: Place;
+}
+
 /** What is known about where a value comes from. A value has the marks of everything it is made of. */
 export interface Marks {
-  /** Names the secret that the value is made from. */
-  readonly secret?: string;
-  /** Names a sensitive object of which only the attributes that sound secret count as secrets. */
-  readonly partOf?: string;
+  /** The secrets that the value is made from. Never empty. */
+  readonly secrets?: readonly Source[];
+  /** A sensitive object of which only the attributes that sound secret count as secrets. */
+  readonly partOf?: Source;
+  /** Where the value was born, should its use show that it is a secret. */
+  readonly source?: Source;
+  /** Terraform refuses to store it. */
+  readonly ephemeral?: true;
   /** Names the short-lived token that the value is made from. */
   readonly expiring?: string;
   readonly hash?: true;
@@ -32,6 +44,8 @@ export interface Reference {
   /** The resource type, prefixed with `data.` or `ephemeral.` where that applies. Empty for anything else. */
   readonly type: string;
   readonly path: readonly string[];
+  /** What the block that is referred to tells about the value at a path. */
+  readonly marksAt?: (path: readonly string[]) => Marks | undefined;
 }
 
 export interface Entry {
@@ -93,7 +107,18 @@ const NO_MARKS: Marks = {};
 
 export function joinMarks(a: Marks, b: Marks): Marks {
   if (b === NO_MARKS || a === b) return a;
-  return a === NO_MARKS ? b : { ...b, ...a };
+  if (a === NO_MARKS) return b;
+  const [ours, theirs] = [a.secrets, b.secrets];
+  return ours && theirs && ours !== theirs ? { ...b, ...a, secrets: union(ours, theirs) } : { ...b, ...a };
+}
+
+/** A collection is asked only whether it holds any secret, and must not pay for listing thousands. */
+const MAX_SECRETS = 64;
+
+function union(ours: readonly Source[], theirs: readonly Source[]): readonly Source[] {
+  if (ours.length >= MAX_SECRETS) return ours;
+  const added = theirs.filter(({ address }) => !ours.some((source) => source.address === address));
+  return added.length === 0 ? ours : [...ours, ...added];
 }
 
 export function marksOf(values: readonly Value[]): Marks {
@@ -101,8 +126,8 @@ export function marksOf(values: readonly Value[]): Marks {
 }
 
 export function withoutSecret(marks: Marks): Marks {
-  if (marks.secret === undefined && marks.partOf === undefined) return marks;
-  return Object.fromEntries(Object.entries(marks).filter(([name]) => name !== 'secret' && name !== 'partOf'));
+  if (marks.secrets === undefined && marks.partOf === undefined) return marks;
+  return Object.fromEntries(Object.entries(marks).filter(([name]) => name !== 'secrets' && name !== 'partOf'));
 }
 
 export function assertValueSize(size: number): void {

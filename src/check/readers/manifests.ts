@@ -11,10 +11,10 @@ function nameOf(data: unknown): string {
   return parts.filter((part) => typeof part === 'string' && /^[a-z0-9][-.a-z0-9]{0,252}$/.test(part)).join('/');
 }
 
-function resourceAt(document: DataDocument, path: Path, address: string): Resource {
+function resourceAt(document: DataDocument, path: Path, type: string, address: string): Resource {
   const at = placeIn(document, path);
   const value = fromData(dig(document.data, ...path), { place: (here) => placeIn(document, here) }, path);
-  return { address, at, body: new Field(value, at) };
+  return { type, address, at, body: new Field(value, at) };
 }
 
 function secretsIn(document: DataDocument, data: unknown, path: Path, implied = false): Resource[] {
@@ -23,7 +23,7 @@ function secretsIn(document: DataDocument, data: unknown, path: Path, implied = 
   if (kind === 'Secret' || (implied && kind === undefined)) {
     // Other APIs have a kind of this name too.
     const isCore = (dig(data, 'apiVersion') ?? 'v1') === 'v1';
-    return isCore ? [resourceAt(document, path, `Secret ${nameOf(data)}`.trimEnd())] : [];
+    return isCore ? [resourceAt(document, path, SECRET_MANIFEST, `Secret ${nameOf(data)}`.trimEnd())] : [];
   }
   const isList = kind === 'List' || kind === 'SecretList';
   const [items, at] = isList ? [dig(data, 'items'), [...path, 'items']] : [path.length === 0 ? data : undefined, path];
@@ -42,7 +42,9 @@ function isDockerConfig(data: unknown): boolean {
 /** The Kubernetes Secrets or the Docker config in a document. `undefined` when it holds neither. */
 export function readManifests(document: DataDocument, mayBeDockerConfig: boolean): Unit | undefined {
   const isDocker = mayBeDockerConfig && isDockerConfig(document.data);
-  const found = isDocker ? [resourceAt(document, [], 'Docker config')] : secretsIn(document, document.data, []);
+  const found = isDocker
+    ? [resourceAt(document, [], DOCKER_CONFIG, 'Docker config')]
+    : secretsIn(document, document.data, []);
   const type = isDocker ? DOCKER_CONFIG : SECRET_MANIFEST;
   return found.length === 0
     ? undefined

@@ -1,3 +1,5 @@
+import type { Catalog } from '../catalog/catalog';
+import { Evaluator } from '../evaluate/expression';
 import { attributesRead, mayDependOn } from '../evaluate/references';
 import { ExhaustedError, Run } from '../evaluate/run';
 import { type Instance, Scope } from '../evaluate/scope';
@@ -5,7 +7,8 @@ import type { Block, Expression } from '../hcl/ast';
 import { type Module, type ModuleLoader, addressOf } from '../hcl/module';
 import { InputError } from '../limits';
 import { type Declaration, Field, type Resource, type Unit } from '../model/resource';
-import type { Place } from '../model/value';
+import { lazy } from '../model/lines';
+import { type Place, type Source, UNKNOWN, record } from '../model/value';
 
 /** `secret`, `template.container.env`: the path of an `ignore_changes` entry without its indexes. */
 function pathOf(entry: Expression): string {
@@ -17,14 +20,14 @@ function pathOf(entry: Expression): string {
   );
 }
 
-class SourceDeclaration implements Declaration {
+export class SourceDeclaration implements Declaration {
   readonly address: string;
   readonly callers: readonly Place[];
   readonly optional: boolean;
 
   constructor(
-    private readonly scope: Scope,
-    private readonly block: Block,
+    readonly scope: Scope,
+    readonly block: Block,
     instance: Instance,
   ) {
     this.address = scope.prefix + addressOf(block);
@@ -57,17 +60,23 @@ export class SourceUnit implements Unit {
   readonly errors: InputError[] = [];
   /** The `module` blocks whose source is not a folder on disk. */
   readonly unfollowed: Block[] = [];
-  private readonly root: Scope;
+  readonly root: Scope;
   private readonly cache = new Map<string, Resource[]>();
   /** Each module that the root reaches, with the modules that call it. */
   private readonly callers = new Map<Module, Set<Module>>();
+  private readonly requirements = lazy(() => {
+    const evaluator = new Evaluator(this.root.run, { resolve: () => ({ value: UNKNOWN, used: 0 }) });
+    const settings = this.modules.flatMap((module) => module.byType.get('terraform') ?? []);
+    return settings.flatMap((block) => new Field(evaluator.block(block)).blocks('required_providers'));
+  });
   private exhausted = false;
 
   constructor(
     module: Module,
     private readonly loader: ModuleLoader,
+    readonly catalog: Catalog,
   ) {
-    this.root = new Scope(new Run(module.folder, loader), module);
+    this.root = new Scope(new Run(module.folder, loader, catalog), module);
     this.callers.set(module, new Set());
     // A Map's iterator also visits the entries that are added on the way.
     for (const caller of this.callers.keys()) {
@@ -85,6 +94,12 @@ export class SourceUnit implements Unit {
     return [...this.callers.keys()];
   }
 
+  get types(): string[] {
+    const isResource = ({ type }: Block): boolean => type === 'resource' || type === 'data' || type === 'ephemeral';
+    const all = this.modules.flatMap(({ byType }) => [...byType].filter(([, [block]]) => block && isResource(block)));
+    return [...new Set(all.map(([type]) => type))];
+  }
+
   resources(...types: string[]): Resource[] {
     return types.flatMap((type) => {
       let found = this.cache.get(type);
@@ -96,6 +111,47 @@ export class SourceUnit implements Unit {
       }
       return found;
     });
+  }
+
+  /** The outputs that state keeps: those of the root module, unless they are ephemeral. */
+  outputs(): Resource[] {
+    const found: Resource[] = [];
+    this.collect(this.root, 'output', new Set(), found);
+    return found.map((output) => ({
+      ...output,
+      body: output.body.with(record([['value', output.body.get('value').value]])),
+    }));
+  }
+
+  /** The calls of modules that are not on disk, with their arguments. */
+  unreadCalls(): Resource[] {
+    if (this.unfollowed.length === 0) return [];
+    const found: Resource[] = [];
+    this.collect(this.root, 'module', new Set(this.modules), found, (block) => this.unfollowed.includes(block));
+    return found;
+  }
+
+  /** A variable that defaults to null, in a module that configures no provider or backend and so is made to be called. */
+  isOptionalInput({ address }: Source): boolean {
+    const { blocks, byType, variableFiles } = this.root.module;
+    const preset = blocks.get(address)?.body().attributes.get('default')?.expression();
+    const hasBackend = byType
+      .get('terraform')
+      ?.some((block) => block.body().blocks.some(({ type }) => type === 'backend' || type === 'cloud'));
+    return (
+      preset?.kind === 'literal' &&
+      preset.value === null &&
+      !byType.has('provider') &&
+      !hasBackend &&
+      variableFiles.size === 0
+    );
+  }
+
+  /** What all modules together require of a provider's version. */
+  constraintsOn(provider: string): string {
+    return this.requirements()
+      .flatMap((required) => required.get(provider).text ?? required.get(provider, 'version').text ?? [])
+      .join(',');
   }
 
   /** Keeps what is wrong with one block from stopping the others. */
@@ -110,8 +166,15 @@ export class SourceUnit implements Unit {
     }
   }
 
-  private collect(scope: Scope, type: string, relevant: ReadonlySet<Module>, found: Resource[]): void {
+  private collect(
+    scope: Scope,
+    type: string,
+    relevant: ReadonlySet<Module>,
+    found: Resource[],
+    wanted?: (block: Block) => boolean,
+  ): void {
     for (const block of scope.module.byType.get(type) ?? []) {
+      if (wanted?.(block) === false) continue;
       this.guarded(block.at, () => {
         for (const instance of scope.instances(block)) {
           const value = instance.evaluator.block(block, true);
@@ -119,7 +182,7 @@ export class SourceUnit implements Unit {
           scope.run.spend(value.size >> 8);
           const declaration = new SourceDeclaration(scope, block, instance);
           const address = declaration.address + instance.suffix;
-          found.push({ address, at: block.at, body: new Field(value, block.at), declaration });
+          found.push({ type, address, at: block.at, body: new Field(value, block.at), declaration });
         }
       });
     }
@@ -127,7 +190,7 @@ export class SourceUnit implements Unit {
       this.guarded(call.at, () => {
         const callee = this.loader.callee(scope.module, call);
         if (!callee || !relevant.has(callee)) return;
-        for (const child of scope.children(call)) this.collect(child, type, relevant, found);
+        for (const child of scope.children(call)) this.collect(child, type, relevant, found, wanted);
       });
     }
   }

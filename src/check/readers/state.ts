@@ -106,10 +106,11 @@ function variables(document: DataDocument): Snapshot[] {
 }
 
 function unitOf(document: DataDocument, origin: 'plan' | 'state', current: Snapshot[], others: Snapshot[] = []): Unit {
-  const resourceOf = ({ address, values, path }: Snapshot): Resource => {
+  const resourceOf = ({ type, address, values, path }: Snapshot): Resource => {
     const at = placeIn(document, path);
     let body: Field | undefined;
     return {
+      type,
       address,
       at,
       get body(): Field {
@@ -118,7 +119,7 @@ function unitOf(document: DataDocument, origin: 'plan' | 'state', current: Snaps
     };
   };
   const stored: StoredSecret[] = storedSecrets([...current, ...others]).map(({ snapshot, attribute, path }) => ({
-    resource: { address: snapshot.address, at: placeIn(document, snapshot.path) },
+    resource: { type: snapshot.type, address: snapshot.address, at: placeIn(document, snapshot.path) },
     attribute,
     at: placeIn(document, [...snapshot.path, ...path]),
   }));

@@ -1,4 +1,6 @@
-import { isVaultMetadata, namesCredential, namesPublicValue, secretAttributes } from '../model/secrecy';
+import { Catalog } from '../catalog/catalog';
+import { computedSecrets, isVaultMetadata } from '../catalog/exceptions';
+import { namesCredential, namesPublicValue } from '../model/names';
 import { type Path, arrayAt, dig, isRecord, textAt } from './document';
 
 /** One resource instance, output or variable as a plan or state records it. */
@@ -17,6 +19,12 @@ export interface Stored {
   readonly attribute: string;
   readonly path: Path;
 }
+
+const CATALOG = new Catalog();
+const secretAttributes = (type: string): string[] => [
+  ...computedSecrets(CATALOG, type),
+  ...(CATALOG.block(type)?.sensitive ?? []),
+];
 
 /** Shorter text turns up by chance in values that have nothing to do with the secret. */
 const MIN_COPY_LENGTH = 8;

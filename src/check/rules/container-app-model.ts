@@ -1,6 +1,6 @@
 import { decodeJson } from '../model/decode';
 import type { Field, Resource, Unit } from '../model/resource';
-import { sketch } from '../model/text';
+import { textWith } from '../model/text';
 
 /** The names that azurerm and Azure's own API give the same things. */
 export interface Dialect {
@@ -44,7 +44,7 @@ export const secretsIn = (body: Field): Field => decoded(body).getAnyCase('prope
 
 function fromAzapi(resource: Resource, isUpdate: boolean): App[] {
   const { body } = resource;
-  if (!/^Microsoft\.App\/(containerApps|jobs)@/i.test(sketch(body.get('type').value, () => ''))) return [];
+  if (!/^Microsoft\.App\/(containerApps|jobs)@/i.test(textWith(body.get('type').value, () => ''))) return [];
   const bodies = [body.get('body'), body.get('sensitive_body')];
   const settings = bodies.map(decoded);
   const identities = [body, ...settings].flatMap((field) => field.blocks('identity'));

@@ -1,18 +1,9 @@
+import { isReadForId } from '../flows/trace';
 import type { Resource, Unit } from '../model/resource';
-import { piecesOf, sketch } from '../model/text';
+import { piecesOf, textWith } from '../model/text';
 import { type Value, isEmpty, referenceOf } from '../model/value';
 import { type App, secretsOf } from './container-app-model';
 import type { Report } from './report';
-
-const WITHOUT_VALUE = [
-  'id',
-  'versionless_id',
-  'resource_id',
-  'resource_versionless_id',
-  'name',
-  'version',
-  'key_vault_id',
-];
 
 /** The built-in roles that read secret values: Secrets User, Secrets Officer and Administrator. */
 const READING_ROLE =
@@ -24,7 +15,7 @@ function readsSecrets({ body }: Resource): boolean | undefined {
   const role = ['role_definition_name', 'role_definition_id']
     .map((name) => body.get(name))
     .find((field) => !field.absent);
-  if (role && READING_ROLE.test(sketch(role.value, () => 'x'))) return true;
+  if (role && READING_ROLE.test(textWith(role.value, () => 'x'))) return true;
   return role?.text === undefined ? undefined : false;
 }
 
@@ -42,8 +33,7 @@ export function checkReads(unit: Unit, apps: readonly App[], report: Report): vo
       .map((piece) => (typeof piece === 'string' ? undefined : referenceOf(piece)?.address)),
   );
   for (const source of unit.resources('data.azurerm_key_vault_secret')) {
-    if (!source.declaration || !used.has(source.declaration.address) || !source.declaration.onlyRead(WITHOUT_VALUE))
-      continue;
+    if (!source.declaration || !used.has(source.declaration.address) || !isReadForId(source)) continue;
     const message =
       'this puts the value in state, and only its ID is used. Drop it and write the URL: "${data.azurerm_key_vault.NAME.vault_uri}secrets/SECRET".';
     report.on(source).flag('app-needless-read', source.body, message);

@@ -1,8 +1,8 @@
 import { APP_SECRET_NAME, IDENTITY, VARIABLE_NAME } from '../../azure/rules';
 import { type Rule, satisfies } from '../../terraform/rule';
 import type { Field, Unit } from '../model/resource';
-import { words } from '../model/secrecy';
-import { isPlaceholder, piecesOf, sketch } from '../model/text';
+import { words } from '../model/names';
+import { isPlaceholder, piecesOf, textWith } from '../model/text';
 import { isEmpty, referenceOf } from '../model/value';
 import { type App, appsOf, secretsOf } from './container-app-model';
 import { checkGrants, checkReads } from './container-app-order';
@@ -15,7 +15,7 @@ const NAMES_A_LOCATION =
   /(secret|vault|kv|cert|key|password|token).*_(ur[il]|id|identifier|ref|reference|path|location)s?$|_(secret|vault|kv)_(ur[il]|id|identifier|ref|reference)_/;
 
 function breaks(rule: Rule, name: Field): boolean {
-  const text = sketch(name.value, () => 'a');
+  const text = textWith(name.value, () => 'a');
   return !name.absent && !isPlaceholder(text) && !(text === '' && name.value.marks.assumed) && !satisfies(rule, text);
 }
 
@@ -120,7 +120,7 @@ function checkUses(app: App, holders: readonly Field[], isPatched: boolean, repo
           .filter((name) => name !== undefined && satisfies(APP_SECRET_NAME, name))
           .slice(0, 8);
         const choice =
-          shown.length > 0 && !names.some((name) => name.value.marks.secret)
+          shown.length > 0 && !names.some((name) => name.value.marks.secrets)
             ? `, or use one of: ${shown.join(', ')}`
             : '';
         report.flag(
@@ -144,7 +144,7 @@ function checkApp(app: App, isPatched: boolean, report: ResourceReport): void {
     const fix = `Declare a secret with ${app.dialect.url} and an identity, and name it in ${app.dialect.secretName}.`;
     if (!isBound) checkPlainValue(variable, label, fix, report);
     // Azure takes names, such as Logging:LogLevel, that the constructs do not; none may hold `=` or be empty.
-    if (isBound && breaks(VARIABLE_NAME, name) && /^$|[=\s]/.test(sketch(name.value, () => 'a'))) {
+    if (isBound && breaks(VARIABLE_NAME, name) && /^$|[=\s]/.test(textWith(name.value, () => 'a'))) {
       report.flag('app-invalid-name', name, `the name of a variable ${VARIABLE_NAME.message}`);
     }
   }

@@ -1,67 +1,21 @@
 import { manifestOf } from '../docker/secret';
-import { decodeYaml } from '../model/decode';
+import { describeSource } from '../model/secrecy';
+import { secretFields } from '../model/secret-fields';
 import type { Field, Resource, Unit } from '../model/resource';
-import { namesCredential, namesPublicValue, soundsSecret } from '../model/secrecy';
-import { base64Content, isPlaceholder, piecesOf, sketch, textOf } from '../model/text';
-import { type Value, isEmpty, referenceOf } from '../model/value';
+import { namesPublicValue, soundsSecret } from '../model/names';
+import { base64Content, isPlaceholder, textWith, textOf } from '../model/text';
+import { type Value, isEmpty } from '../model/value';
 import { type Report, type ResourceReport, quoted } from './report';
 
 const HELM_FIX = 'Move it to set_wo, with a set_wo_revision.';
 
-/** Text under a credential's name that is a setting, or says where the credential is kept. */
-const NOT_A_CREDENTIAL =
-  /^(true|false|null|none|auto|admin|root|user|\d{1,5}|x+|\*+)$|passw|secret|token|key|change|replace|example|^[/$@<%]|\s|:\/\//i;
-
-/** A word that people write where a chart wants a value that is not used. */
-const FILLER = /^(dummy|placeholder|todo|tbd|unused|unset|disabled|enabled|empty|redacted|n\/a)$/i;
-
-/** A file, a path in a store, or a hash with its scheme. Base64 has slashes too, but also capitals. */
-const PATH_OR_HASH = /^(\.{1,2}|~)\/|^[a-z][-a-z0-9_.]*(\/[-a-z0-9_.]+)+$|\.(pem|txt|json|p12)$|^\{[A-Z0-9]+\}/;
-
-/** Attributes that say nothing, so that the name of their block tells what they hold. */
-const PLAIN_ATTRIBUTES = ['value', 'result'];
-
-/** A value that nothing marks as sensitive is a secret only when both its key and its source say so. */
-function credentialIn(key: string, value: Value): string | undefined {
-  if (!namesCredential(key) || isEmpty(value)) return undefined;
-  const [only, ...rest] = piecesOf(value);
-  if (rest.length > 0 || only === undefined) return undefined;
-  if (typeof only === 'string') {
-    const isOther = isPlaceholder(only) || [NOT_A_CREDENTIAL, FILLER, PATH_OR_HASH].some((form) => form.test(only));
-    return isOther ? undefined : 'a credential that is written out';
-  }
-  const ref = referenceOf(base64Content(only) ?? only);
-  const name = ref?.path.findLast((step) => !PLAIN_ATTRIBUTES.includes(step));
-  return ref && namesCredential(name ?? ref.address.slice(ref.address.lastIndexOf('.')))
-    ? [ref.address, ...ref.path.slice(-1)].join('.')
-    : undefined;
-}
-
-/** The innermost field that holds a secret, and where the secret comes from. */
-function secretIn(field: Field, key = ''): { field: Field; origin: string } | undefined {
-  const { value } = field;
-  const inner = value.kind === 'encoded' && value.codec !== 'base64' ? field.with(value.of) : field;
-  // In a list of variables, the name stands beside the value.
-  const pathOf = (name = '*'): string => `${key}.${(name === 'value' ? inner.get('name').text : undefined) ?? name}`;
-  const children =
-    inner.value.kind === 'list'
-      ? inner.items().map((item) => [item, key] as const)
-      : inner.entries().map((entry) => [entry.field, pathOf(textOf(entry.key))] as const);
-  for (const [child, path] of children) {
-    const found = secretIn(child, path);
-    if (found) return found;
-  }
-  const origin = value.marks.secret ?? (children.length === 0 ? credentialIn(key, value) : undefined);
-  return origin === undefined ? undefined : { field, origin };
+function secretIn(field: Field, name = ''): { field: Field; origin: string } | undefined {
+  const [found] = secretFields(field, { name });
+  return found && { field: found.field, origin: found.sources.map(describeSource).join(', ') };
 }
 
 function checkValues(values: Field, report: ResourceReport): void {
-  // Parsing YAML is slow, and most values have no such key.
-  const worthParsing =
-    values.value.kind !== 'encoded' &&
-    /(passw(or)?d|token|key|secret)["']?(:[ \t]*\S|\s+value:)/i.test(sketch(values.value, () => 'x'));
-  const decoded = worthParsing && !values.value.marks.secret ? decodeYaml(values.value) : undefined;
-  const found = secretIn(decoded ? values.with(decoded) : values);
+  const found = secretIn(values);
   if (found) {
     report.flag(
       'helm-exposed-secret',
@@ -91,14 +45,14 @@ function checkRelease({ body }: Resource, report: ResourceReport): void {
   }
   for (const name of body.blocks('set_sensitive').map((entry) => entry.get('name'))) {
     // The provider masks by splitting the name at every dot, and knows neither escapes nor indexes.
-    if (!/[\\[]/.test(sketch(name.value, () => '0'))) continue;
+    if (!/[\\[]/.test(textWith(name.value, () => '0'))) continue;
     const message = `set_sensitive ${quoted(name, 'entry')} has an escape or a list index in its name, so the provider does not mask it and plans show the value. ${HELM_FIX}`;
     report.flag('helm-unmasked-name', name, message);
   }
 }
 
 function secretInManifest(manifest: Field): { field: Field; origin: string } | undefined {
-  if (manifest.value.marks.secret) return secretIn(manifest);
+  if (manifest.value.marks.secrets) return secretIn(manifest);
   if (manifest.get('kind').text !== 'Secret') return undefined;
   const entries = ['data', 'stringData'].flatMap((name) => manifest.get(name).entries());
   const isFilled = (value: Value): boolean =>

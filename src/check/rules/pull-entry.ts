@@ -4,7 +4,7 @@ import { type Credentials, agree, credentialsOf, differ } from '../docker/creden
 import { HUB_HOST, HUB_INDEX } from '../docker/image';
 import { describeServer, keyOf } from '../docker/keyring';
 import type { Field } from '../model/resource';
-import { isPlaceholder, piecesOf, sketch, textOf } from '../model/text';
+import { isPlaceholder, piecesOf, textWith, textOf } from '../model/text';
 import { type Value, isEmpty } from '../model/value';
 import type { ResourceReport } from './report';
 
@@ -31,7 +31,8 @@ function serverFault(key: Value, servers: ReadonlySet<string>): string | undefin
   const pieces = piecesOf(key);
   const server = textOf(key);
   // An unknown piece may be anything, so only a known scheme or a known ending can be judged.
-  const sample = pieces.length === 1 && server === undefined ? '' : sketch(key, () => 'x').slice(0, MAX_SERVER_LENGTH);
+  const sample =
+    pieces.length === 1 && server === undefined ? '' : textWith(key, () => 'x').slice(0, MAX_SERVER_LENGTH);
   if (isPlaceholder(sample) || (server === '' && key.marks.assumed) || (server === undefined && sample === ''))
     return undefined;
   const parsed = keyOf(sample);
@@ -82,7 +83,7 @@ function checkPassword(entry: Field, login: Login, name: string, report: Resourc
     return report.flag('pull-no-credentials', entry, message);
   }
   // A JSON key is parsed, so white space after it does no harm.
-  if (/^(?!\{\s*")[^\n]*\n$/.test(sketch(login.password, () => 'x'))) {
+  if (/^(?!\{\s*")[^\n]*\n$/.test(textWith(login.password, () => 'x'))) {
     const message = `the password in ${name} ends in a newline, which the registry takes as part of it. Use chomp(), or printf in place of echo.`;
     report.flag('pull-trailing-newline', login.source, message);
   }
@@ -144,12 +145,12 @@ export function checkEntries(auths: Field, context: Context, report: ResourceRep
   const servers = new Set(keys.filter(({ path }) => path === '').map(({ host }) => host));
   servers.delete('');
   entries.forEach(({ key, field }, position) => {
-    const name = describeServer(key.marks.secret ? undefined : textOf(key), position);
+    const name = describeServer(key.marks.secrets ? undefined : textOf(key), position);
     const fault = serverFault(key, servers);
     if (fault) report.flag('pull-unmatched-server', field, `the server of ${name} ${fault}`);
     checkEntry(
       field,
-      sketch(key, () => 'x'),
+      textWith(key, () => 'x'),
       name,
       context,
       report,

@@ -64,5 +64,7 @@ export class ResourceReport {
 /** A name from the input in quotes, or `fallback` when it is unknown or might be a value in the wrong place. */
 export function quoted(field: Field, fallback: string): string {
   const { text } = field;
-  return text !== undefined && !field.value.marks.secret && /^[\w.\\[\]/-]{1,120}$/.test(text) ? `"${text}"` : fallback;
+  return text !== undefined && !field.value.marks.secrets && /^[\w.\\[\]/-]{1,120}$/.test(text)
+    ? `"${text}"`
+    : fallback;
 }

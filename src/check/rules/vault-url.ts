@@ -1,7 +1,7 @@
 import { NOT_A_VAULT_URL, SECRET_URL } from '../../azure/rules';
 import { satisfies } from '../../terraform/rule';
-import { words } from '../model/secrecy';
-import { isPlaceholder, piecesOf, sketch } from '../model/text';
+import { words } from '../model/names';
+import { isPlaceholder, piecesOf, textWith } from '../model/text';
 import { type Value, referenceOf } from '../model/value';
 
 const VAULT = 'https://vault.vault.azure.net/';
@@ -40,7 +40,7 @@ export function attributeOf(value: Value): string | undefined {
 }
 
 function sample(value: Value): string {
-  return sketch(value, (piece) => SAMPLES.get(attributeOf(piece) ?? '') ?? ANY);
+  return textWith(value, (piece) => SAMPLES.get(attributeOf(piece) ?? '') ?? ANY);
 }
 
 /** Fills the unknown pieces with what belongs in their place, where the text around them says what that is. */

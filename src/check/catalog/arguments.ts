@@ -1,0 +1,50 @@
+import { namesStoredSetting } from '../model/names';
+import type { Field, Resource } from '../model/resource';
+import { type SecretField, secretFields } from '../model/secret-fields';
+import { textOf } from '../model/text';
+import { type Catalog, isWithin } from './catalog';
+import { type Arguments, isStore, labelsOf, purposeOf } from './exceptions';
+
+/** The secrets that a block is given, in write-only arguments too. */
+export function argumentSecrets(
+  catalog: Catalog,
+  { type, address, body }: Pick<Resource, 'type' | 'address' | 'body'>,
+  get: Arguments = (name) => body.get(name),
+): SecretField[] {
+  const { sensitive = [], writeOnly = {} } = catalog.block(type) ?? {};
+  // A provider gives a twin to what it takes for a secret, whether or not it marks that sensitive.
+  const marked = [...sensitive, ...Object.entries(writeOnly).flatMap(([plain, { argument }]) => [plain, argument])];
+
+  const inArgument = (field: Field, path: readonly string[], owner: Field): SecretField[] => {
+    const dotted = path.join('.');
+    if (marked.includes(dotted)) {
+      const holds = purposeOf(type, dotted.replace(/_wo$/, ''), get);
+      const labels = path.length > 1 ? [owner.get('name').text ?? ''] : isStore(type) ? labelsOf(address, get) : [];
+      const isOneValue = holds !== 'secret' && field.value.kind !== 'object' && labels.length > 0;
+      const [label = ''] = labels;
+      return secretFields(
+        field,
+        {
+          name: !isOneValue
+            ? holds === 'store'
+              ? ''
+              : dotted
+            : namesStoredSetting(label)
+              ? label
+              : [...labels].reverse().join('.'),
+          holds,
+        },
+        path,
+      );
+    }
+    if (!marked.some((inner) => isWithin(inner, dotted))) return secretFields(field, { name: dotted }, path);
+    return field
+      .items()
+      .flatMap((item) =>
+        item.value.kind === 'object' ? inBlock(item, path) : secretFields(item, { name: dotted }, path),
+      );
+  };
+  const inBlock = (block: Field, path: readonly string[]): SecretField[] =>
+    block.entries().flatMap(({ key, field }) => inArgument(field, [...path, textOf(key) ?? '*'], block));
+  return inBlock(body, []);
+}

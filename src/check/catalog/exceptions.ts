@@ -1,0 +1,146 @@
+// What the providers' schemas cannot say: when a sensitive attribute is filled, and what it then holds.
+import { namesCredential, namesPublicValue, namesStoredSetting, soundsSecret, words } from '../model/names';
+import type { Field } from '../model/resource';
+import { textWith } from '../model/text';
+import { isEmpty } from '../model/value';
+import type { Catalog } from './catalog';
+
+/** Gives a block's argument. */
+export type Arguments = (name: string) => Field;
+
+const bare = (type: string): string => type.replace(/^(data|ephemeral)\./, '');
+
+/** Their secret is a token that lasts for hours. */
+export function expires(type: string): boolean {
+  return /^(aws_ecr(public)?_authorization_token|google_client_config|google_service_account_access_token)$/.test(
+    bare(type),
+  );
+}
+
+/** Vault serves a secret's versions, without its value, under MOUNT/metadata/. */
+export function isVaultMetadata(path: string): boolean {
+  return path.includes('/metadata/');
+}
+
+/** Their result is a secret only if it is used as one. */
+export function mayBeSecret(type: string): boolean {
+  return /^(random_(string|id|uuid)|data\.(local_file|external|terraform_remote_state|aws_s3_(bucket_)?object))$/.test(
+    type,
+  );
+}
+
+/** Secrets that the provider fills in, and that the schema does not mark, or marks as arguments. */
+const ALSO_COMPUTED = new Map(
+  Object.entries({
+    'data.aws_secretsmanager_random_password': ['random_password'],
+    'data.azapi_resource_action': ['output'],
+    'data.infisical_secrets': ['secrets'],
+    'data.kubernetes_secret': ['binary_data'],
+    'data.kubernetes_secret_v1': ['binary_data'],
+    aws_api_gateway_api_key: ['value'],
+    aws_lightsail_key_pair: ['private_key'],
+    aws_vpn_connection: ['tunnel1_preshared_key', 'tunnel2_preshared_key'],
+    azapi_resource_action: ['output'],
+    azurerm_api_management_subscription: ['primary_key', 'secondary_key'],
+    azurerm_automation_webhook: ['uri'],
+    vault_approle_auth_backend_role_secret_id: ['secret_id'],
+  }),
+);
+
+const textAt = (field: Field): string => textWith(field.value, () => '*');
+const isOn = (field: Field): boolean => !field.absent && field.text !== 'false';
+const isOff = (field: Field): boolean => field.text === 'false';
+const listsSecrets = (get: Arguments): boolean =>
+  /^list\w*(secrets|keys|credentials?|connectionstrings)$/i.test(textAt(get('action')));
+const never = (): boolean => false;
+
+/** The case in which a type's computed attributes hold a secret. Without an entry, they always do. */
+const FILLED = new Map<string, (get: Arguments) => boolean>(
+  Object.entries({
+    'data.aws_ssm_parameter': (get) =>
+      !isOff(get('with_decryption')) && soundsSecret(textAt(get('name')).replace(/^\/aws\/service\/.*/, '')),
+    'data.aws_ssm_parameters_by_path': (get) => !isOff(get('with_decryption')),
+    'data.azapi_resource_action': listsSecrets,
+    'data.google_secret_manager_secret_version': (get) =>
+      get('fetch_secret_data').absent || get('fetch_secret_data').text === 'true',
+    'data.vault_generic_secret': (get) => !isVaultMetadata(textAt(get('path'))),
+    'data.vault_kv_secret': (get) => !isVaultMetadata(textAt(get('path'))) && textAt(get('path')) !== '*',
+    'data.vault_kv_secret_subkeys_v2': never,
+    aws_cognito_user_pool_client: (get) => isOn(get('generate_secret')),
+    aws_iam_access_key: (get) => isEmpty(get('pgp_key').value),
+    aws_iam_user_login_profile: (get) => isEmpty(get('pgp_key').value),
+    aws_kms_grant: never,
+    azapi_resource_action: listsSecrets,
+    azurerm_container_registry: (get) => isOn(get('admin_enabled')),
+    google_container_cluster: (get) =>
+      get('master_auth').blocks('client_certificate_config', 'issue_client_certificate').some(isOn),
+    google_redis_instance: (get) => isOn(get('auth_enabled')),
+    // These repeat what the resource was given.
+    vault_generic_secret: never,
+    vault_kv_secret: never,
+    vault_kv_secret_v2: never,
+  } satisfies Record<string, (get: Arguments) => boolean>),
+);
+
+/** The attributes in which a type may hold a secret that the provider makes or reads. */
+export function computedSecrets(catalog: Catalog, type: string): string[] {
+  const listed = [
+    ...(catalog.block(type)?.computed ?? []),
+    ...(ALSO_COMPUTED.get(type.replace(/^ephemeral\./, 'data.')) ?? []),
+  ];
+  return listed.filter(
+    (path) => path === 'secret_id' || !(namesPublicValue(path) || /(validation_token|_hash)$/.test(path)),
+  );
+}
+
+/** What a block in a store is called there, and in the code. */
+export function labelsOf(address: string, get: Arguments): string[] {
+  const given = ['name', 'secret_name', 'key', 'secret_id', 'secret']
+    .map((name) => get(name).value)
+    .find((value) => !isEmpty(value));
+  const stored = given && given.kind !== 'unknown' && given.kind !== 'list' ? [textWith(given, () => 'x')] : [];
+  return [
+    ...stored,
+    address
+      .replace(/\[[^\]]*\]$/, '')
+      .split('.')
+      .at(-1) ?? '',
+  ];
+}
+
+/** Whether the block, as it is configured, gets a secret from its provider. */
+export function isFilled(type: string, address: string, get: Arguments): boolean {
+  if (FILLED.get(type)?.(get) === false) return false;
+  if (!type.startsWith('data.') || !isStore(type)) return true;
+  const [label = ''] = labelsOf(address, get);
+  return !namesStoredSetting(label);
+}
+
+/** Types that exist to keep any secret. */
+export function isStore(type: string): boolean {
+  return /secret|ssm_parameter/.test(type) && !/secret_backend|secrets_(mount|sync)/.test(type);
+}
+
+/** What a sensitive argument is made for. Providers also mark scripts and settings, which only may hold a secret. */
+export function purposeOf(type: string, path: string, get: Arguments): 'secret' | 'store' | undefined {
+  if (type === 'aws_ssm_parameter') return /^String/.test(get('type').text ?? '') ? undefined : 'store';
+  if (
+    /^(set_sensitive|secrets?)(\.value)?$|^sensitive_content|secure_environment_variables$|^connection_string/.test(
+      path,
+    ) ||
+    isStore(type)
+  )
+    return 'store';
+  const name = path.slice(path.lastIndexOf('.') + 1);
+  if (/^(value|certificate|data|contents?)$/.test(name))
+    return /pass|key|pfx|cert/.test(type + path) ? 'secret' : undefined;
+  return soundsSecret(name) && !namesPublicValue(name) ? 'secret' : undefined;
+}
+
+/** For a provider without a schema: whether a type's name says that it makes or reads a secret. */
+export function namesSecretMaker(type: string): boolean {
+  return (
+    namesCredential(bare(type)) ||
+    /_(secrets|credentials?|kube_?config|(access|tailnet|spaces|service_account)_key)$|^_sops_/.test(words(bare(type)))
+  );
+}

@@ -1,0 +1,86 @@
+import { type Catalog, isGenerator, isWithin } from '../catalog/catalog';
+import {
+  type Arguments,
+  computedSecrets,
+  expires,
+  isFilled,
+  mayBeSecret,
+  namesSecretMaker,
+} from '../catalog/exceptions';
+import { argumentSecrets } from '../catalog/arguments';
+import type { Block } from '../hcl/ast';
+import { namesCredential, namesPublicValue } from '../model/names';
+import { Field } from '../model/resource';
+import { type Marks, type Source, type Value, NULL } from '../model/value';
+
+/** A resource, data source or unread module that an expression refers to. */
+export interface Target {
+  readonly type: string;
+  readonly address: string;
+  readonly block: Block | undefined;
+  /** For each instance that sets the argument, an object that holds it alone. */
+  argument(name: string): Value;
+}
+
+/** Attributes that are made of an argument of another name. */
+const MADE_OF = new Map(
+  Object.entries({
+    'terraform_data.output': 'input',
+    'data.cloudinit_config.rendered': 'part',
+    'data.template_cloudinit_config.rendered': 'part',
+    'data.null_data_source.outputs': 'inputs',
+    'data.kubectl_path_documents.documents': 'sensitive_vars',
+    'vault_generic_secret.data': 'data_json',
+    'vault_kv_secret.data': 'data_json',
+    'vault_kv_secret_v2.data': 'data_json',
+  }),
+);
+
+export function sourceOf(type: string, address: string, block?: Pick<Block, 'at'>): Source {
+  const kind = isGenerator(type) ? 'generator' : /^(data|ephemeral)\./.test(type) ? 'read' : 'attribute';
+  return { kind, address, at: block?.at };
+}
+
+/** Tells which of a block's attributes are secrets: those that its provider makes, and the arguments that were given one. */
+export function attributeMarks(catalog: Catalog, target: Target): (path: readonly string[]) => Marks | undefined {
+  const { type, address, block } = target;
+  const instances = (name: string): Field[] => new Field(target.argument(name)).items();
+  const get: Arguments = (name) => instances(name)[0]?.get(name) ?? new Field(NULL);
+
+  return (steps) => {
+    const source = sourceOf(type, address, block);
+    const last = steps.at(-1) ?? '';
+    if (mayBeSecret(type)) {
+      if (source.kind === 'generator') return /^(result|hex|dec|id|b64_\w+)$/.test(last) ? { source } : undefined;
+      return namesCredential(last) ? { secrets: [source] } : { source };
+    }
+    if (namesPublicValue(last) && last !== 'secret_id') return undefined;
+    const isKeyed = ['count', 'for_each'].some((name) => block?.body().attributes.has(name));
+    const names = steps.slice(isKeyed ? 1 : 0).filter((step) => !/^(\d+$|\*)/.test(step));
+    const [first] = names;
+    if (first === undefined) return undefined;
+    const path = names.join('.');
+
+    const made = computedSecrets(catalog, type).find((attribute) => isWithin(path, attribute));
+    if (made && isFilled(type, address, get)) {
+      return { secrets: [source], ...(expires(type) && { expiring: `${address}.${made}` }) };
+    }
+    const argument = MADE_OF.get(`${type}.${first}`) ?? first;
+    const wanted = [argument, ...names.slice(1)].join('.');
+    const given = type === 'module' ? [] : instances(argument);
+    const held = given
+      .flatMap((body) => argumentSecrets(catalog, { type, address, body }, get))
+      .filter((found) => isWithin(found.path.join('.'), wanted) || isWithin(wanted, found.path.join('.')));
+    if (held.length > 0)
+      return {
+        secrets: [...new Map(held.flatMap(({ sources }) => sources).map((one) => [one.address, one])).values()],
+      };
+    if (given.length > 0) return {};
+    if (made) return path !== made && namesCredential(last) ? { secrets: [source] } : { partOf: source, source };
+
+    const schema = type === 'module' ? undefined : catalog.block(type);
+    if (schema) return schema.sensitive?.includes(path) && !block ? { secrets: [source] } : undefined;
+    const isMade = namesSecretMaker(type) && /^(value|data|raw|key|secret|result)(\.|$)/.test(path);
+    return isMade || namesCredential(last) ? { secrets: [source] } : { source };
+  };
+}

@@ -1,0 +1,68 @@
+/** `adminPassword`, `ADMIN_PASSWORD` and `admin.password` all become `_admin_password`. */
+export function words(name: string): string {
+  return `_${name.replace(/([a-z0-9])([A-Z])/g, '$1_$2').replace(/[^A-Za-z0-9]+/g, '_')}`.toLowerCase();
+}
+
+/** The same few names are asked about millions of times in a large state. */
+function remembered(test: (words: string) => boolean): (name: string) => boolean {
+  const answers = new Map<string, boolean>();
+  return (name) => {
+    let answer = answers.get(name);
+    if (answer === undefined) {
+      if (answers.size > 10_000) answers.clear();
+      // Only a name's end tells what it is, and the patterns are not made for pages of text.
+      answers.set(name, (answer = test(words(name.slice(-200)).replace(ENCODING, ''))));
+    }
+    return answer;
+  };
+}
+
+/** Endings that leave a name's meaning as it is. */
+const ENCODING = /(_(b64|base64|encoded|raw|value|json|content|plain|plaintext|\d+))+$|(?<=password|key|token)\d$/;
+
+const SETTING =
+  '(client|tenant|subscription|object|project|account|app|application)?ids?|names?|user|username|host|hostname|port|region|fqdn|endpoint|arns?';
+const PUBLIC = new RegExp(
+  `_(${SETTING}|login|email|domain|enabled|version|revision|namespace|server|ips?|address|bucket|database|dbname|crt|ca|cert|certificate|` +
+    '(public|pub)_?keys?(_[a-z]+)?|(cert|certificate|request)_pem|ca_data|authority(_data)?|known_hosts|authorized_keys?|fingerprint|thumbprint|sha256|md5|' +
+    'type|path|location|zone|count|length|size|ttl|days|date|timeout|engine|scheme|protocol|mode|level|env|environment|prefix|suffix|cidrs?|issuer|audience|scopes?|owner|org|organization|repo|repository|branch|tag|image|label|description|identifier|self_link|accessor|policy|arn)$',
+);
+
+/** A name for something that people mark sensitive, or keep beside a password, and that is no secret. */
+export const namesPublicValue = remembered(
+  (text) => PUBLIC.test(text) && !/(role|_app_?role|vault|^)_secret_id$/.test(text),
+);
+
+const STORED_SETTING = new RegExp(`_(${SETTING}|email|domain|ip|address|public_key|ami|version|bucket|environment)$`);
+
+/** Stores keep settings too. Narrower than the above, since a secret is often named for its user, server or database. */
+export const namesStoredSetting = remembered((text) => STORED_SETTING.test(text) && !/role_secret_id$/.test(text));
+
+/** A name that may well belong to a secret. It decides only where something else already points to one. */
+export function soundsSecret(name: string): boolean {
+  return /pass|pwd|token|secret|key|cred|auth|private|pem|connection|conn_?str|dsn|webhook|kube_?config|sas|jwt|salt|pfx|psk|license|(^|[_-])(pat|pw)$|^\.docker/i.test(
+    name,
+  );
+}
+
+const KEYS =
+  'api|app|application|auth|private|priv|licen[sc]e|secret|encryption|signing|master|shared|preshared|account|routing|integration|' +
+  '(secret|account|storage|primary|secondary)_?access|primary|secondary|subscription|admin|unseal|fernet|hmac|jwt';
+const SECRETS =
+  'client|app|application|api|jwt|webhook|cookie|shared|session|signing|oauth|nextauth|hmac|consumer|key|sp|principal|token';
+const CREDENTIAL = new RegExp(
+  `(password|passwd|passphrase|_pass|_pwd|_token|_pat|_psk|_(${KEYS})_?key(_pem|_openssh)?|_(${SECRETS})_?secret|_secret_key_base|` +
+    '_(access|auth|api|bot)token|_webhook_?ur[il]|_connection_?string|_conn_str(ing)?|_sas_ur[il])$',
+);
+const ABOUT_CREDENTIAL =
+  /_(existing|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|ssh|public|page|next|idempotency|client|creation)_(master_key|token)$/;
+
+/** A name that can only mean a credential itself, not a switch or the name of the place that keeps one. */
+export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text));
+
+/** A file that holds a private key or an account's credentials. */
+export function namesKeyFile(path: string): boolean {
+  return /(\.(key|pfx|p12)|(^|\/)id_(rsa|ed25519|ecdsa)|(priv(ate)?[-_.]?key|[-_.\/]key)\.pem|(credentials|[-_]key|service[-_]?account)\.json)$/i.test(
+    path,
+  );
+}
