@@ -1,11 +1,13 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import { createTypeScriptImportResolver } from 'eslint-import-resolver-typescript';
+import { importX } from 'eslint-plugin-import-x';
 import ts from 'typescript-eslint';
 
-const destinations = ['secret-value', 'stores', 'kubernetes', 'azure', 'helm', 'operators'];
+const destinations = ['writers', 'kubernetes', 'azure', 'helm', 'operators'];
 
 /** Imports run one way: a layer may use its own folders and the layers before it. */
-const layers = [['terraform'], ['value'], destinations, ['modules', 'check'], ['cli']];
+const layers = [['terraform'], ['core'], ['stores'], ['secret-value'], destinations, ['modules', 'check'], ['cli']];
 
 const importDirection = layers.map((folders, index) => {
   const later = layers.slice(index + 1).flat();
@@ -19,6 +21,8 @@ const importDirection = layers.map((folders, index) => {
   const paths = [{ name: 'cdktf', importNames: ['Fn'], message: 'Fn corrupts text. Use src/terraform/expression.' }];
   return {
     files: folders.flatMap((folder) => [`src/${folder}/**`, `src/${folder}.ts`]),
+    // An entry point gathers its exports from several layers.
+    ignores: ['src/stores/index.ts'],
     rules: { 'no-restricted-imports': ['error', { patterns, paths }] },
   };
 });
@@ -43,4 +47,10 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   importDirection,
+  {
+    files: ['src/**'],
+    plugins: { 'import-x': importX },
+    settings: { 'import-x/extensions': ['.ts'], 'import-x/resolver-next': [createTypeScriptImportResolver()] },
+    rules: { 'import-x/no-cycle': ['error', { ignoreExternal: true }] },
+  },
 );

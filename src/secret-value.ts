@@ -1,20 +1,15 @@
-import { secretsManagerSource, type AwsSecretsManagerOptions } from './stores/aws-secrets-manager';
-import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from './stores/aws-ssm';
-import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager';
-import { infisicalSource, type InfisicalOptions } from './stores/infisical';
-import { keyVaultSource, type KeyVaultLatestOptions, type KeyVaultPinnedOptions } from './stores/key-vault';
+import { fileSource, textSource, tokenSource, variableSource } from './core/local-sources';
+import type { RevisionOptions } from './core/revision';
+import { attachSource, sourceOf, type SecretSource } from './core/source';
+import { base64Decoded, concatenated, jsonField, trimmed, urlEncoded } from './core/transforms';
+import { secretsManagerSource, type AwsSecretsManagerOptions } from './stores/aws-secrets-manager/source';
+import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from './stores/aws-ssm/source';
+import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager/source';
+import { infisicalSource, type InfisicalOptions } from './stores/infisical/source';
+import { keyVaultSource, type KeyVaultLatestOptions, type KeyVaultPinnedOptions } from './stores/key-vault/source';
 import { parsedSource } from './stores/references/parse';
 import type { ParseOptions } from './stores/references/reference';
-import { vaultSource, type VaultOptions } from './stores/vault';
-import { fileSource, textSource, tokenSource, variableSource } from './value/local-sources';
-import { attachSource, sourceOf, type SecretSource } from './value/source';
-import { base64Decoded, concatenated, jsonField, trimmed, urlEncoded } from './value/transforms';
-
-/** For a source that cannot report its version without being read. */
-export interface RevisionOptions {
-  /** A whole number of 1 or more. Raise it to deliver the value again. */
-  readonly revision: number;
-}
+import { vaultSource, type VaultOptions } from './stores/vault/source';
 
 /** Options of `SecretValue.fromToken`. */
 export interface FromTokenOptions {

@@ -87,7 +87,7 @@ resource "kubernetes_secret_v1" "this" {
 }
 
 # When an update fails, the provider still saves the new revision, and the next apply would succeed without
-# sending anything. Three memos catch that. This one notes the first plan: a creation is safe to retry.
+# sending anything. Three records catch that. This one notes the first plan: a creation is safe to retry.
 resource "terraform_data" "first" {
   input = plantimestamp()
 

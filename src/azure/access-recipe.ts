@@ -1,3 +1,4 @@
+import { secretNameOf, vaultNameOf } from '../stores/key-vault/identifiers';
 import { conditions, nested, noted } from '../terraform/body';
 import { call, get, not, object, op, ref, template, type Expr } from '../terraform/expression';
 import {
@@ -10,7 +11,6 @@ import {
   type Declared,
   type Flag,
 } from './declarations';
-import { secretNameOf, vaultNameOf } from './identifiers';
 import { KeyVaultGrant } from './props';
 import { SECRETS_USER_ROLE } from './rules';
 

@@ -1,6 +1,6 @@
 import { Token } from 'cdktf';
+import type { Checks } from '../core/checks';
 import { codeOf } from '../terraform/argument';
-import type { Checks } from '../terraform/checks';
 import { call, data, entries, get, knownText, type Expr } from '../terraform/expression';
 import { shortHash } from '../terraform/stack-support';
 import { declareAccess, declareIdentity, DEFAULT_WAIT_SECONDS, grantFlags } from './access-recipe';

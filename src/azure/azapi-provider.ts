@@ -1,8 +1,8 @@
 import { TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
+import { Delivery } from '../core/delivery';
 import { argument, json } from '../terraform/argument';
 import { data, entries, expr, type Expr } from '../terraform/expression';
-import { Delivery } from '../value/delivery';
 import type { AzapiProviderProps } from './azapi-provider-props';
 import { AZAPI_MINIMUM } from './rules';
 

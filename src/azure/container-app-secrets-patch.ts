@@ -1,7 +1,7 @@
 import { TerraformResource, TerraformStack, Token, type TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
+import { Checks } from '../core/checks';
 import { codeOf } from '../terraform/argument';
-import { Checks } from '../terraform/checks';
 import { call, data, expr, knownText, op, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { Access } from './access';

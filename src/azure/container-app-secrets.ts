@@ -1,6 +1,6 @@
 import { Aspects, dependable, TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
-import { Checks } from '../terraform/checks';
+import { Checks } from '../core/checks';
 import { knownText } from '../terraform/expression';
 import { print } from '../terraform/print';
 import { StackSupport } from '../terraform/stack-support';

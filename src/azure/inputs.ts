@@ -1,12 +1,14 @@
 import { Token } from 'cdktf';
-import type { Checks } from '../terraform/checks';
+import type { Checks } from '../core/checks';
+import { sourceOf } from '../core/source';
+import { cleanUrl, cleanVaultId } from '../stores/key-vault/identifiers';
+import { VAULT_ID } from '../stores/key-vault/rules';
 import { call, expr, knownText, not, op, template, type Expr } from '../terraform/expression';
-import { sourceOf } from '../value/source';
-import { cleanIdentity, cleanUrl, cleanVaultId, SYSTEM } from './identifiers';
+import { cleanIdentity, SYSTEM } from './identifiers';
 import { EXCEPTED_SECRETS, ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from './input-rules';
 import { KeyVaultReference } from './key-vault-reference';
 import type { ContainerAppWiring } from './props';
-import { IDENTITY, NO_IDENTITY, SECRET_URL, TWO_IDENTITIES, UNKNOWN_SECRET, VAULT_ID } from './rules';
+import { IDENTITY, NO_IDENTITY, SECRET_URL, TWO_IDENTITIES, UNKNOWN_SECRET } from './rules';
 
 /** A checked and cleaned entry of `secrets`. */
 export interface Secret {

@@ -1,21 +1,10 @@
+import { anyCase, resourceId } from '../stores/key-vault/rules';
 import type { Rule } from '../terraform/rule';
 
 const VAULT_DOMAIN = 'vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)';
 const VAULT_ORIGIN = `https://[^./]+\\.${VAULT_DOMAIN}(:443)?`;
 const SECRET_PATH = '^https://[^/]+/+secrets/+';
 const URL_FORM = 'https://VAULT.vault.azure.net/secrets/NAME';
-
-/** Azure ignores the case of IDs and URLs, and a rule has no flags. */
-function anyCase(pattern: string): RegExp {
-  const parts = /\[[^\]]*\]|\\.|[a-z]/gi;
-  return new RegExp(
-    pattern.replace(parts, (part) => (part.length > 1 ? part : `[${part.toUpperCase()}${part.toLowerCase()}]`)),
-  );
-}
-
-function resourceId(type: string): RegExp {
-  return anyCase(`^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/${type}/[^/]+$`);
-}
 
 /** The built-in role that reads secret values and nothing else. */
 export const SECRETS_USER_ROLE = 'Key Vault Secrets User';
@@ -77,12 +66,6 @@ export const APP_ID: Rule = {
   message:
     'must be the resource ID of a Container App or job: ' +
     '/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.App/containerApps/NAME, or the same with jobs.',
-};
-
-export const VAULT_ID: Rule = {
-  pattern: resourceId('Microsoft\\.KeyVault/vaults'),
-  message:
-    'must be the resource ID of a vault: /subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.KeyVault/vaults/NAME.',
 };
 
 export const IDENTITY: Rule = {

@@ -1,4 +1,4 @@
-import { ruleCondition } from '../terraform/checks';
+import { ruleCondition } from '../terraform/conditions';
 import { and, call, loop, not, op, or, template, type Expr, type Term } from '../terraform/expression';
 import { FETCHED_FILE, PINNED_URL, PINNED_VERSION, STRAY_FILE } from './rules';
 

@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix, relative, resolve, sep } from 'node:path';
 import { App, Manifest, TerraformAsset, TerraformStack, Token } from 'cdktf';
 import type { Construct } from 'constructs';
+import type { Delivery } from '../core/delivery';
 import { data, type Term } from '../terraform/expression';
 import { shortHash } from '../terraform/stack-support';
-import type { Delivery } from '../value/delivery';
 import { archiveDigest, folderDigests, isLocalOrPinned, isPinned } from './chart-files';
 import type { HelmReleaseProps } from './helm-release-props';
 import { FETCHED_FILE, PINNED_URL, PINNED_VERSION, STRAY_FILE } from './rules';
@@ -38,9 +38,9 @@ export function chartArguments(
   if (!props.repository && (Token.isUnresolved(path) || path.startsWith(ASSETS))) {
     const folder = delivery.local('chart_files', folderDigests(chart, data(props.dependencyUpdate ?? false)));
     const archive = delivery.local('chart_archive', archiveDigest(chart));
-    delivery.cover(folder, archive);
-    const isSettled = isLocalOrPinned(folder, archive, isPinned(chart, props.version ?? ''));
-    if (hasSecrets) delivery.require('version', isSettled, PINNED_VERSION.message);
+    delivery.track(folder, archive);
+    const isFixed = isLocalOrPinned(folder, archive, isPinned(chart, props.version ?? ''));
+    if (hasSecrets) delivery.require('version', isFixed, PINNED_VERSION.message);
   } else if (hasSecrets && Token.isUnresolved(path) && props.version === undefined) {
     delivery.require('version', isPinned(path, ''), PINNED_VERSION.message);
   } else if (hasSecrets && !PINNED_URL.test(path)) {
@@ -59,7 +59,7 @@ function localChart(delivery: Delivery, props: HelmReleaseProps, path: string): 
     delivery.fail('chart', "holds CDKTF's output folder. Move the chart into a folder of its own.");
   }
   const digest = chartDigest(path, Boolean(props.dependencyUpdate));
-  delivery.cover(digest);
+  delivery.track(digest);
   // A signature and file:// dependencies lie beside the chart, so a copy would not find them.
   if (props.verify || props.dependencyUpdate) return fromOutputFolder(delivery.scope, path);
   return new TerraformAsset(delivery.scope, 'Chart', { path, assetHash: digest }).path;

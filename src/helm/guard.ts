@@ -1,6 +1,6 @@
 import type { Body, Check } from '../terraform/body';
 import { and, call, get, object, op, or, template, type Expr, type Term } from '../terraform/expression';
-import { memo, PLAN_TIME } from '../terraform/memo';
+import { record, PLAN_TIME } from '../terraform/record';
 
 // The provider sends set_wo only when set_wo_revision rises. Any other upgrade succeeds and drops every secret.
 // These are the bodies of four terraform_data resources: one makes the revision rise, three refuse all other upgrades.
@@ -10,7 +10,7 @@ const STORES_MANIFEST =
 
 /** Holds the time of the last plan in which any of `inputs` had changed. */
 export function clockBody(inputs: Term): Body {
-  return memo(PLAN_TIME, call('sha256', call('jsonencode', inputs)));
+  return record(PLAN_TIME, call('sha256', call('jsonencode', inputs)));
 }
 
 /** Among a clock's inputs, this makes every plan a change. */
@@ -22,7 +22,7 @@ export function risingRevision(clock: Expr): Expr {
 
 /** Holds the time of the last plan that upgraded `release`. An install does not count: it always has the secrets. */
 export function upgradeBody(release: Expr): Body {
-  return memo(PLAN_TIME, undefined, undefined, [release]);
+  return record(PLAN_TIME, undefined, undefined, [release]);
 }
 
 /** The names in the messages of a refused plan. */
@@ -42,7 +42,7 @@ function refusal({ subject, clock }: Wording, condition: Term, problem: string):
 export function deliveryBody(release: Expr, clock: Expr, upgrade: Expr, wording: Wording): Body {
   // Not the clock's digest, which may stem from a secret: terraform_data shows its input, sensitive or not, as output.
   const clockId = get(clock, 'id');
-  return memo(object({ time: PLAN_TIME, clock: clockId }), get(release, 'set_wo_revision'), (kept) => {
+  return record(object({ time: PLAN_TIME, clock: clockId }), get(release, 'set_wo_revision'), (kept) => {
     const risesIfUpgraded = or(op(get(upgrade, 'input'), '!=', PLAN_TIME), op(get(kept, 'time'), '==', PLAN_TIME));
     // Two plans in one second have the same time, and so the same revision. The clock's ID tells them apart.
     const condition = and(risesIfUpgraded, op(get(kept, 'clock'), '==', clockId));
@@ -62,7 +62,7 @@ export function receiptBody(release: Expr, keepsNoManifest: Expr, wording: Wordi
     { condition: keepsNoManifest, message: template(wording.subject, ' ', STORES_MANIFEST) },
   ];
   // The ID is unknown in a plan that installs the release anew.
-  return memo(latest, [get(release, 'id'), get(release, 'set_wo_revision')], checks);
+  return record(latest, [get(release, 'id'), get(release, 'set_wo_revision')], checks);
 }
 
 export function storesNoManifest(release: Expr): Expr {

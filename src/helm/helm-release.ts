@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
+import type { Delivery } from '../core/delivery';
 import { call, data, knownText, not, type Term } from '../terraform/expression';
-import type { Delivery } from '../value/delivery';
 import { PLAIN_ARGUMENTS, type PlainArgument } from './arguments';
 import { atomicByDefault } from './atomic';
 import { chartArguments, pathArgument } from './chart';

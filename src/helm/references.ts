@@ -1,6 +1,6 @@
+import type { Checks } from '../core/checks';
 import { SecretValue } from '../secret-value';
 import { holdsReference, parsedSource } from '../stores/references/parse';
-import type { Checks } from '../terraform/checks';
 import type { HelmReleaseProps } from './helm-release-props';
 import type { Path } from './set-syntax';
 import { membersOf, placeOf } from './tree';

@@ -1,15 +1,15 @@
 import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import { Lazy, type ITerraformDependable, type TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
+import { Delivery } from '../core/delivery';
+import { checkedRevision } from '../core/revision';
 import { NAMESPACE } from '../kubernetes/rules';
-import type { Body } from '../terraform/body';
 import { argument, codeOf, json } from '../terraform/argument';
+import type { Body } from '../terraform/body';
 import { Resource } from '../terraform/elements';
 import { data, object, ref, type Expr, type Term } from '../terraform/expression';
 import { ownHcl } from '../terraform/hcl-synthesis';
 import { StackSupport } from '../terraform/stack-support';
-import { Delivery } from '../value/delivery';
-import { checkedRevision } from '../value/revision';
 import {
   clockBody,
   deliveryBody,
@@ -108,7 +108,7 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     });
     ownHcl(this.resource);
 
-    delivery.cover(revision, ...(options.alwaysResend ? [EVERY_PLAN] : []));
+    delivery.track(revision, ...(options.alwaysResend ? [EVERY_PLAN] : []));
     if (content.settings === undefined) {
       // Without one, the provider copies all of Helm's values into state: after a rollback, former secrets too.
       // A hash is always below the clock's revision, so adding a secret later is a rise.
@@ -126,8 +126,8 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
   }
 
   private guard(delivery: Delivery, inputs: Term): void {
-    const memo = (id: string, body: Body): Resource => new Resource(this, id, { type: 'terraform_data', body });
-    const clock = memo('Revision', clockBody(inputs));
+    const record = (id: string, body: Body): Resource => new Resource(this, id, { type: 'terraform_data', body });
+    const clock = record('Revision', clockBody(inputs));
     this.resource.addOverride('set_wo_revision', argument(risingRevision(clock.get())));
 
     const release = ref(`helm_release.${this.resource.friendlyUniqueId}`);
@@ -135,9 +135,9 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     this.resource.overrideLogicalId = () =>
       delivery.fail('resource', 'cannot get another logical ID, because its guards refer to it. Use moveFromId.');
     const wording = { subject: `${this.node.path}: the release`, clock: codeOf(this, clock.get()) };
-    const upgrade = memo('Upgrade', upgradeBody(release));
-    memo('Delivery', deliveryBody(release, clock.get(), upgrade.get(), wording));
-    memo('Receipt', receiptBody(release, delivery.local('keeps_no_manifest', storesNoManifest(release)), wording));
+    const upgrade = record('Upgrade', upgradeBody(release));
+    record('Delivery', deliveryBody(release, clock.get(), upgrade.get(), wording));
+    record('Receipt', receiptBody(release, delivery.local('keeps_no_manifest', storesNoManifest(release)), wording));
   }
 }
 

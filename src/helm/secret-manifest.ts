@@ -1,8 +1,8 @@
 import { TerraformAsset } from 'cdktf';
 import type { Construct } from 'constructs';
+import type { Delivery } from '../core/delivery';
 import { data, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import type { Delivery } from '../value/delivery';
 import { atomicByDefault } from './atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
 import { ReleaseBase, type ReleaseOptions } from './release-base';

@@ -1,8 +1,8 @@
 import { Token } from 'cdktf';
+import type { Delivery } from '../core/delivery';
+import { sourceOf } from '../core/source';
 import { data, entries, expr, IDENTIFIER, knownText, type Expr, type Term } from '../terraform/expression';
 import { satisfies } from '../terraform/rule';
-import type { Delivery } from '../value/delivery';
-import { sourceOf } from '../value/source';
 import { STORABLE_TEXT } from './rules';
 import type { Path } from './set-syntax';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Token } from 'cdktf';
-import type { Checks } from '../terraform/checks';
+import type { Checks } from '../core/checks';
 import { decodeText } from '../text-file';
 import type { HelmReleaseProps } from './helm-release-props';
 import { fileWithSecrets, valuesWithSecrets } from './references';

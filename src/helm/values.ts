@@ -1,6 +1,6 @@
+import type { Delivery } from '../core/delivery';
+import { sourceOf } from '../core/source';
 import { call, data, every, expr, knownText, loop, op, type Expr, type Term } from '../terraform/expression';
-import type { Delivery } from '../value/delivery';
-import { sourceOf } from '../value/source';
 import { isSendable, leafSetting, leavesOf, opened, rootNodes } from './leaves';
 import { UNSENDABLE } from './rules';
 import { emptyListSetting, emptyMapSetting, nameOf, scalarSetting, textSetting, type Path } from './set-syntax';
@@ -56,7 +56,7 @@ export class ChartValues {
     const [place, name] = [placeOf('values', path), nameOf(path)];
     this.checkPath(place, path);
     if (sourceOf(value)) {
-      this.delivery.cover(name);
+      this.delivery.track(name);
       this.entries.push(textSetting(name, secretText(this.delivery, place, value, this.allowEmpty)));
     } else if (data(value).kind === 'token') {
       this.entryLists.push(this.tokenSettings(place, path, value));

@@ -1,5 +1,5 @@
+import { jsonString } from '../core/revision';
 import { call, expr, knownText, op, template, when, type Expr, type Term } from '../terraform/expression';
-import { jsonString } from '../value/revision';
 
 export const DOCKER_CONFIG_TYPE = 'kubernetes.io/dockerconfigjson';
 export const DOCKER_CONFIG_KEY = '.dockerconfigjson';

@@ -1,10 +1,10 @@
 import { Token, type TerraformProvider, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
-import { survivesTerraform } from '../terraform/checks';
+import type { Delivery } from '../core/delivery';
+import { jsonString } from '../core/revision';
+import { survivesTerraform } from '../core/validation';
 import { call, knownText, op, type Expr } from '../terraform/expression';
 import { satisfies } from '../terraform/rule';
-import type { Delivery } from '../value/delivery';
-import { jsonString } from '../value/revision';
 import {
   authEntry,
   DOCKER_CONFIG_KEY,
@@ -98,7 +98,7 @@ function refuseDuplicates(delivery: Delivery, servers: Expr[]): void {
 
 function entry(delivery: Delivery, prop: string, registry: RegistryCredentials, server: Expr): Expr {
   const email = delivery.text(`${prop}.email`, registry.email ?? '');
-  delivery.cover(server, email);
+  delivery.track(server, email);
   const username = delivery.textOrSecret(`${prop}.username`, registry.username, USERNAME);
   const secret = delivery.secret(`${prop}.password`, registry.password);
   delivery.filled(`${prop}.password`, secret);

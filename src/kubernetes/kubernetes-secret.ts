@@ -1,10 +1,10 @@
 import { Token } from 'cdktf';
 import type { Construct } from 'constructs';
+import { EMPTY_SECRET, type Delivery } from '../core/delivery';
 import type { SecretValue } from '../secret-value';
 import { stringIfToken } from '../terraform/argument';
 import { call, decodedLength, knownText, sum, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import { EMPTY_SECRET, type Delivery } from '../value/delivery';
 import { DATA_KEY, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE } from './rules';
 import { SecretBase, type SecretContent, type SecretOptions } from './secret-base';
 import { byteLength, fitsInSecret } from './secret-resource';
@@ -72,7 +72,7 @@ export function secretContent(delivery: Delivery, type: Term, fields: Field[], a
   const sorted = [...fields].sort((a, b) => (a.key < b.key ? -1 : 1));
   const values = sorted.map(
     ({ key, prop, value, mayBePlain, mayBeBlank }): { key: string; text: Expr; base64?: Expr } => {
-      delivery.cover(key);
+      delivery.track(key);
       if (mayBePlain && typeof stringIfToken(value) === 'string') {
         return { key, text: delivery.textOrSecret(prop, value, ...(mayBeBlank ? [] : [FILLED])) };
       }

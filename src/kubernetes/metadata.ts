@@ -1,7 +1,7 @@
 import { Token } from 'cdktf';
+import type { Checks } from '../core/checks';
 import { codeOf } from '../terraform/argument';
-import type { Checks } from '../terraform/checks';
-import { ruleCondition } from '../terraform/checks';
+import { ruleCondition } from '../terraform/conditions';
 import { call, data, entries, every, knownText, op, type Expr } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { shortHash } from '../terraform/stack-support';

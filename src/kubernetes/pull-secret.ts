@@ -4,8 +4,8 @@ import {
 } from '@cdktf/provider-kubernetes/lib/default-service-account-v1';
 import { Token, type IResolvable, type TerraformProvider, type TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { Checks } from '../core/checks';
 import { argument } from '../terraform/argument';
-import { Checks } from '../terraform/checks';
 import { ownHcl } from '../terraform/hcl-synthesis';
 import { StackSupport } from '../terraform/stack-support';
 import { checkedNamespaces, isOutside } from './metadata';

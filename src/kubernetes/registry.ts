@@ -1,8 +1,8 @@
+import { NOT_A_SECRET_VALUE } from '../core/delivery';
+import { sourceOf } from '../core/source';
+import { checked } from '../core/transforms';
 import { SecretValue } from '../secret-value';
 import { call, template } from '../terraform/expression';
-import { NOT_A_SECRET_VALUE } from '../value/delivery';
-import { sourceOf } from '../value/source';
-import { checked } from '../value/transforms';
 import { DOCKER_HUB } from './rules';
 
 /** A user of a registry. */

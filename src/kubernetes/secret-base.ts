@@ -6,17 +6,17 @@ import {
   type TerraformResource,
 } from 'cdktf';
 import { Construct } from 'constructs';
+import { Delivery } from '../core/delivery';
 import { token } from '../terraform/argument';
 import { nested, type Body } from '../terraform/body';
 import { attributeOf, Resource } from '../terraform/elements';
 import { after, call, entries, expr, get, loop, ref, type Expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import { Delivery } from '../value/delivery';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
 import { IMMUTABLE_NAME, OBJECT_NAME } from './rules';
 import { claimSecret, podAnnotationKey } from './secret-identity';
 import { immutableName } from './secret-resource';
-import { confirmWrites } from './write-ledger';
+import { confirmWrites } from './write-records';
 
 /** What every kind of Secret takes. */
 export interface SecretOptions {
@@ -114,7 +114,7 @@ export abstract class SecretBase extends Construct {
 
     const content = fill(delivery);
     this.keys = [...content.data.keys()];
-    delivery.cover(content.type);
+    delivery.track(content.type);
     this.revision = delivery.revision();
     this.fullName = immutable ? immutableName(this.givenName, this.revision) : this.givenName;
 
@@ -192,7 +192,7 @@ export abstract class SecretBase extends Construct {
           ? loop('secret', expr(resource.fqn), (secret) => ({ value: get(secret, 'id') }))
           : attributeOf(resource, 'id'),
       );
-      exposed = token(StackSupport.of(this).shareable(this, what, after(value, written)));
+      exposed = token(StackSupport.of(this).exported(this, what, after(value, written)));
       this.exposed.set(what, exposed);
     }
     return exposed;

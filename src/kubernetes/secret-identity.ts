@@ -1,7 +1,7 @@
 import type { TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
+import type { Checks } from '../core/checks';
 import { codeOf } from '../terraform/argument';
-import type { Checks } from '../terraform/checks';
 import { knownText, type Term } from '../terraform/expression';
 import { shortHash, StackSupport } from '../terraform/stack-support';
 import { ANNOTATION_PREFIX, MAX_ANNOTATION_NAME } from './secret-resource';

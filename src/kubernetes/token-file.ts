@@ -1,9 +1,9 @@
 import type { ITerraformDependable, TerraformProvider, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
+import { Checks } from '../core/checks';
 import type { SecretValue } from '../secret-value';
 import { codeOf, token } from '../terraform/argument';
 import { nested } from '../terraform/body';
-import { Checks } from '../terraform/checks';
 import { Resource } from '../terraform/elements';
 import { after, call, expr, knownText, object, op, template, type Expr, type Term } from '../terraform/expression';
 import { shortHash, StackSupport } from '../terraform/stack-support';
@@ -199,7 +199,7 @@ export class TokenFile extends Construct {
   }
 
   private share(what: string, value: Term): Expr {
-    return StackSupport.of(this).shareable(this, what, value);
+    return StackSupport.of(this).exported(this, what, value);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
+import { trim } from '../core/transforms';
 import { expr, knownText } from '../terraform/expression';
-import { trim } from '../value/transforms';
 import { SecretBase, type SecretOptions } from './secret-base';
 import { BEARER_TOKEN } from './token-rules';
 import { TOKEN_KEY } from './token-volume';
@@ -19,7 +19,7 @@ export class TokenSecret extends SecretBase {
       delivery.filled('token', secret, value);
       delivery.rule('token', value, BEARER_TOKEN);
       // Were the Secret a KubernetesSecret before, with the same source, it must still be rewritten trimmed.
-      delivery.cover(TOKEN_KEY, 'trimmed');
+      delivery.track(TOKEN_KEY, 'trimmed');
       return { type: 'Opaque', data: new Map([[TOKEN_KEY, value]]) };
     });
   }

@@ -1,14 +1,14 @@
+import type { CronJobV1 } from '@cdktf/provider-kubernetes/lib/cron-job-v1';
 import type {
   DeploymentV1,
   DeploymentV1SpecTemplateOutputReference as PodTemplate,
   DeploymentV1SpecTemplateSpecContainer as Container,
   DeploymentV1SpecTemplateSpecVolume as Volume,
 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
-import type { CronJobV1 } from '@cdktf/provider-kubernetes/lib/cron-job-v1';
 import { Token, type IResolvable, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
+import { Checks } from '../core/checks';
 import { codeOf, resolveTokens, token } from '../terraform/argument';
-import { Checks } from '../terraform/checks';
 import {
   after,
   call,

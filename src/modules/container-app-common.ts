@@ -1,10 +1,11 @@
 import { snakeCase } from '../azure/azapi-provider';
 import { each, fullBody, type Declaration, type Declarations, type Declared } from '../azure/declarations';
-import { cleanIdentity, cleanUrl } from '../azure/identifiers';
+import { cleanIdentity } from '../azure/identifiers';
 import { ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from '../azure/input-rules';
 import { IDENTITY, SECRET_URL, UNKNOWN_SECRET } from '../azure/rules';
+import { cleanUrl } from '../stores/key-vault/identifiers';
 import { noted, type Block, type Check, type Member } from '../terraform/body';
-import { ruleCondition } from '../terraform/checks';
+import { ruleCondition } from '../terraform/conditions';
 import { call, every, get, object, op, ref, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { local, types, validateEach, variable, type Variable } from './definition';

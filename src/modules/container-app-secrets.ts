@@ -1,10 +1,12 @@
 import { declareAccess, declareIdentity, DEFAULT_WAIT_SECONDS, grantFlags } from '../azure/access-recipe';
 import { anyIn, each } from '../azure/declarations';
-import { cleanVaultId, SYSTEM } from '../azure/identifiers';
+import { SYSTEM } from '../azure/identifiers';
 import { EXCEPTED_SECRETS, KEYS } from '../azure/input-rules';
 import { KeyVaultGrant } from '../azure/props';
 import * as rules from '../azure/rules';
+import { VAULT_ID } from '../stores/key-vault/rules';
 import { TIME_PROVIDER } from '../azure/stack-declarations';
+import { cleanVaultId } from '../stores/key-vault/identifiers';
 import { conditions } from '../terraform/body';
 import { and, call, every, get, not, object, op, or, when, type Expr, type Term } from '../terraform/expression';
 import {
@@ -89,11 +91,7 @@ const variables = withRules(
       type: types.string,
       default: null,
     },
-    secret_vault_ids: perSecretVariable(
-      'secret_vault_ids',
-      'Another vault for single secrets, by name.',
-      rules.VAULT_ID,
-    ),
+    secret_vault_ids: perSecretVariable('secret_vault_ids', 'Another vault for single secrets, by name.', VAULT_ID),
   },
   call('concat', SECRET_NAMES, variable('other_secrets')),
   {
@@ -126,7 +124,7 @@ const variables = withRules(
       mustBeAmong(EXCEPTED_SECRETS, SECRET_NAMES, rules.UNKNOWN_SECRET),
     ],
     vault_id: [
-      optionalRule('vault_id', rules.VAULT_ID),
+      optionalRule('vault_id', VAULT_ID),
       {
         condition: or(op(variable('vault_id'), '!=', null), allOverridden(namesWithVault, 'secret_vault_ids')),
         message: `vault_id ${rules.NO_VAULT_ID}`,

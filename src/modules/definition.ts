@@ -1,9 +1,9 @@
+import { REVISION_MESSAGE } from '../core/revision';
 import type { Block, Check } from '../terraform/body';
-import { ruleCondition } from '../terraform/checks';
+import { ruleCondition } from '../terraform/conditions';
 import { and, call, every, object, op, ref, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { ProviderRequirement } from '../terraform/stack-support';
-import { REVISION_MESSAGE } from '../value/revision';
 
 export interface Variable {
   readonly description: string;

@@ -1,4 +1,7 @@
-import { BAD_REVISION, generate, isRevision, RANDOM, settingsList, stillHeld } from '../stores/generate';
+import type { Blocks } from '../terraform/blocks';
+import { nested, noted, type Block } from '../terraform/body';
+import { and, call, expr, get, object, op, or, ref, template, when, type Expr } from '../terraform/expression';
+import { BAD_REVISION, generate, isRevision, RANDOM, settingsList, stillHeld } from '../writers/generate';
 import {
   BAD_LENGTH,
   MAX_LENGTH,
@@ -10,10 +13,7 @@ import {
   SYMBOLS,
   uuid,
   type GeneratorSettings,
-} from '../stores/generator';
-import type { Blocks } from '../stores/store';
-import { nested, noted, type Block } from '../terraform/body';
-import { and, call, expr, get, object, op, or, ref, template, when, type Expr } from '../terraform/expression';
+} from '../writers/generator';
 import { local, types, validate, variable, type ModuleDefinition, type Output, type Variable } from './definition';
 import { OTHER_STORES, VAULT_STORE, type StoreModule } from './generated-secret-stores';
 

@@ -1,3 +1,4 @@
+import { EMPTY_SECRET } from '../core/delivery';
 import {
   clockBody,
   deliveryBody,
@@ -11,7 +12,7 @@ import { PLACEHOLDER_END } from '../helm/manifest-chart';
 import { RELEASE_NAME, STORABLE_TEXT } from '../helm/rules';
 import { NAMESPACE } from '../kubernetes/rules';
 import { noted, type Block, type Body, type Check } from '../terraform/body';
-import { ruleCondition } from '../terraform/checks';
+import { ruleCondition } from '../terraform/conditions';
 import {
   and,
   call,
@@ -26,7 +27,6 @@ import {
   type Expr,
   type Term,
 } from '../terraform/expression';
-import { EMPTY_SECRET } from '../value/delivery';
 import { local, revisionVariable, types, validate, variable, type Output, type Variable } from './definition';
 
 // What the modules that install a Helm release share.
@@ -129,13 +129,13 @@ export function releaseBlocks(stored: Record<string, Term>, unseen: readonly Ter
     subject: template('The release ', variable('name')),
     clock: 'module.NAME.terraform_data.revision',
   };
-  const memo = (name: string, comment: string, body: Body): Block => ({
+  const record = (name: string, comment: string, body: Body): Block => ({
     comment,
     header: ['resource', 'terraform_data', name],
     body,
   });
   return [
-    memo(
+    record(
       'revision',
       'The provider sends set_wo only when set_wo_revision rises, and any other upgrade drops the secrets. So the ' +
         'revision is the time of the last plan in which an input of the release had changed.',
@@ -145,8 +145,8 @@ export function releaseBlocks(stored: Record<string, Term>, unseen: readonly Ter
       header: ['resource', 'helm_release', 'this'],
       body: { ...all, set_wo_revision: risingRevision(ref('terraform_data.revision')), ...written },
     },
-    memo('upgrade', 'The time of the last plan that upgraded the release.', upgradeBody(release)),
-    memo(
+    record('upgrade', 'The time of the last plan that upgraded the release.', upgradeBody(release)),
+    record(
       'delivery',
       'The time of the last plan that raised the revision. A plan that upgrades without raising it fails here.',
       deliveryBody(release, ref('terraform_data.revision'), ref('terraform_data.upgrade'), wording),
@@ -157,7 +157,7 @@ export function releaseBlocks(stored: Record<string, Term>, unseen: readonly Ter
         keeps_no_manifest: noted('A failed condition prints the values that it refers to.', storesNoManifest(release)),
       },
     },
-    memo(
+    record(
       'receipt',
       "Which of Helm's revisions Terraform made. While another one is the latest, every plan fails here.",
       receiptBody(release, local('keeps_no_manifest'), wording),

@@ -1,3 +1,5 @@
+import { EMPTY_SECRET } from '../core/delivery';
+import { revisionOf } from '../core/revision';
 import {
   authEntry,
   DOCKER_CONFIG_KEY,
@@ -10,8 +12,6 @@ import { MATCHABLE_SERVER, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from '.
 import { byteLength, fitsInSecret } from '../kubernetes/secret-resource';
 import { conditions, nested, noted } from '../terraform/body';
 import { call, every, get, loop, object, op, ref } from '../terraform/expression';
-import { EMPTY_SECRET } from '../value/delivery';
-import { revisionOf } from '../value/revision';
 import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
 import { secretModule } from './secret-module';
 

@@ -1,11 +1,11 @@
+import { EMPTY_SECRET } from '../core/delivery';
+import { revisionOf } from '../core/revision';
+import { BASE64, withoutLineBreaks } from '../core/transforms';
 import { DATA_KEY, NO_DATA, SECRET_TOO_LARGE } from '../kubernetes/rules';
 import { fitsInSecret } from '../kubernetes/secret-resource';
 import { conditions, nested, noted, type Check } from '../terraform/body';
-import { ruleCondition } from '../terraform/checks';
+import { ruleCondition } from '../terraform/conditions';
 import { and, call, decodedLength, every, loop, object, op, or, ref, type Expr } from '../terraform/expression';
-import { EMPTY_SECRET } from '../value/delivery';
-import { revisionOf } from '../value/revision';
-import { BASE64, withoutLineBreaks } from '../value/transforms';
 import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
 import { secretModule } from './secret-module';
 

@@ -60,7 +60,7 @@ export function confirmationBlocks(secret: Expr): Block[] {
     {
       comment:
         'When an update fails, the provider still saves the new revision, and the next apply would succeed without ' +
-        'sending anything. Three memos catch that. This one notes the first plan: a creation is safe to retry.',
+        'sending anything. Three records catch that. This one notes the first plan: a creation is safe to retry.',
       header: header('first'),
       body: FIRST,
     },

@@ -1,18 +1,30 @@
+import { EMPTY_SECRET } from '../core/delivery';
+import { revisionOf } from '../core/revision';
+import { trim } from '../core/transforms';
 import { DATA_KEY, NAMESPACE, OBJECT_NAME } from '../kubernetes/rules';
 import { ANNOTATION_PREFIX } from '../kubernetes/secret-resource';
 import * as rules from '../kubernetes/token-rules';
 import * as recipes from '../kubernetes/token-volume';
 import { TokenMode } from '../kubernetes/token-volume';
 import { conditions, nested, noted, type Body, type Check } from '../terraform/body';
-import { ruleCondition } from '../terraform/checks';
-import { and, call, entries, get, not, object, op, or, ref, template, when } from '../terraform/expression';
-import type { Expr, Term } from '../terraform/expression';
+import { ruleCondition } from '../terraform/conditions';
+import {
+  and,
+  call,
+  entries,
+  get,
+  not,
+  object,
+  op,
+  or,
+  ref,
+  template,
+  when,
+  type Expr,
+  type Term,
+} from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import { EMPTY_SECRET } from '../value/delivery';
-import { revisionOf } from '../value/revision';
-import { trim } from '../value/transforms';
-import { local, revisionVariable, types, validate, variable } from './definition';
-import type { ModuleDefinition, Variable } from './definition';
+import { local, revisionVariable, types, validate, variable, type ModuleDefinition, type Variable } from './definition';
 import {
   annotationKey,
   confirmationBlocks,

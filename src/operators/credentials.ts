@@ -1,9 +1,9 @@
+import type { Delivery } from '../core/delivery';
 import { ANNOTATION_PREFIX } from '../kubernetes/secret-resource';
 import type { SecretValue } from '../secret-value';
 import { token } from '../terraform/argument';
 import { call, knownText, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import type { Delivery } from '../value/delivery';
 
 /** Text for a manifest: itself when it is known at synth, and else a token. */
 export function manifestText(text: Term): string {

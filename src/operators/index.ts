@@ -10,8 +10,8 @@ export {
   type InfisicalUniversalAuth,
 } from './infisical-auth';
 export { InfisicalGenerator, type InfisicalPasswordOptions } from './infisical-generator';
+export { InfisicalApi } from './infisical-api';
 export {
-  InfisicalApi,
   InfisicalDeletionPolicy,
   InfisicalUpdatePolicy,
   type InfisicalPushSecretProps,

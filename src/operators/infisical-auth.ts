@@ -2,7 +2,7 @@ import { NAMESPACE, OBJECT_NAME } from '../kubernetes/rules';
 import type { SecretValue } from '../secret-value';
 import { NOT_BLANK } from '../stores/store';
 import type { Credentials, KeyReference } from './credentials';
-import { InfisicalApi } from './infisical-props';
+import { InfisicalApi } from './infisical-api';
 import { WORD } from './rules';
 
 /** Options of `InfisicalAuth.universal`. */

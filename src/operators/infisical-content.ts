@@ -1,17 +1,13 @@
 import { Token } from 'cdktf';
+import type { Checks } from '../core/checks';
 import { isMap } from '../helm/tree';
 import { isOutside } from '../kubernetes/metadata';
 import { DATA_KEY, NAMESPACE, NO_DATA, OBJECT_NAME } from '../kubernetes/rules';
-import { INFISICAL_NAME } from '../stores/infisical';
-import type { Checks } from '../terraform/checks';
+import { INFISICAL_NAME } from '../stores/infisical/store';
 import { manifestText } from './credentials';
 import { InfisicalGenerator } from './infisical-generator';
-import {
-  InfisicalApi,
-  type InfisicalPushSecretProps,
-  type InfisicalTemplate,
-  type ISourceSecret,
-} from './infisical-props';
+import { InfisicalApi } from './infisical-api';
+import { type InfisicalPushSecretProps, type InfisicalTemplate, type ISourceSecret } from './infisical-props';
 import { guardedTemplate, passedOn } from './infisical-template';
 
 /** What a push sends to Infisical, checked. */

@@ -1,4 +1,4 @@
-import type { Checks } from '../terraform/checks';
+import type { Checks } from '../core/checks';
 
 /** Options of `InfisicalGenerator.password`. All must be known at synth. */
 export interface InfisicalPasswordOptions {

@@ -1,7 +1,8 @@
 import { shortHash } from '../terraform/stack-support';
 import type { KeyReference } from './credentials';
 import type { PushContent } from './infisical-content';
-import { InfisicalApi, type InfisicalPushSecretProps } from './infisical-props';
+import { InfisicalApi } from './infisical-api';
+import { type InfisicalPushSecretProps } from './infisical-props';
 
 /** The checked parts of a push, beside its props. */
 export interface PushParts extends PushContent {

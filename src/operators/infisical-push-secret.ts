@@ -1,23 +1,20 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
+import type { Checks } from '../core/checks';
+import { Delivery } from '../core/delivery';
 import { SecretManifest } from '../helm/secret-manifest';
 import { NAMESPACE } from '../kubernetes/rules';
-import { INFISICAL_FOLDER, infisicalDestination, type InfisicalPlace } from '../stores/infisical';
+import { infisicalDestination } from '../stores/infisical/destination';
+import { INFISICAL_FOLDER, type InfisicalPlace } from '../stores/infisical/store';
 import { entryKey } from '../stores/stack-blocks';
-import type { Checks } from '../terraform/checks';
 import { expr, template, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import { Delivery } from '../value/delivery';
 import { Credentials } from './credentials';
 import { InfisicalAuth } from './infisical-auth';
 import { pushContent, type PushContent } from './infisical-content';
 import { v1alpha1Objects, v1beta1Objects } from './infisical-objects';
-import {
-  InfisicalApi,
-  InfisicalDeletionPolicy,
-  InfisicalUpdatePolicy,
-  type InfisicalPushSecretProps,
-} from './infisical-props';
+import { InfisicalApi } from './infisical-api';
+import { InfisicalDeletionPolicy, InfisicalUpdatePolicy, type InfisicalPushSecretProps } from './infisical-props';
 import { CERTIFICATE, INFISICAL_ADDRESS, OPERATOR_OBJECT_NAME, RESYNC_INTERVAL, WORD } from './rules';
 
 /** The operator tries for five minutes to delete its keys before it lets a push go. */

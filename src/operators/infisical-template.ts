@@ -1,4 +1,4 @@
-import type { Checks } from '../terraform/checks';
+import type { Checks } from '../core/checks';
 import { knownText, template, type Expr } from '../terraform/expression';
 import { goRequire, goText } from './go-template';
 

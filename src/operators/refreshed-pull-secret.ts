@@ -1,5 +1,7 @@
 import { Token, type ITerraformDependable, type TerraformProvider, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
+import type { Checks } from '../core/checks';
+import { Delivery } from '../core/delivery';
 import { SecretManifest } from '../helm/secret-manifest';
 import { DOCKER_CONFIG_KEY, DOCKER_CONFIG_TYPE } from '../kubernetes/docker-config';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from '../kubernetes/metadata';
@@ -12,11 +14,9 @@ import {
 } from '../kubernetes/pull-secret';
 import { claimSecret } from '../kubernetes/secret-identity';
 import { token } from '../terraform/argument';
-import type { Checks } from '../terraform/checks';
 import { attributeOf } from '../terraform/elements';
 import { after, data, loop, template, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import { Delivery } from '../value/delivery';
 import { Credentials, manifestText } from './credentials';
 import { goRequire, goString, goText } from './go-template';
 import { OPERATOR_OBJECT_NAME } from './rules';
@@ -93,7 +93,7 @@ export class RefreshedPullSecret extends Construct implements IPullSecret {
     const releases = this.manifests.map(({ resource }) => resource);
     delivery.guard(releases);
     const written = releases.map((release) => attributeOf(release, 'id'));
-    this.name = token(StackSupport.of(this).shareable(this, 'name', after(name, written)));
+    this.name = token(StackSupport.of(this).exported(this, 'name', after(name, written)));
   }
 
   get imagePullSecrets(): SecretReference[] {
@@ -117,7 +117,7 @@ function operatorObjects(delivery: Delivery, props: RefreshedPullSecretProps): o
   const credentials = new Credentials(delivery, `${name}-refresh`);
   const { kind, spec, server, lifetimeMinutes } = registry._generator(credentials);
   // The operator does not watch a generator either.
-  delivery.cover(data(spec));
+  delivery.track(data(spec));
   checkedLabels(delivery, labels);
   const annotations = checkedAnnotations(delivery, props.annotations);
 

@@ -1,10 +1,10 @@
-import { OBJECT_NAME } from '../kubernetes/rules';
+import type { Checks } from '../core/checks';
+import { sourceOf } from '../core/source';
 import { Registry } from '../kubernetes/registry';
+import { OBJECT_NAME } from '../kubernetes/rules';
 import type { SecretValue } from '../secret-value';
-import type { Checks } from '../terraform/checks';
 import { call, get, knownText, object, type Expr } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import { sourceOf } from '../value/source';
 import { manifestText, type Credentials } from './credentials';
 import { ACR_SERVER, ECR_SERVER, GOOGLE_SERVER, WORD } from './rules';
 

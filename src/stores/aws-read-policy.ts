@@ -1,12 +1,12 @@
 import type { TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
+import { Options } from '../core/options';
 import { token } from '../terraform/argument';
 import { knownText, template, type Expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { asArn, AWS_REGION } from './aws';
-import { SECRETS_MANAGER } from './aws-secrets-manager';
-import { parameterResource, SSM } from './aws-ssm';
-import { Options } from './options';
+import { SECRETS_MANAGER } from './aws-secrets-manager/store';
+import { parameterResource, SSM } from './aws-ssm/store';
 import { readsOf, type Read } from './read';
 
 /** Options of `AwsReadPolicy.of`. The first three complete the ARNs of secrets that were given by name. */

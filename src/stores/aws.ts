@@ -1,6 +1,6 @@
+import type { Options } from '../core/options';
 import { call, expr, knownText, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import type { Options } from './options';
 import type { Store, StoreOptions } from './store';
 
 // What Secrets Manager and SSM share.

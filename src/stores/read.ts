@@ -1,9 +1,10 @@
+import { bind, type BoundSecret, type SecretSource, type SourceCheck } from '../core/source';
 import { codeOf } from '../terraform/argument';
+import type { Blocks } from '../terraform/blocks';
 import { call, knownText, type Expr, type Term } from '../terraform/expression';
 import type { StackSupport } from '../terraform/stack-support';
-import { bind, type BoundSecret, type SecretSource, type SourceCheck } from '../value/source';
 import { entryKey, stackBlocks } from './stack-blocks';
-import type { Blocks, Entry } from './store';
+import type { Entry } from './store';
 
 /** What a store's blocks give. */
 export interface Reading {

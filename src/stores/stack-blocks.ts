@@ -1,9 +1,10 @@
 import { Annotations, type TerraformProvider, type TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { codeOf } from '../terraform/argument';
+import type { Blocks } from '../terraform/blocks';
 import { DataSource, Ephemeral, Resource } from '../terraform/elements';
 import { StackSupport } from '../terraform/stack-support';
-import type { Blocks, Entry, Store } from './store';
+import type { Entry, Store } from './store';
 
 interface StackOverrides {
   readonly terraform?: { readonly required_providers?: Record<string, unknown> };

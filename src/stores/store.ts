@@ -1,6 +1,5 @@
 import type { TerraformProvider } from 'cdktf';
-import type { Body } from '../terraform/body';
-import type { Expr, Term } from '../terraform/expression';
+import type { Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { ProviderRequirement } from '../terraform/stack-support';
 
@@ -26,12 +25,6 @@ export interface Store {
   /** How a stack gets the provider. */
   readonly install: string;
 }
-
-/** Where a recipe puts its blocks: into a stack or into a module. Each method gives the block's address. */
-export type Blocks = Record<
-  'resource' | 'data' | 'ephemeral',
-  (type: string, name: string, body: Body, comment?: string) => Expr
->;
 
 /** One entry of a store. */
 export interface Entry {

@@ -1,9 +1,10 @@
+import type { SourceCheck } from '../core/source';
+import type { Blocks } from '../terraform/blocks';
 import { nested, noted, type Body, type Check } from '../terraform/body';
 import { get, object, op, or, template, when, type Expr, type Term } from '../terraform/expression';
-import { memo, PLAN_TIME } from '../terraform/memo';
+import { record, PLAN_TIME } from '../terraform/record';
 import type { Rule } from '../terraform/rule';
-import type { SourceCheck } from '../value/source';
-import type { Blocks, Entry } from './store';
+import type { Entry } from './store';
 
 /** What a store's recipe is asked to write. */
 export interface Write {
@@ -59,7 +60,7 @@ export const ATTEMPT = 'attempt';
 export const WRITTEN = 'written';
 
 /** `value`, but unknown in a plan that makes `resource`, so that nothing acts on what the apply will change. */
-export function settled(resource: Expr, value: Term): Expr {
+export function knownAfter(resource: Expr, value: Term): Expr {
   return when(op(get(resource, 'id'), '==', ''), null, value);
 }
 
@@ -92,9 +93,9 @@ export interface Confirmed extends Stored {
  */
 export function confirmedWrite(blocks: Blocks, destination: Destination, request: WriteRequest): Confirmed {
   const { prefix, value, overwrite } = request;
-  const record = (name: string, comment: string, body: Body): Expr =>
+  const add = (name: string, comment: string, body: Body): Expr =>
     blocks.resource('terraform_data', name, body, comment);
-  const attempt = record(ATTEMPT, 'Notes which plan began the latest write.', memo(PLAN_TIME, request.trigger));
+  const attempt = add(ATTEMPT, 'Notes which plan began the latest write.', record(PLAN_TIME, request.trigger));
   const plannedAt = get(attempt, 'input');
   const stored = destination.write(blocks, {
     value,
@@ -104,15 +105,15 @@ export function confirmedWrite(blocks: Blocks, destination: Destination, request
     dependsOn: [attempt],
     protection: { prevent_destroy: request.protect || undefined },
   });
-  const created = record(
+  const created = add(
     'created',
     'Notes which plan made the entry. A failed creation is safe to retry.',
-    memo(PLAN_TIME, stored.created),
+    record(PLAN_TIME, stored.created),
   );
   const createdAt = get(created, 'input');
   const { label } = destination.entry;
   const watches = request.refuseOutsideChange && stored.current !== null;
-  const outcome = object({ at: PLAN_TIME, version: watches ? settled(attempt, stored.current) : undefined });
+  const outcome = object({ at: PLAN_TIME, version: watches ? knownAfter(attempt, stored.current) : undefined });
   const checks = (kept: Expr): Check[] => [
     {
       condition: or(op(get(kept, 'at'), '==', plannedAt), op(get(kept, 'at'), '==', createdAt)),
@@ -120,11 +121,11 @@ export function confirmedWrite(blocks: Blocks, destination: Destination, request
     },
     ...(watches ? [unchanged(prefix, label, get(kept, 'version'), stored.current)] : []),
   ];
-  const written = record(
+  const written = add(
     WRITTEN,
     'Notes which plan finished the write. A provider may save the revision of an update that failed, and then ' +
       'send nothing on the retry. That shows here as a later plan than the one that began it.',
-    memo(outcome, [get(attempt, 'id'), get(created, 'id')], checks),
+    record(outcome, [get(attempt, 'id'), get(created, 'id')], checks),
   );
   return { ...stored, plannedAt, createdAt, written };
 }
@@ -152,7 +153,7 @@ export function ownSecret(blocks: Blocks, type: string, body: Body, { overwrite,
 /** Beside `ownSecret`: a later change of `overwrite` would delete the secret, or fail to make it. */
 export function fixOwnership(blocks: Blocks, entry: Entry, version: Expr, { overwrite }: Write): void {
   const message = template('overwrite cannot change once ', entry.label, ' is written. Set it back.');
-  const body = memo(overwrite, entry.place, (kept) => [{ condition: op(kept, '==', overwrite), message }]);
+  const body = record(overwrite, entry.place, (kept) => [{ condition: op(kept, '==', overwrite), message }]);
   const comment = 'Turning overwrite on later would delete the secret.';
   blocks.resource('terraform_data', 'ownership', { depends_on: [version], ...body }, comment);
 }

@@ -51,7 +51,7 @@ export class StackSupport extends TerraformElement {
    * Like `local`, for what users get hold of and may use in another stack. It cannot be ephemeral. Its name depends on
    * `owner` alone, because it ends up in the names of outputs between stacks.
    */
-  shareable(owner: Construct, what: string, term: Term): Expr {
+  exported(owner: Construct, what: string, term: Term): Expr {
     const node = expr(term);
     if (node.kind === 'literal') return node;
     const stem = `${this.cdktfStack.getLogicalId(owner.node)}_${what}`.replace(/[^\w-]+/g, '_');

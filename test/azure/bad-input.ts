@@ -1,4 +1,5 @@
 import * as rules from '../../src/azure/rules';
+import { VAULT_ID as VAULT_ID_RULE } from '../../src/stores/key-vault/rules';
 import { GROUP } from '../support/azure/http';
 import type { Settings } from './settings';
 
@@ -103,7 +104,7 @@ export const BAD_FOR_NATIVE = [
   ),
   bad('access without a vault', { access: {} }, 'vaultId', rules.NO_VAULT_ID),
   bad('a check without a vault', { checkExistence: true }, 'vaultId', rules.NO_VAULT_ID),
-  bad("a vault's URL as its ID", { vaultId: VAULT }, 'vaultId', rules.VAULT_ID),
+  bad("a vault's URL as its ID", { vaultId: VAULT }, 'vaultId', VAULT_ID_RULE),
   bad('a negative wait', { vaultId: VAULT_ID, access: { waitSeconds: -1 } }, 'access.waitSeconds', rules.WAIT_SECONDS),
   bad(
     'an unknown exception',

@@ -1,13 +1,24 @@
 import { Token } from 'cdktf';
+import type { Checks } from '../../core/checks';
 import { argument, codeOf, resolveTokens, token } from '../../terraform/argument';
-import type { Checks } from '../../terraform/checks';
 import { call, knownText, type Expr, type Term } from '../../terraform/expression';
 import type { Access } from '../access';
 import { SYSTEM } from '../identifiers';
 import type { ContainerAppWiring } from '../props';
 import { UNKNOWN_CONTAINER, UNKNOWN_SCALE_RULE } from '../rules';
-import { CONTAINER_LISTS, containersOf, RULE_LISTS, scaleRulesOf, visible } from './app';
-import type { App, Blocks, Container, Named, ScaleRule, Template } from './app';
+import {
+  CONTAINER_LISTS,
+  containersOf,
+  RULE_LISTS,
+  scaleRulesOf,
+  visible,
+  type App,
+  type Blocks,
+  type Container,
+  type Named,
+  type ScaleRule,
+  type Template,
+} from './app';
 
 /** Adds one construct's blocks to an app's own. It changes none of the user's objects, and may run again. */
 export class Merge {

@@ -1,5 +1,5 @@
 import { Token } from 'cdktf';
-import type { Checks } from '../../terraform/checks';
+import type { Checks } from '../../core/checks';
 import { satisfies } from '../../terraform/rule';
 import { isAmong } from '../inputs';
 import { NOT_A_VAULT_URL, UNKNOWN_SECRET } from '../rules';

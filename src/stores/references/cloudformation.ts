@@ -1,6 +1,8 @@
-import type { SecretSource } from '../../value/source';
-import { SECRETS_MANAGER, secretsManagerSource } from '../aws-secrets-manager';
-import { SSM, ssmSource } from '../aws-ssm';
+import type { SecretSource } from '../../core/source';
+import { secretsManagerSource } from '../aws-secrets-manager/source';
+import { SECRETS_MANAGER } from '../aws-secrets-manager/store';
+import { ssmSource } from '../aws-ssm/source';
+import { SSM } from '../aws-ssm/store';
 import { providerFor, versionNumber, versionOrRevision, type ParseOptions } from './reference';
 
 /** How many of the segments between colons an ARN takes up. */

@@ -1,7 +1,7 @@
-import { textSource } from '../../value/local-sources';
-import type { SecretSource } from '../../value/source';
-import { concatenated } from '../../value/transforms';
-import { Options } from '../options';
+import { textSource } from '../../core/local-sources';
+import { Options } from '../../core/options';
+import type { SecretSource } from '../../core/source';
+import { concatenated } from '../../core/transforms';
 import { cloudFormationReference } from './cloudformation';
 import type { ParseOptions } from './reference';
 import { valsReference } from './vals';

@@ -1,11 +1,17 @@
-import type { SecretSource } from '../../value/source';
-import { jsonField } from '../../value/transforms';
-import { SECRETS_MANAGER, secretsManagerSource } from '../aws-secrets-manager';
-import { SSM, ssmSource } from '../aws-ssm';
-import { GCP, gcpSource } from '../gcp-secret-manager';
-import { INFISICAL, infisicalSource } from '../infisical';
-import { KEY_VAULT, keyVaultSource } from '../key-vault';
-import { VAULT, vaultSource } from '../vault';
+import type { SecretSource } from '../../core/source';
+import { jsonField } from '../../core/transforms';
+import { secretsManagerSource } from '../aws-secrets-manager/source';
+import { SECRETS_MANAGER } from '../aws-secrets-manager/store';
+import { ssmSource } from '../aws-ssm/source';
+import { SSM } from '../aws-ssm/store';
+import { gcpSource } from '../gcp-secret-manager/source';
+import { GCP } from '../gcp-secret-manager/store';
+import { infisicalSource } from '../infisical/source';
+import { INFISICAL } from '../infisical/store';
+import { keyVaultSource } from '../key-vault/source';
+import { KEY_VAULT } from '../key-vault/store';
+import { vaultSource } from '../vault/source';
+import { VAULT } from '../vault/store';
 import { providerFor, versionNumber, versionOrRevision, type ParseOptions } from './reference';
 
 interface Uri {

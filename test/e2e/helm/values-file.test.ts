@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'yaml';
+import { Checks } from '../../../src/core/checks';
 import { mergedValues } from '../../../src/helm/values-file';
-import { Checks } from '../../../src/terraform/checks';
 import { ECHO, helm } from '../../helm/echo';
 import { helmStack, valuesFile } from '../../helm/stack';
 import { samples } from '../../support/arbitraries';

@@ -1,4 +1,5 @@
 import { Fn, Lazy, TerraformLocal, Token, type TerraformStack } from 'cdktf';
+import { revisionOf } from '../../../src/core/revision';
 import { argument, token } from '../../../src/terraform/argument';
 import { Resource } from '../../../src/terraform/elements';
 import {
@@ -15,7 +16,6 @@ import {
   type Term,
 } from '../../../src/terraform/expression';
 import { hclFile } from '../../../src/terraform/hcl-file';
-import { revisionOf } from '../../../src/value/revision';
 import { hardText, samples } from '../../support/arbitraries';
 import { suite } from '../../support/tools';
 import { Workspace } from '../../support/workspace';

@@ -1,0 +1,137 @@
+import { ruleCondition } from '../terraform/conditions';
+import { call, get, knownText, op, template, type Expr, type Term } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
+import type { StackSupport } from '../terraform/stack-support';
+import { bind, checksForText, type BoundSecret, type SecretSource, type SourceCheck } from './source';
+import { CHANGED_BY_TERRAFORM, survivesTerraform } from './validation';
+
+const BYTE_ORDER_MARK = '\uFEFF';
+
+export const BASE64: Rule = {
+  pattern: /^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/,
+  message: 'must be padded base64. Is it decoded already?',
+};
+
+type Step = (input: BoundSecret, support: StackSupport) => Pick<BoundSecret, 'value'> & Partial<BoundSecret>;
+
+function transform(source: SecretSource, name: Term, step: Step): SecretSource {
+  return {
+    bind(support) {
+      const input = bind(source, support);
+      const output = step(input, support);
+      return {
+        label: input.label,
+        ...output,
+        version: [input.version, name],
+        checks: [...checksForText(input), ...(output.checks ?? [])],
+      };
+    },
+  };
+}
+
+/** Without the white space around it, and without the byte order mark that some editors put first. */
+export function trim(text: Term): Expr {
+  return call('trimspace', call('trimprefix', text, BYTE_ORDER_MARK));
+}
+
+export function trimmed(source: SecretSource): SecretSource {
+  return transform(source, 'trimmed', ({ value }) => ({ value: trim(value) }));
+}
+
+export function urlEncoded(source: SecretSource): SecretSource {
+  // urlencode writes a space as '+', which only a query string reads back as a space.
+  return transform(source, 'urlEncoded', ({ value }) => ({
+    value: call('replace', call('urlencode', value), '+', '%20'),
+  }));
+}
+
+/** The base64 command wraps its output in lines. */
+export function withoutLineBreaks(base64: Term): Expr {
+  return call('replace', base64, '/[\\r\\n]/', '');
+}
+
+/** A decoding function's error quotes its input, so each one here is inside `try` or `can`. */
+export function base64Decoded(source: SecretSource): SecretSource {
+  return transform(source, 'base64Decoded', ({ value, label }, support) => {
+    const base64 = support.local('base64', withoutLineBreaks(trim(value)));
+    const decoded = support.local('decoded', call('sensitive', call('try', call('base64decode', base64), '')));
+    const isBase64 = ruleCondition(BASE64, base64);
+    const isExact = op(call('base64encode', decoded), '==', base64);
+    return {
+      value: decoded,
+      base64,
+      checks: [{ condition: isBase64, message: template('is ', label, ', which ', BASE64.message) }],
+      textChecks: [
+        {
+          condition: op(isExact, '||', op(isBase64, '==', false)),
+          message: template(
+            'takes text, but ',
+            label,
+            ' does not decode to UTF-8 in Unicode normal form C. Only a KubernetesSecret takes any bytes.',
+          ),
+        },
+      ],
+    };
+  });
+}
+
+export function jsonField(source: SecretSource, path: readonly string[]): SecretSource {
+  if (path.length === 0 || path.some((key) => typeof key !== 'string')) {
+    throw new Error("SecretValue.jsonField: name the field, with one string for each level: jsonField('tls', 'key').");
+  }
+  const name = template(...path.flatMap((key, position) => (position === 0 ? [key] : ['/', key])));
+  return transform(source, ['jsonField', ...path], ({ value, label }, support) => {
+    const document = call('jsondecode', call('trimprefix', value, BYTE_ORDER_MARK));
+    // join refuses null, lists and objects, and turns numbers and booleans into text.
+    const field = call('join', '', [get(document, ...path)]);
+    const message = template('needs the field ', name, ' of ', label);
+    return {
+      label: template('the field ', name, ' of ', label),
+      value: support.local('field', call('sensitive', call('try', field, ''))),
+      checks: [
+        { condition: call('can', document), message: template(message, ', which is not JSON.') },
+        {
+          condition: op(call('can', field), '==', call('can', document)),
+          message: template(message, ', which has no such field that holds text, a number or a boolean.'),
+        },
+      ],
+    };
+  });
+}
+
+/** `secrets` are the parts that came as SecretValues: an empty one is far more often a mistake than meant. */
+export function concatenated(parts: readonly SecretSource[], secrets: ReadonlySet<SecretSource>): SecretSource {
+  return {
+    bind(support) {
+      const inputs = parts.map((part) => bind(part, support));
+      const value = template(...inputs.map((input) => input.value));
+      const pieces = value.kind === 'template' ? value.parts : [value];
+      if (!pieces.every((piece) => survivesTerraform(knownText(piece) ?? ''))) {
+        throw new Error(`SecretValue.concat: the joined text ${CHANGED_BY_TERRAFORM}`);
+      }
+      const filled = [...secrets]
+        .map((part) => bind(part, support))
+        .filter((input) => knownText(input.value) === undefined)
+        .map(({ value: part, label }) => ({
+          condition: op(part, '!=', ''),
+          message: template('has an empty part: ', label, '. Give it a value.'),
+        }));
+      return {
+        label: 'the joined text',
+        value,
+        version: ['concat', ...inputs.map((input) => input.version)],
+        checks: [...inputs.flatMap(checksForText), ...filled],
+      };
+    },
+  };
+}
+
+/** The same value, with one more thing that must hold for it. */
+export function checked(source: SecretSource, check: (secret: BoundSecret) => SourceCheck): SecretSource {
+  return {
+    bind(support) {
+      const input = bind(source, support);
+      return { ...input, checks: [...(input.checks ?? []), check(input)] };
+    },
+  };
+}

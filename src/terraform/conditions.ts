@@ -1,0 +1,9 @@
+import { and, call, not, op, type Expr, type Term } from './expression';
+import type { Rule } from './rule';
+
+/** A rule as a Terraform condition. */
+export function ruleCondition(rule: Rule, text: Term): Expr {
+  const matches = call('can', call('regex', rule.pattern.source.replaceAll('\\/', '/'), text));
+  const short = rule.maxLength === undefined ? [] : [op(call('length', text), '<=', rule.maxLength)];
+  return and(rule.forbidden ? not(matches) : matches, ...short);
+}

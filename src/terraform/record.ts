@@ -1,0 +1,24 @@
+import { conditions, nested, type Body, type Check } from './body';
+import { call, ref, type Expr, type Term } from './expression';
+
+/** When the plan was made. It is the same at apply. */
+export const PLAN_TIME = call('plantimestamp');
+
+/**
+ * The body of a `terraform_data` that keeps `input` as it was when `triggers` last changed, which is the only way for a
+ * configuration to see its past. `checks` gets that kept input. A planned update of any resource in `follows`
+ * counts as a change too.
+ */
+export function record(
+  input: Term,
+  triggers?: Term,
+  checks?: (kept: Expr) => Check[],
+  follows?: readonly Expr[],
+): Body {
+  const postcondition = conditions(checks?.(ref('self.input')) ?? []);
+  return {
+    input,
+    triggers_replace: triggers,
+    lifecycle: nested({ ignore_changes: [ref('input')], replace_triggered_by: follows, postcondition }),
+  };
+}
