@@ -1,4 +1,5 @@
 export type { RevisionOptions } from './core/revision';
+export { Sealed } from './core/sealed';
 export { SecretValue, type FromTokenOptions } from './secret-value';
 export type { AwsOptions } from './stores/aws';
 export type { AwsSecretsManagerOptions } from './stores/aws-secrets-manager/source';

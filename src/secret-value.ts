@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+import { lineOf, printable } from './core/description';
 import { fileSource, textSource, tokenSource, variableSource } from './core/local-sources';
 import type { RevisionOptions } from './core/revision';
 import { attachSource, sourceOf, type SecretSource } from './core/source';
@@ -95,8 +97,12 @@ export class SecretValue {
     return new SecretValue(source);
   }
 
+  /** Where the value lives, such as `Vault secret/db#password`. It never holds the value. */
+  readonly description: string;
+
   private constructor(source: SecretSource) {
     attachSource(this, source);
+    this.description = printable(lineOf(source.describe()));
   }
 
   /** A field of a JSON document, with one argument for each level. It must hold text, a number or a boolean. */
@@ -142,3 +148,9 @@ export class SecretValue {
     return sourceOf(this) as SecretSource;
   }
 }
+
+Object.defineProperty(SecretValue.prototype, inspect.custom, {
+  value(this: SecretValue): string {
+    return `SecretValue(${this.description})`;
+  },
+});

@@ -12,6 +12,8 @@ import { addCaseStacks } from './state-cases';
 
 type Json = Record<string, unknown>;
 
+type Lifecycle = { readonly ignore_changes?: string[] } | undefined;
+
 const ROOT = join(__dirname, '..', '..');
 
 /** Arguments whose change rewrites, regenerates, replaces or re-keys something. Each gets a line of its own. */
@@ -35,7 +37,10 @@ function fingerprint(value: unknown, locals: Json): string {
 
 function lines(owner: string, resources: [address: string, body: Json][], locals: Json): string[] {
   return resources.flatMap(([address, body]) => {
-    const stored = Object.entries(body).filter(([name]) => !NOT_STORED.test(name));
+    // A record keeps its input until it is replaced.
+    const isKept = (name: string): boolean =>
+      name === 'input' && ((body.lifecycle as Lifecycle)?.ignore_changes?.includes(name) ?? false);
+    const stored = Object.entries(body).filter(([name]) => !NOT_STORED.test(name) && !isKept(name));
     const others = Object.fromEntries(stored.filter(([name]) => !DECISIVE.test(name)).sort());
     return [
       ...stored

@@ -1,5 +1,6 @@
 import { Aspects, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
+import { overrideOf } from '../terraform/cdktf-internals';
 
 const CONSTRAINT = /^\s*(=|<=|<|~>)?\s*v?(\d+)(?:\.(\d+))?(\.\d+)?\s*$/;
 
@@ -22,10 +23,9 @@ export function requireAzapi(scope: Construct, minimum: string, reason: string):
     visit(node) {
       const provider = stack.allProviders().find(({ terraformResourceType }) => terraformResourceType === 'azapi');
       if (node !== scope || !provider) return;
-      const { rawOverrides } = stack as unknown as { rawOverrides: Overrides };
+      const overridden = overrideOf(stack, 'terraform', 'required_providers', 'azapi', 'version') as string | undefined;
       const { providerVersion, providerVersionConstraint } = provider.terraformGeneratorMetadata ?? {};
-      const given =
-        rawOverrides.terraform?.required_providers?.azapi?.version ?? providerVersion ?? providerVersionConstraint;
+      const given = overridden ?? providerVersion ?? providerVersionConstraint;
       const parts = given?.split(',').map((part) => part.trim()) ?? [];
       if (parts.some((part) => endsBefore(part, minimum))) {
         throw new Error(
@@ -36,8 +36,4 @@ export function requireAzapi(scope: Construct, minimum: string, reason: string):
       stack.addOverride('terraform.required_providers.azapi.version', constraint);
     },
   });
-}
-
-interface Overrides {
-  terraform?: { required_providers?: { azapi?: { version?: string } } };
 }

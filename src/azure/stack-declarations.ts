@@ -29,7 +29,7 @@ export class StackDeclarations implements Declarations {
   }
 
   local(name: string, value: Term): Expr {
-    return isEmpty(value) ? expr(value) : this.support.local(`${this.scope.node.id}_${name}`, value);
+    return isEmpty(value) ? expr(value) : this.support.local(name, value, this.scope);
   }
 
   block(declaration: Declaration): Declared {

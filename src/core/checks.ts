@@ -1,46 +1,35 @@
 import { Annotations, dependable, type ITerraformDependable, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
-import { argument, stringIfToken } from '../terraform/argument';
-import { conditions, nested, type Check } from '../terraform/body';
+import { argument, codeOf } from '../terraform/argument';
+import type { Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
 import { Resource } from '../terraform/elements';
-import { expr, knownText, template, type Expr, type Term } from '../terraform/expression';
-import { satisfies, type Rule } from '../terraform/rule';
+import { knownText, somePart, template, type Expr, type Term } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
 import { StackSupport } from '../terraform/stack-support';
-import { survivesTerraform, CHANGED_BY_TERRAFORM } from './validation';
+import { Validator } from './validator';
 
-function hasReference(part: unknown): boolean {
-  if (typeof part !== 'object' || part === null) return false;
-  const node = part as Expr;
-  if (node.kind === 'name') return node.name.includes('.');
-  return node.kind !== 'token' && Object.values(part).some(hasReference);
+function hasReference(condition: Expr): boolean {
+  return somePart(condition, (node) => node.kind === 'name' && node.name.includes('.'));
 }
 
 /**
- * The checks on one construct's props. What is known at synth fails at once, the rest becomes preconditions.
- * Every message reads "<construct path>: <prop> <message>".
+ * The checks on one construct's props. What is known at synth fails at once. The rest becomes preconditions, and synth
+ * fails unless `enforce` or `guard` has placed them.
  */
-export class Checks {
-  private readonly deferred: Check[] = [];
+export class Checks extends Validator {
+  private deferred: Check[] = [];
 
-  constructor(readonly scope: Construct) {}
+  constructor(readonly scope: Construct) {
+    super();
+  }
 
-  fail(prop: string, message: string): never {
-    throw new Error(`${this.scope.node.path}: ${prop} ${message}`);
+  protected get place(): string {
+    return this.scope.node.path;
   }
 
   warn(prop: string, message: string): void {
     Annotations.of(this.scope).addWarning(`${prop} ${message}`);
-  }
-
-  /** Checks a string prop, which is text or a token, against `rules` and gives its expression. */
-  text(prop: string, given: unknown, ...rules: Rule[]): Expr {
-    const value = stringIfToken(given);
-    if (typeof value !== 'string') this.fail(prop, value === undefined ? 'is required.' : 'must be a string.');
-    const node = expr(value);
-    if (!survivesTerraform(value)) this.fail(prop, CHANGED_BY_TERRAFORM);
-    for (const rule of rules) this.rule(prop, node, rule);
-    return node;
   }
 
   /** Checks a `dependsOn` prop. CDKTF would silently leave out an entry without an address. */
@@ -51,51 +40,80 @@ export class Checks {
     return given;
   }
 
-  /** Checks a boolean prop that decides what is synthesized. */
-  flag(prop: string, given: unknown): boolean {
-    this.require(prop, given === undefined || typeof given === 'boolean', 'must be true or false, not a token.');
-    return given === true;
-  }
-
-  rule(prop: string, text: Term, rule: Rule): void {
-    const known = knownText(text);
-    this.require(prop, known === undefined ? ruleCondition(rule, text) : satisfies(rule, known), rule.message);
-  }
-
   /** A JavaScript boolean is judged now, an expression by Terraform. */
   require(prop: string, condition: Expr | boolean, message: Term): void {
     if (condition === true) return;
     if (condition === false) this.fail(prop, knownText(message) ?? 'is not valid.');
+    const support = StackSupport.of(this.scope);
+    if (this.deferred.length === 0) unenforced(support).add(this);
     this.deferred.push({
       // Terraform refuses a condition that refers to nothing, such as one on a file or on a token that is a constant.
-      condition: hasReference(condition) ? condition : StackSupport.of(this.scope).local('check', condition),
-      message: template(`${this.scope.node.path}: ${prop} `, message),
+      condition: hasReference(condition) ? condition : support.local('check', condition, this.scope),
+      message: template(`${this.place}: ${prop} `, message),
     });
   }
 
   /** Keeps Terraform from writing any of `resources`, which must use `ownHcl`, while a check fails. Call it last. */
   enforce(resources: readonly TerraformResource[]): void {
-    const [only] = resources;
-    if (only && resources.length === 1) {
-      if (this.deferred.length === 0) return;
-      // An override outlasts a `lifecycle` that the user sets on the resource later.
-      const rendered = this.deferred.map(({ condition, message }) => ({
-        condition: argument(condition),
-        error_message: argument(message),
-      }));
-      only.addOverride('lifecycle.precondition', rendered);
-    } else {
-      this.guard(resources);
-    }
+    if (resources.length === 1) this.enforceOnEach(resources);
+    else this.guard(resources);
   }
 
-  /** Like `enforce`, for many resources or the user's own: they wait for one `terraform_data` with the checks. */
+  /** Makes the checks preconditions of each of `resources`, beside those that it has. */
+  enforceOnEach(resources: readonly TerraformResource[]): void {
+    if (this.deferred.length === 0 || resources.length === 0) return;
+    const checks = this.deferred;
+    this.deferred = [];
+    unenforced(StackSupport.of(this.scope)).delete(this);
+    for (const resource of resources) addPreconditions(resource, checks);
+  }
+
+  /**
+   * Like `enforce`, for many resources or the user's own: they wait for one `terraform_data` with the checks. A guard
+   * that has the same scope and `id` takes these checks as well.
+   */
   guard(resources: readonly TerraformResource[], id = 'Checks'): Resource | undefined {
     if (this.deferred.length === 0) return undefined;
-    const body = { lifecycle: nested({ precondition: conditions(this.deferred) }) };
-    const guard = new Resource(this.scope, id, { type: 'terraform_data', body });
+    const existing = this.scope.node.tryFindChild(id) as Resource | undefined;
+    const guard = existing ?? new Resource(this.scope, id, { type: 'terraform_data', body: {} });
+    this.enforceOnEach([guard]);
     const dependency = dependable(guard);
     for (const resource of resources) resource.dependsOn = [...(resource.dependsOn ?? []), dependency];
     return guard;
   }
+
+  protected unknown(prop: string, names: readonly string[]): void {
+    this.warn(prop, `is not a prop, and has no effect. The props are ${names.join(', ')}.`);
+  }
+
+  protected ruleOnToken(prop: string, text: Term, rule: Rule): void {
+    this.require(prop, ruleCondition(rule, text), rule.message);
+  }
+}
+
+const preconditions = new WeakMap<TerraformResource, readonly Check[]>();
+
+function addPreconditions(resource: TerraformResource, checks: readonly Check[]): void {
+  const held = preconditions.get(resource) ?? [];
+  const code = ({ condition, message }: Check): string => codeOf(resource, [condition, message]);
+  const known = new Set(held.map(code));
+  const all = known.size === 0 ? checks : [...held, ...checks.filter((check) => !known.has(code(check)))];
+  preconditions.set(resource, all);
+  const rendered = all.map(({ condition, message }) => ({
+    condition: argument(condition),
+    error_message: argument(message),
+  }));
+  // An override outlasts a `lifecycle` that the user sets on the resource later.
+  resource.addOverride('lifecycle.precondition', rendered);
+}
+
+function unenforced(support: StackSupport): Set<Checks> {
+  return support.once(['unenforced'], () => {
+    const waiting = new Set<Checks>();
+    const explain = ({ scope }: Checks): string =>
+      `${scope.node.path} has checks that nothing enforces. If it threw an error that the program caught, let that ` +
+      'error end the program. Otherwise this is a fault of cdktf-secrets: please report it.';
+    support.node.addValidation({ validate: () => [...waiting].map(explain) });
+    return waiting;
+  });
 }

@@ -1,10 +1,12 @@
 import { stringIfToken } from '../terraform/argument';
-import { knownText, op, template, type Expr, type Term } from '../terraform/expression';
+import { ruleCondition } from '../terraform/conditions';
+import { and, entries, knownText, not, op, or, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { StackSupport } from '../terraform/stack-support';
 import { Checks } from './checks';
+import { describeText, lineOf, unlessSensitive } from './description';
 import { revisionOf } from './revision';
-import { bind, checksForText, sourceOf, type BoundSecret, type SourceCheck } from './source';
+import { bind, checksForText, sourceOf, type BoundSecret, type SecretSource, type SourceCheck } from './source';
 
 export const NOT_A_SECRET_VALUE =
   'must be a SecretValue. Use SecretValue.variable, SecretValue.file or a store; SecretValue.fromToken for an ' +
@@ -16,18 +18,20 @@ export const EMPTY_SECRET = 'must not be empty. Check that its source is set.';
 export class Delivery extends Checks {
   private readonly inputs: Term[] = [];
   private readonly seen = new Set<SourceCheck>();
+  private readonly demands = new Map<BoundSecret, Expr[]>();
+  private readonly described: [key: Term, value: unknown][] = [];
 
   /** Binds a prop that must be a SecretValue, for use as text. */
   secret(prop: string, value: unknown): BoundSecret {
     const secret = this.bound(prop, value);
-    this.demand(prop, checksForText(secret));
+    this.demand(prop, secret, checksForText(secret));
     return secret;
   }
 
   /** Like `secret`, for a destination that takes the result's `base64` wherever it has one. */
   bytes(prop: string, value: unknown): BoundSecret {
     const secret = this.bound(prop, value);
-    this.demand(prop, secret.base64 ? (secret.checks ?? []) : checksForText(secret));
+    this.demand(prop, secret, secret.base64 ? (secret.checks ?? []) : checksForText(secret));
     return secret;
   }
 
@@ -40,7 +44,7 @@ export class Delivery extends Checks {
       return text;
     }
     const secret = this.secret(prop, value);
-    for (const rule of rules) this.rule(prop, secret.value, rule);
+    for (const rule of rules) this.ruleOf(secret, prop, secret.value, rule);
     return secret.value;
   }
 
@@ -48,7 +52,40 @@ export class Delivery extends Checks {
   filled(prop: string, secret: BoundSecret, value: Expr = secret.value): void {
     const known = knownText(value);
     if (known !== undefined) this.require(prop, known !== '', EMPTY_SECRET);
-    else this.require(prop, op(value, '!=', ''), template(EMPTY_SECRET, ' It is ', secret.label, '.'));
+    else this.requireOf(secret, prop, op(value, '!=', ''), template(EMPTY_SECRET, ' It is ', secret.label, '.'));
+  }
+
+  /** A demand on a bound secret. It is judged only once the earlier ones hold, so that one mistake gives one error. */
+  requireOf(secret: BoundSecret, prop: string, condition: Expr, message: Term): void {
+    const earlier = this.demands.get(secret) ?? [];
+    this.require(prop, earlier.length === 0 ? condition : or(condition, not(and(...earlier))), message);
+    this.demands.set(secret, [...earlier, condition]);
+  }
+
+  /** Like `requireOf`, for a rule on `text`, which stems from the secret. */
+  ruleOf(secret: BoundSecret, prop: string, text: Expr, rule: Rule): void {
+    if (knownText(text) === undefined) this.requireOf(secret, prop, ruleCondition(rule, text), rule.message);
+    else this.rule(prop, text, rule);
+  }
+
+  /** Gives the plan a line for `key`, whose value is a SecretValue, a source or plain text. */
+  describe(key: Term, value: unknown): void {
+    this.described.push([key, value]);
+  }
+
+  /** The line of each key that was described: for the plan, or else as far as synth knows. */
+  lines(support?: StackSupport): [key: Term, line: Expr][] {
+    return this.described.map(([key, value]) => {
+      const given = stringIfToken(value);
+      if (typeof given === 'string') return [key, lineOf(describeText(given, support !== undefined))];
+      const line = lineOf((sourceOf(given) ?? (given as SecretSource)).describe(support));
+      return [key, support ? unlessSensitive(line) : line];
+    });
+  }
+
+  /** An object with the plan's line for each key. It holds no value, and nothing sensitive. */
+  descriptions(): Expr {
+    return entries(this.lines(StackSupport.of(this.scope)));
   }
 
   /** Makes the revision depend on plain inputs that are written with the secrets. Their order counts. */
@@ -68,7 +105,7 @@ export class Delivery extends Checks {
 
   /** Evaluates `term` once for all resources of the construct. */
   local(name: string, term: Term): Expr {
-    return StackSupport.of(this.scope).local(`${this.scope.node.id}_${name}`, term);
+    return StackSupport.of(this.scope).local(name, term, this.scope);
   }
 
   private bound(prop: string, value: unknown): BoundSecret {
@@ -79,9 +116,11 @@ export class Delivery extends Checks {
     return secret;
   }
 
-  private demand(prop: string, checks: readonly SourceCheck[]): void {
+  private demand(prop: string, secret: BoundSecret, checks: readonly SourceCheck[]): void {
     for (const check of checks) {
-      if (!this.seen.has(check)) this.require(prop, check.condition, check.message);
+      const earlier = this.demands.get(secret) ?? [];
+      if (!this.seen.has(check)) this.requireOf(secret, prop, check.condition, check.message);
+      else if (!earlier.includes(check.condition)) this.demands.set(secret, [...earlier, check.condition]);
       this.seen.add(check);
     }
   }

@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import { TerraformVariable, type TerraformStack } from 'cdktf';
 import { codeOf, resolveTokens, stringIfToken } from '../terraform/argument';
 import { call, expr, IDENTIFIER, knownText, op, ref, template, type Expr, type Term } from '../terraform/expression';
-import type { StackSupport } from '../terraform/stack-support';
+import { shortHash, type StackSupport } from '../terraform/stack-support';
+import { describeText, numbered, printable } from './description';
 import { checkedRevision } from './revision';
 import type { SecretSource } from './source';
 import { CHANGED_BY_TERRAFORM, survivesTerraform } from './validation';
@@ -20,8 +21,10 @@ export function variableSource(name: string, revision: unknown): SecretSource {
         `${RESERVED_VARIABLES.join(', ')}. It names the variable; the value comes from TF_VAR_<name>.`,
     );
   }
-  const version = ['variable', name, checkedRevision('SecretValue.variable', revision)];
+  const given = checkedRevision('SecretValue.variable', revision);
+  const version = ['variable', name, given];
   return {
+    describe: () => ({ place: `variable ${name}`, version: numbered('revision', given) }),
     bind(support) {
       declareVariable(support, name);
       return { label: `the variable ${name}`, value: ref(`var.${name}`), version };
@@ -57,13 +60,15 @@ export function fileSource(path: string, revision: unknown): SecretSource {
       'SecretValue.file: path must name a file on the machine that runs Terraform, not hold its content.',
     );
   }
+  const given = checkedRevision('SecretValue.file', revision);
   // The path as it was given: the absolute one differs between checkouts.
-  const version = ['file', path, checkedRevision('SecretValue.file', revision)];
+  const version = ['file', path, given];
   const label = template('the file ', path);
   const location = locate(path);
   const content = call('file', location);
   const bytes = call('filebase64', location);
   return {
+    describe: () => ({ place: template('file ', path), version: numbered('revision', given) }),
     bind: (support) => ({
       label,
       value: support.local('file', call('sensitive', call('try', content, ''))),
@@ -72,7 +77,7 @@ export function fileSource(path: string, revision: unknown): SecretSource {
       checks: [{ condition: call('can', bytes), message: template('needs ', label, ', which Terraform cannot read.') }],
       textChecks: [
         {
-          condition: call('try', op(call('base64encode', content), '==', bytes), op(call('can', bytes), '==', false)),
+          condition: call('try', op(call('base64encode', content), '==', bytes), false),
           message: template(
             'takes text, but ',
             label,
@@ -105,6 +110,10 @@ export function tokenSource(source: string, revision: unknown): SecretSource {
   }
   const given = revision === undefined ? undefined : checkedRevision('SecretValue.fromToken', revision);
   return {
+    describe: (support) => ({
+      place: support ? describeToken(support, token) : `token ${printable(token)}`,
+      version: given && numbered('revision', given),
+    }),
     bind(support) {
       // Terraform's errors show the values that an expression refers to. Behind this local, that is a sensitive one.
       const value = support.local('token', call('sensitive', call('tostring', token)));
@@ -117,6 +126,12 @@ export function tokenSource(source: string, revision: unknown): SecretSource {
       };
     },
   };
+}
+
+/** A token that is more than a reference may hold plain text, so only a digest of its code is shown. */
+function describeToken(support: StackSupport, token: Term): string {
+  const reference = /^[\w.[\]-]+(?= \/\*|$)/.exec(codeOf(support, token))?.[0];
+  return `token ${reference ?? shortHash(codeOf(support, token))}`;
 }
 
 function refuseEphemeral(support: StackSupport, token: Term): string[] {
@@ -139,5 +154,8 @@ export function textSource(place: string, text: string): SecretSource {
   if (typeof text !== 'string') throw new Error(`${place} must be a string or a SecretValue.`);
   if (!survivesTerraform(text)) throw new Error(`${place} ${CHANGED_BY_TERRAFORM}`);
   const value = expr(text);
-  return { bind: () => ({ label: 'the text', value, version: ['text', value] }) };
+  return {
+    describe: (support) => describeText(value, support !== undefined),
+    bind: () => ({ label: 'the text', value, version: ['text', value] }),
+  };
 }

@@ -1,29 +1,45 @@
 import { TerraformProvider, Token } from 'cdktf';
-import { expr, knownText, type Expr } from '../terraform/expression';
-import { satisfies, type Rule } from '../terraform/rule';
+import { expr, type Expr } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
 import { checkedRevision } from './revision';
-import { CHANGED_BY_TERRAFORM, survivesTerraform } from './validation';
+import { Validator } from './validator';
 
-/** The options of one call of a factory, checked as they are taken. Messages never quote them. */
+/** The validator of a factory's call. It has no stack yet, so it can neither warn nor leave a check to Terraform. */
+class Call extends Validator {
+  constructor(protected readonly place: string) {
+    super();
+  }
+
+  /** A field or version that is passed over would deliver another value. */
+  protected unknown(prop: string, names: readonly string[]): void {
+    this.fail(prop, `is not an option. Use ${names.join(', ')}.`);
+  }
+
+  protected ruleOnToken(): void {
+    // The provider judges a token.
+  }
+}
+
+/** The options of one call of a factory, checked as they are taken. */
 export class Options<T extends object> {
   private readonly given: Record<string, unknown>;
+  private readonly validator: Validator;
 
-  /** An option that is not among `known` is refused: a misspelt field or version would deliver another value. */
   constructor(
     private readonly place: string,
     given: T | undefined,
     known: readonly (keyof T & string)[],
   ) {
+    this.validator = new Call(place);
     if (given !== undefined && (typeof given !== 'object' || given === null)) {
       this.fail('the options', `must be an object with ${known.join(', ')}.`);
     }
     this.given = { ...given };
-    const unknown = Object.keys(this.given).find((name) => !(known as readonly string[]).includes(name));
-    if (unknown !== undefined) this.fail(unknown, `is not an option. Use ${known.join(', ')}.`);
+    this.validator.props(this.given, known);
   }
 
   fail(name: string, message: string): never {
-    throw new Error(`${this.place}: ${name} ${message}`);
+    return this.validator.fail(name, message);
   }
 
   has(name: keyof T & string): boolean {
@@ -32,11 +48,7 @@ export class Options<T extends object> {
 
   /** Checks text that is not among the options. A token is left to the provider. */
   argument(name: string, value: unknown, ...rules: Rule[]): Expr {
-    if (typeof value !== 'string') this.fail(name, value === undefined ? 'is required.' : 'must be a string.');
-    if (!survivesTerraform(value)) this.fail(name, CHANGED_BY_TERRAFORM);
-    const broken = knownText(value) === undefined ? undefined : rules.find((rule) => !satisfies(rule, value));
-    if (broken) this.fail(name, broken.message);
-    return expr(value);
+    return this.validator.text(name, value, ...rules);
   }
 
   text(name: keyof T & string, ...rules: Rule[]): Expr {

@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import type { Expr, Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
+import type { Description } from './description';
 
 /** What must hold for a value to be right. The message follows the name of the prop that was given the value. */
 export interface SourceCheck {
@@ -29,25 +30,26 @@ export interface BoundSecret {
 /** Where a value lives. Blocks that read it belong under `StackSupport.once`, so that a stack reads it once. */
 export interface SecretSource {
   bind(support: StackSupport): BoundSecret;
+  /** For the plan of a stack, or without one as far as synth knows. Different values get different descriptions. */
+  describe(support?: StackSupport): Description;
 }
 
-// Kept beside the SecretValue rather than in it, where logging or serialising the object would find plain text.
-const sources = new WeakMap<object, SecretSource>();
-const bindings = new WeakMap<StackSupport, Map<SecretSource, BoundSecret>>();
+/** The same in every installed copy of this package. */
+const SOURCE = Symbol.for('cdktf-secrets.source');
 
 export function attachSource(holder: object, source: SecretSource): void {
-  sources.set(holder, source);
+  // Behind a function, where logging or serialising the holder cannot find plain text.
+  Object.defineProperty(holder, SOURCE, { value: () => source });
 }
 
 /** The source of a SecretValue, and undefined for anything else. */
 export function sourceOf(value: unknown): SecretSource | undefined {
-  return sources.get(value as object);
+  return (value as { [SOURCE]?: () => SecretSource } | undefined)?.[SOURCE]?.();
 }
 
 export function bind(source: SecretSource, scope: Construct): BoundSecret {
   const support = StackSupport.of(scope);
-  const bound = bindings.get(support) ?? new Map<SecretSource, BoundSecret>();
-  bindings.set(support, bound);
+  const bound = support.once(['bindings'], () => new Map<SecretSource, BoundSecret>());
   const binding = bound.get(source) ?? source.bind(support);
   bound.set(source, binding);
   return binding;

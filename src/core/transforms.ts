@@ -2,6 +2,7 @@ import { ruleCondition } from '../terraform/conditions';
 import { call, get, knownText, op, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { StackSupport } from '../terraform/stack-support';
+import { lineOf } from './description';
 import { bind, checksForText, type BoundSecret, type SecretSource, type SourceCheck } from './source';
 import { CHANGED_BY_TERRAFORM, survivesTerraform } from './validation';
 
@@ -14,8 +15,13 @@ export const BASE64: Rule = {
 
 type Step = (input: BoundSecret, support: StackSupport) => Pick<BoundSecret, 'value'> & Partial<BoundSecret>;
 
-function transform(source: SecretSource, name: Term, step: Step): SecretSource {
+/** `name` becomes part of the version, and `suffix` of the description. */
+function transform(source: SecretSource, name: Term, suffix: Term, step: Step): SecretSource {
   return {
+    describe(support) {
+      const { place, version } = source.describe(support);
+      return { place: template(place, suffix), version };
+    },
     bind(support) {
       const input = bind(source, support);
       const output = step(input, support);
@@ -35,12 +41,12 @@ export function trim(text: Term): Expr {
 }
 
 export function trimmed(source: SecretSource): SecretSource {
-  return transform(source, 'trimmed', ({ value }) => ({ value: trim(value) }));
+  return transform(source, 'trimmed', ' (trimmed)', ({ value }) => ({ value: trim(value) }));
 }
 
 export function urlEncoded(source: SecretSource): SecretSource {
   // urlencode writes a space as '+', which only a query string reads back as a space.
-  return transform(source, 'urlEncoded', ({ value }) => ({
+  return transform(source, 'urlEncoded', ' (URL-encoded)', ({ value }) => ({
     value: call('replace', call('urlencode', value), '+', '%20'),
   }));
 }
@@ -52,7 +58,7 @@ export function withoutLineBreaks(base64: Term): Expr {
 
 /** A decoding function's error quotes its input, so each one here is inside `try` or `can`. */
 export function base64Decoded(source: SecretSource): SecretSource {
-  return transform(source, 'base64Decoded', ({ value, label }, support) => {
+  return transform(source, 'base64Decoded', ' (base64-decoded)', ({ value, label }, support) => {
     const base64 = support.local('base64', withoutLineBreaks(trim(value)));
     const decoded = support.local('decoded', call('sensitive', call('try', call('base64decode', base64), '')));
     const isBase64 = ruleCondition(BASE64, base64);
@@ -63,7 +69,7 @@ export function base64Decoded(source: SecretSource): SecretSource {
       checks: [{ condition: isBase64, message: template('is ', label, ', which ', BASE64.message) }],
       textChecks: [
         {
-          condition: op(isExact, '||', op(isBase64, '==', false)),
+          condition: isExact,
           message: template(
             'takes text, but ',
             label,
@@ -80,7 +86,7 @@ export function jsonField(source: SecretSource, path: readonly string[]): Secret
     throw new Error("SecretValue.jsonField: name the field, with one string for each level: jsonField('tls', 'key').");
   }
   const name = template(...path.flatMap((key, position) => (position === 0 ? [key] : ['/', key])));
-  return transform(source, ['jsonField', ...path], ({ value, label }, support) => {
+  return transform(source, ['jsonField', ...path], template('#', name), ({ value, label }, support) => {
     const document = call('jsondecode', call('trimprefix', value, BYTE_ORDER_MARK));
     // join refuses null, lists and objects, and turns numbers and booleans into text.
     const field = call('join', '', [get(document, ...path)]);
@@ -91,7 +97,7 @@ export function jsonField(source: SecretSource, path: readonly string[]): Secret
       checks: [
         { condition: call('can', document), message: template(message, ', which is not JSON.') },
         {
-          condition: op(call('can', field), '==', call('can', document)),
+          condition: call('can', field),
           message: template(message, ', which has no such field that holds text, a number or a boolean.'),
         },
       ],
@@ -102,6 +108,11 @@ export function jsonField(source: SecretSource, path: readonly string[]): Secret
 /** `secrets` are the parts that came as SecretValues: an empty one is far more often a mistake than meant. */
 export function concatenated(parts: readonly SecretSource[], secrets: ReadonlySet<SecretSource>): SecretSource {
   return {
+    describe: (support) => ({
+      place: template(
+        ...parts.flatMap((part, position) => [position === 0 ? '' : ' + ', lineOf(part.describe(support))]),
+      ),
+    }),
     bind(support) {
       const inputs = parts.map((part) => bind(part, support));
       const value = template(...inputs.map((input) => input.value));
@@ -129,6 +140,7 @@ export function concatenated(parts: readonly SecretSource[], secrets: ReadonlySe
 /** The same value, with one more thing that must hold for it. */
 export function checked(source: SecretSource, check: (secret: BoundSecret) => SourceCheck): SecretSource {
   return {
+    describe: (support) => source.describe(support),
     bind(support) {
       const input = bind(source, support);
       return { ...input, checks: [...(input.checks ?? []), check(input)] };

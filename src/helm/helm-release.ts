@@ -6,7 +6,7 @@ import { atomicByDefault } from './atomic';
 import { chartArguments, pathArgument } from './chart';
 import type { HelmReleaseProps } from './helm-release-props';
 import { refuseReferencesInSet } from './references';
-import { ReleaseBase } from './release-base';
+import { ReleaseBase, releaseKind } from './release-base';
 import { nameOf, type Path } from './set-syntax';
 import { placeOf, withoutSecrets } from './tree';
 import { ChartValues } from './values';
@@ -14,27 +14,49 @@ import { mergedValues } from './values-file';
 
 const FILE_ARGUMENTS: readonly string[] = ['keyring', 'repositoryCaFile', 'repositoryCertFile', 'repositoryKeyFile'];
 
+const PROPS = {
+  ...(Object.fromEntries(Object.keys(PLAIN_ARGUMENTS).map((name) => [name, true])) as Record<PlainArgument, true>),
+  chart: true,
+  repository: true,
+  version: true,
+  values: true,
+  valuesFiles: true,
+  resolveReferences: true,
+  referenceOptions: true,
+  set: true,
+  setList: true,
+  postrender: true,
+  timeouts: true,
+} as const;
+
 /** A Helm release with SecretValues anywhere in its values. They are in neither plan nor state. */
 export class HelmRelease extends ReleaseBase {
   constructor(scope: Construct, id: string, props: HelmReleaseProps) {
-    super(scope, id, props, (delivery) => {
-      for (const prop of ['setSensitive', 'setWo', 'setWoRevision']) {
-        delivery.require(prop, !(prop in props), 'is not a prop of HelmRelease. Put a SecretValue into values.');
-      }
-      const values = new ChartValues(delivery, mergedValues(delivery, props), props.allowEmpty);
-      const hasSecrets = values.settings !== undefined;
-      const stored = {
-        atomic: hasSecrets ? atomicByDefault(data(props.wait ?? true), data(props.takeOwnership ?? false)) : undefined,
-        // Given no values, Helm keeps the earlier ones, and so a secret that was taken out.
-        resetValues: props.reuseValues === undefined ? true : not(data(props.reuseValues)),
-        ...plainArguments(delivery, props),
-        ...chartArguments(delivery, props, hasSecrets),
-        values: [call('yamlencode', values.stored)],
-      };
-      refuseOverwritten(delivery, props, values.sentPaths);
-      refuseReferencesInSet(delivery, props);
-      return { stored, settings: values.settings };
-    });
+    super(
+      scope,
+      id,
+      props,
+      releaseKind<HelmReleaseProps>(PROPS, (delivery) => {
+        for (const prop of ['setSensitive', 'setWo', 'setWoRevision']) {
+          delivery.require(prop, !(prop in props), 'is not a prop of HelmRelease. Put a SecretValue into values.');
+        }
+        const values = new ChartValues(delivery, mergedValues(delivery, props), props.allowEmpty);
+        const hasSecrets = values.settings !== undefined;
+        const stored = {
+          atomic: hasSecrets
+            ? atomicByDefault(data(props.wait ?? true), data(props.takeOwnership ?? false))
+            : undefined,
+          // Given no values, Helm keeps the earlier ones, and so a secret that was taken out.
+          resetValues: props.reuseValues === undefined ? true : not(data(props.reuseValues)),
+          ...plainArguments(delivery, props),
+          ...chartArguments(delivery, props, hasSecrets),
+          values: [call('yamlencode', values.stored)],
+        };
+        refuseOverwritten(delivery, props, values.sentPaths);
+        refuseReferencesInSet(delivery, props);
+        return { stored, settings: values.settings };
+      }),
+    );
   }
 }
 

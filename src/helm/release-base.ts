@@ -3,6 +3,8 @@ import { Lazy, type ITerraformDependable, type TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
 import { Delivery } from '../core/delivery';
 import { checkedRevision } from '../core/revision';
+import { Sealed } from '../core/sealed';
+import type { Names } from '../core/validator';
 import { NAMESPACE } from '../kubernetes/rules';
 import { argument, codeOf, json } from '../terraform/argument';
 import type { Body } from '../terraform/body';
@@ -78,15 +80,41 @@ export interface ReleaseContent {
   readonly settings?: Term;
 }
 
+const RELEASE_OPTIONS: Names<ReleaseOptions> = {
+  name: true,
+  namespace: true,
+  createNamespace: true,
+  allowEmpty: true,
+  revision: true,
+  alwaysResend: true,
+  provider: true,
+  dependsOn: true,
+};
+
+interface ReleaseKind {
+  readonly names: Readonly<Record<string, true>>;
+  fill(delivery: Delivery): ReleaseContent;
+}
+
+/**
+ * What a subclass adds: the names of its own props, and how they become the release's content.
+ *
+ * @internal
+ */
+export function releaseKind<Props>(names: Names<Omit<Props, keyof ReleaseOptions>>, fill: ReleaseKind['fill']): Sealed {
+  return Sealed._of({ names, fill });
+}
+
 /** A Helm release that is never upgraded without its secrets. It can be named in any `dependsOn`. */
 export abstract class ReleaseBase extends Construct implements ITerraformDependable {
   /** The `helm_release`. */
   readonly resource: Release;
 
-  /** @internal */
-  protected constructor(scope: Construct, id: string, options: ReleaseOptions, fill: (to: Delivery) => ReleaseContent) {
+  protected constructor(scope: Construct, id: string, options: ReleaseOptions, kind: Sealed) {
     super(scope, id);
+    const { names, fill } = Sealed._open<ReleaseKind>(kind, 'ReleaseBase', 'HelmRelease or SecretManifest');
     const delivery: Delivery = new Delivery(this);
+    delivery.props(options, { ...RELEASE_OPTIONS, ...names });
     for (const prop of ['allowEmpty', 'alwaysResend'] as const) delivery.flag(prop, options[prop]);
     const revision = checkedRevision(this.node.path, options.revision ?? 1);
     const name = delivery.text('name', options.name, RELEASE_NAME);

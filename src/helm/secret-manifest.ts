@@ -5,7 +5,7 @@ import { data, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { atomicByDefault } from './atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
-import { ReleaseBase, type ReleaseOptions } from './release-base';
+import { ReleaseBase, releaseKind, type ReleaseOptions } from './release-base';
 import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from './rules';
 import { isMap, isObjectToken, membersOf, placeOf, secretText, withoutSecrets } from './tree';
 
@@ -41,35 +41,44 @@ export interface SecretManifestProps extends ReleaseOptions {
   readonly forceUpdate?: boolean;
 }
 
+const PROPS = { manifests: true, wait: true, timeout: true, takeOwnership: true, forceUpdate: true } as const;
+
 /** Unlike any text that users write, so theirs needs no escape. It is in their state, so it never changes. */
 const OPENER = '{{secret-5d0c7e41:';
 
 /** Any Kubernetes objects with secrets in them, as a Helm release. Their kinds need not exist before the apply. */
 export class SecretManifest extends ReleaseBase {
   constructor(scope: Construct, id: string, props: SecretManifestProps) {
-    super(scope, id, props, (delivery) => {
-      checkManifests(delivery, props.manifests);
-      const settings: Expr[] = [];
-      const manifests = withoutSecrets(delivery, 'manifests', props.manifests, (secret, path) => {
-        const name = String(settings.length + 1);
-        settings.push(manifestSecret(name, secretText(delivery, placeOf('manifests', path), secret, props.allowEmpty)));
-        return OPENER + name + PLACEHOLDER_END;
-      });
-      const wait = data(props.wait ?? true);
-      const takeOwnership = data(props.takeOwnership ?? false);
-      const forceUpdate = data(props.forceUpdate ?? false);
-      const stored = {
-        chart: bundledChart(delivery.scope),
-        values: [manifestValues(manifests, OPENER, takeOwnership, forceUpdate)],
-        wait,
-        timeout: props.timeout,
-        takeOwnership,
-        forceUpdate,
-        atomic: atomicByDefault(wait, takeOwnership),
-        maxHistory: MANIFEST_HISTORY,
-      };
-      return { stored, settings: settings.length > 0 ? settings : undefined };
-    });
+    super(
+      scope,
+      id,
+      props,
+      releaseKind<SecretManifestProps>(PROPS, (delivery) => {
+        checkManifests(delivery, props.manifests);
+        const settings: Expr[] = [];
+        const manifests = withoutSecrets(delivery, 'manifests', props.manifests, (secret, path) => {
+          const name = String(settings.length + 1);
+          settings.push(
+            manifestSecret(name, secretText(delivery, placeOf('manifests', path), secret, props.allowEmpty)),
+          );
+          return OPENER + name + PLACEHOLDER_END;
+        });
+        const wait = data(props.wait ?? true);
+        const takeOwnership = data(props.takeOwnership ?? false);
+        const forceUpdate = data(props.forceUpdate ?? false);
+        const stored = {
+          chart: bundledChart(delivery.scope),
+          values: [manifestValues(manifests, OPENER, takeOwnership, forceUpdate)],
+          wait,
+          timeout: props.timeout,
+          takeOwnership,
+          forceUpdate,
+          atomic: atomicByDefault(wait, takeOwnership),
+          maxHistory: MANIFEST_HISTORY,
+        };
+        return { stored, settings: settings.length > 0 ? settings : undefined };
+      }),
+    );
   }
 }
 

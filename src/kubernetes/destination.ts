@@ -27,6 +27,7 @@ export interface KubernetesDestinationOptions extends StoreOptions {
 
 export const KUBERNETES: Store = {
   id: 'kubernetes',
+  title: 'Kubernetes',
   provider: 'kubernetes',
   requirement: { source: 'hashicorp/kubernetes', version: '>= 2.38.0, < 4.0.0' },
   install: 'npm install @cdktf/provider-kubernetes, then new KubernetesProvider(...)',

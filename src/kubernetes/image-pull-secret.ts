@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import type { Delivery } from '../core/delivery';
 import { jsonString } from '../core/revision';
 import { survivesTerraform } from '../core/validation';
+import type { Names } from '../core/validator';
 import { call, knownText, op, type Expr } from '../terraform/expression';
 import { satisfies } from '../terraform/rule';
 import {
@@ -23,7 +24,7 @@ import {
 } from './pull-secret';
 import type { RegistryCredentials } from './registry';
 import { MATCHABLE_SERVER, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from './rules';
-import { SecretBase, type SecretContent, type SecretOptions } from './secret-base';
+import { SecretBase, secretKind, type SecretContent, type SecretOptions } from './secret-base';
 import { byteLength, fitsInSecret } from './secret-resource';
 
 /** Props of `ImagePullSecret`. */
@@ -37,7 +38,14 @@ export class ImagePullSecret extends SecretBase implements IPullSecret {
   private readonly provider?: TerraformProvider;
 
   constructor(scope: Construct, id: string, props: ImagePullSecretProps) {
-    super(scope, id, props, (delivery) => pullSecretContent(delivery, props.registries));
+    super(
+      scope,
+      id,
+      props,
+      secretKind<ImagePullSecretProps>({ registries: true }, (delivery) =>
+        pullSecretContent(delivery, props.registries),
+      ),
+    );
     this.provider = props.provider;
   }
 
@@ -54,6 +62,8 @@ export class ImagePullSecret extends SecretBase implements IPullSecret {
   }
 }
 
+const REGISTRY_PROPS: Names<RegistryCredentials> = { server: true, username: true, password: true, email: true };
+
 function pullSecretContent(delivery: Delivery, registries: RegistryCredentials[]): SecretContent {
   if (!Array.isArray(registries) || Token.isUnresolved(registries)) {
     delivery.fail('registries', 'must be a list of { server, username, password }.');
@@ -61,7 +71,8 @@ function pullSecretContent(delivery: Delivery, registries: RegistryCredentials[]
   delivery.require('registries', registries.length > 0, NO_DATA);
   const entries = registries.map((registry, position) => {
     const prop = `registries[${position}]`;
-    return { prop, registry, server: checkedServer(delivery, `${prop}.server`, registry?.server) };
+    delivery.props(registry, REGISTRY_PROPS, prop);
+    return { prop, registry, server: checkedServer(delivery, `${prop}.server`, registry.server) };
   });
   refuseDuplicates(
     delivery,
@@ -102,6 +113,10 @@ function entry(delivery: Delivery, prop: string, registry: RegistryCredentials, 
   const username = delivery.textOrSecret(`${prop}.username`, registry.username, USERNAME);
   const secret = delivery.secret(`${prop}.password`, registry.password);
   delivery.filled(`${prop}.password`, secret);
+  const name = knownText(server) ?? prop;
+  for (const field of ['username', 'password', 'email'] as const) {
+    if (registry[field] !== undefined) delivery.describe(`${name} ${field}`, registry[field]);
+  }
 
   const fields = { server, username, password: secret.value, email };
   const known = Object.values(fields).map((field) => jsonString(knownText(field) ?? ''));

@@ -6,7 +6,7 @@ import { stringIfToken } from '../terraform/argument';
 import { call, decodedLength, knownText, sum, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { DATA_KEY, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE } from './rules';
-import { SecretBase, type SecretContent, type SecretOptions } from './secret-base';
+import { SecretBase, secretKind, type SecretContent, type SecretOptions } from './secret-base';
 import { byteLength, fitsInSecret } from './secret-resource';
 
 const FILLED: Rule = { pattern: /^$/, forbidden: true, message: EMPTY_SECRET };
@@ -31,28 +31,33 @@ export interface KubernetesSecretProps extends SecretOptions {
 /** A Secret with any keys. */
 export class KubernetesSecret extends SecretBase {
   constructor(scope: Construct, id: string, props: KubernetesSecretProps) {
-    super(scope, id, props, (delivery) => {
-      if (
-        typeof props.data !== 'object' ||
-        props.data === null ||
-        Array.isArray(props.data) ||
-        Token.isUnresolved(props.data)
-      ) {
-        delivery.fail('data', 'must be an object whose keys are known at synth, such as { password }.');
-      }
-      const fields = Object.entries(props.data).map(([key, value]): Field => {
-        delivery.require('a key of data', !Token.isUnresolved(key), 'must be known at synth, not a token.');
-        delivery.text('a key of data', key, DATA_KEY);
-        return { key, value, prop: `data['${key}']`, mayBePlain: true, mayBeBlank: true };
-      });
-      delivery.require('data', fields.length > 0, NO_DATA);
-      return secretContent(
-        delivery,
-        delivery.text('type', props.type ?? 'Opaque'),
-        fields,
-        delivery.flag('allowEmpty', props.allowEmpty),
-      );
-    });
+    super(
+      scope,
+      id,
+      props,
+      secretKind<KubernetesSecretProps>({ data: true, type: true, allowEmpty: true }, (delivery) => {
+        if (
+          typeof props.data !== 'object' ||
+          props.data === null ||
+          Array.isArray(props.data) ||
+          Token.isUnresolved(props.data)
+        ) {
+          delivery.fail('data', 'must be an object whose keys are known at synth, such as { password }.');
+        }
+        const fields = Object.entries(props.data).map(([key, value]): Field => {
+          delivery.require('a key of data', !Token.isUnresolved(key), 'must be known at synth, not a token.');
+          delivery.text('a key of data', key, DATA_KEY);
+          return { key, value, prop: `data['${key}']`, mayBePlain: true, mayBeBlank: true };
+        });
+        delivery.require('data', fields.length > 0, NO_DATA);
+        return secretContent(
+          delivery,
+          delivery.text('type', props.type ?? 'Opaque'),
+          fields,
+          delivery.flag('allowEmpty', props.allowEmpty),
+        );
+      }),
+    );
   }
 }
 
@@ -73,6 +78,7 @@ export function secretContent(delivery: Delivery, type: Term, fields: Field[], a
   const values = sorted.map(
     ({ key, prop, value, mayBePlain, mayBeBlank }): { key: string; text: Expr; base64?: Expr } => {
       delivery.track(key);
+      delivery.describe(key, value);
       if (mayBePlain && typeof stringIfToken(value) === 'string') {
         return { key, text: delivery.textOrSecret(prop, value, ...(mayBeBlank ? [] : [FILLED])) };
       }

@@ -5,6 +5,7 @@ import {
 import { Token, type IResolvable, type TerraformProvider, type TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { Checks } from '../core/checks';
+import type { Names } from '../core/validator';
 import { argument } from '../terraform/argument';
 import { ownHcl } from '../terraform/hcl-synthesis';
 import { StackSupport } from '../terraform/stack-support';
@@ -80,6 +81,8 @@ export function attachToDefaultAccounts(
   provider: TerraformProvider | undefined,
 ): void {
   const checks: Checks = new Checks(secret);
+  const names: Names<DefaultServiceAccountOptions> = { keep: true, automountServiceAccountToken: true };
+  checks.props(options ?? {}, names, 'options');
   if (!Array.isArray(options?.keep) || Token.isUnresolved(options.keep)) {
     checks.fail('keep', 'must list the pull secrets that the default ServiceAccounts have from elsewhere, or be [].');
   }
@@ -99,7 +102,7 @@ export function attachToDefaultAccounts(
     );
   }
   const support = StackSupport.of(secret);
-  for (const namespace of namespaces) {
+  const accounts = namespaces.map((namespace) => {
     // One resource for an account, however many pull secrets it gets: two would undo each other.
     const account = support.once(['default-service-account', provider?.alias, namespace.id], (id) => {
       const created = new DefaultServiceAccountV1(support, id, {
@@ -119,7 +122,10 @@ export function attachToDefaultAccounts(
       'differs from what another pull secret gave for the same account. Make them equal.',
     );
     const before = (account.imagePullSecretInput ?? []) as DefaultServiceAccountV1ImagePullSecret[];
-    const names = new Set([...before.map(({ name }) => name), ...kept, secret.name]);
-    account.putImagePullSecret([...names].map((name) => ({ name })));
-  }
+    const all = new Set([...before.map(({ name }) => name), ...kept, secret.name]);
+    account.putImagePullSecret([...all].map((name) => ({ name })));
+    return account;
+  });
+  // As preconditions of the accounts: a guard would be a new resource in stacks that exist.
+  checks.enforceOnEach(accounts);
 }

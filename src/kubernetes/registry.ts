@@ -1,4 +1,5 @@
 import { NOT_A_SECRET_VALUE } from '../core/delivery';
+import { Options } from '../core/options';
 import { sourceOf } from '../core/source';
 import { checked } from '../core/transforms';
 import { SecretValue } from '../secret-value';
@@ -40,6 +41,7 @@ export class Registry {
 
   /** Artifact Registry or gcr.io with a service account's key. A key that is not JSON fails the plan. */
   static google(options: GoogleRegistryOptions): RegistryCredentials {
+    new Options('Registry.google', options, ['server', 'key', 'email']);
     const { server, key, email } = options;
     const source = sourceOf(key);
     if (!source) throw new Error(`Registry.google: key ${NOT_A_SECRET_VALUE}`);

@@ -7,6 +7,8 @@ import {
 } from 'cdktf';
 import { Construct } from 'constructs';
 import { Delivery } from '../core/delivery';
+import { Sealed } from '../core/sealed';
+import type { Names } from '../core/validator';
 import { token } from '../terraform/argument';
 import { nested, type Body } from '../terraform/body';
 import { attributeOf, Resource } from '../terraform/elements';
@@ -81,10 +83,34 @@ export interface SecretContent {
   readonly binary?: boolean;
 }
 
+const SECRET_OPTIONS: Names<SecretOptions> = {
+  name: true,
+  namespaces: true,
+  labels: true,
+  annotations: true,
+  immutable: true,
+  provider: true,
+  dependsOn: true,
+};
+
+interface SecretKind {
+  readonly names: Readonly<Record<string, true>>;
+  fill(delivery: Delivery): SecretContent;
+}
+
+/**
+ * What a subclass adds: the names of its own props, and how they become the Secret's content.
+ *
+ * @internal
+ */
+export function secretKind<Props>(names: Names<Omit<Props, keyof SecretOptions>>, fill: SecretKind['fill']): Sealed {
+  return Sealed._of({ names, fill });
+}
+
 const NO_PROVIDER =
   'A Kubernetes Secret needs the kubernetes provider. Add a KubernetesProvider from @cdktf/provider-kubernetes.';
 
-/** A Kubernetes Secret in one or more namespaces, written with write-only arguments. */
+/** A Kubernetes Secret in one or more namespaces, written with write-only arguments. Extend one of its subclasses. */
 export abstract class SecretBase extends Construct {
   /** The namespaces that the Secret is written to. */
   readonly namespaces: string[];
@@ -98,11 +124,11 @@ export abstract class SecretBase extends Construct {
   private readonly revision: Expr;
   private readonly exposed = new Map<string, string>();
 
-  /** @internal */
-  protected constructor(scope: Construct, id: string, options: SecretOptions, fill: (to: Delivery) => SecretContent) {
+  protected constructor(scope: Construct, id: string, options: SecretOptions, kind: Sealed) {
     super(scope, id);
+    const { names, fill } = Sealed._open<SecretKind>(kind, 'SecretBase', 'KubernetesSecret');
     const delivery = new Delivery(this);
-    delivery.require('props', typeof options === 'object' && options !== null, 'is required, with at least a name.');
+    delivery.props(options, { ...SECRET_OPTIONS, ...names });
     const { provider } = options;
     const immutable = delivery.flag('immutable', options.immutable);
     const dependsOn = delivery.dependsOn(options.dependsOn);

@@ -1,6 +1,7 @@
 import type { ITerraformDependable, TerraformProvider, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { Checks } from '../core/checks';
+import type { Names } from '../core/validator';
 import type { SecretValue } from '../secret-value';
 import { codeOf, token } from '../terraform/argument';
 import { nested } from '../terraform/body';
@@ -56,6 +57,19 @@ export interface TokenFileProps {
   readonly dependsOn?: ITerraformDependable[];
 }
 
+const PROPS: Names<TokenFileProps> = {
+  name: true,
+  namespace: true,
+  token: true,
+  existingKey: true,
+  server: true,
+  labels: true,
+  annotations: true,
+  provider: true,
+  dependsOn: true,
+};
+const POD_OPTIONS: Names<TokenPodOptions> = { mode: true, env: true, mountPath: true, rollPods: true };
+
 /** A bearer token that a container reads from a file, to act as that token's user instead of its service account. */
 export class TokenFile extends Construct {
   /** The Secret that is written. Undefined with `existingKey`. */
@@ -74,6 +88,7 @@ export class TokenFile extends Construct {
     super(scope, id);
     this.props = props;
     const checks: Checks = new Checks(this);
+    checks.props(props, PROPS);
     const { name, namespace = 'default', existingKey, labels, annotations, provider } = props;
     const dependsOn = checks.dependsOn(props.dependsOn);
     const isExisting = existingKey !== undefined;
@@ -101,23 +116,24 @@ export class TokenFile extends Construct {
    */
   mount(workload: TerraformResource, options: TokenMountOptions): void {
     const checks: Checks = new Checks(this);
+    checks.props(options, { ...POD_OPTIONS, container: true } satisfies Names<TokenMountOptions>, 'options');
     const target = new Workload(workload, this);
     if (target.runsToCompletion && options?.rollPods === true) {
       checks.fail('rollPods', 'cannot be true for a Job or CronJob. Each new pod reads the token that is current.');
     }
-    checks.text('container', options?.container);
-    const entries = this.podEntries(
-      target.runsToCompletion ? { ...options, rollPods: options.rollPods ?? false } : options,
-    );
-    target.add(options.container, this.namespace, entries);
+    const { container, mode, env, mountPath, rollPods = target.runsToCompletion ? false : undefined } = options;
+    checks.text('container', container);
+    const entries = this.podEntries({ mode, env, mountPath, rollPods });
+    target.add(container, this.namespace, entries);
   }
 
   /** What `mount` adds to a workload, as plain data for a chart's values. */
   podEntries(options: TokenPodOptions): TokenPodEntries {
     const checks: Checks = new Checks(this);
-    const mode = options?.mode ?? TokenMode.FILE;
+    checks.props(options, POD_OPTIONS, 'options');
+    const mode = options.mode ?? TokenMode.FILE;
     if (!Object.values(TokenMode).includes(mode)) checks.fail('mode', 'must be a TokenMode, known at synth.');
-    const { variable, mountPath } = this.placement(checks, mode, options ?? {});
+    const { variable, mountPath } = this.placement(checks, mode, options);
     const rolls = this.rolls(checks, mode, options.rollPods);
 
     const id = shortHash(this.identity(template(this.name, '/', this.key)));
@@ -125,7 +141,7 @@ export class TokenFile extends Construct {
     const isKubeconfig = mode === TokenMode.KUBECONFIG;
     const configMap = isKubeconfig ? this.kubeconfig() : null;
     const guardId = `Checks-${shortHash(codeOf(this, [mode, variable, mountPath]))}`;
-    const guard = (this.node.tryFindChild(guardId) as Resource | undefined) ?? checks.guard([], guardId);
+    const guard = checks.guard([], guardId);
     const secret = guard ? this.share('checked_name', after(this.readyName, [guard.get('id')])) : this.readyName;
 
     const entries = object({

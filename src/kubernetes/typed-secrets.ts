@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import type { SecretValue } from '../secret-value';
 import { secretContent, type Field } from './kubernetes-secret';
-import { SecretBase, type SecretOptions } from './secret-base';
+import { SecretBase, secretKind, type SecretOptions } from './secret-base';
 
 function optional(field: Field): Field[] {
   return field.value === undefined ? [] : [field];
@@ -24,12 +24,17 @@ export interface TlsSecretProps extends SecretOptions {
 /** A Secret of type `kubernetes.io/tls`. */
 export class TlsSecret extends SecretBase {
   constructor(scope: Construct, id: string, props: TlsSecretProps) {
-    super(scope, id, props, (delivery) =>
-      secretContent(delivery, 'kubernetes.io/tls', [
-        { key: 'tls.crt', prop: 'certificate', value: props.certificate, mayBePlain: true },
-        { key: 'tls.key', prop: 'privateKey', value: props.privateKey },
-        ...optional({ key: 'ca.crt', prop: 'caCertificate', value: props.caCertificate, mayBePlain: true }),
-      ]),
+    super(
+      scope,
+      id,
+      props,
+      secretKind<TlsSecretProps>({ certificate: true, privateKey: true, caCertificate: true }, (delivery) =>
+        secretContent(delivery, 'kubernetes.io/tls', [
+          { key: 'tls.crt', prop: 'certificate', value: props.certificate, mayBePlain: true },
+          { key: 'tls.key', prop: 'privateKey', value: props.privateKey },
+          ...optional({ key: 'ca.crt', prop: 'caCertificate', value: props.caCertificate, mayBePlain: true }),
+        ]),
+      ),
     );
   }
 }
@@ -45,11 +50,16 @@ export interface BasicAuthSecretProps extends SecretOptions {
 /** A Secret of type `kubernetes.io/basic-auth`. */
 export class BasicAuthSecret extends SecretBase {
   constructor(scope: Construct, id: string, props: BasicAuthSecretProps) {
-    super(scope, id, props, (delivery) =>
-      secretContent(delivery, 'kubernetes.io/basic-auth', [
-        { key: 'username', prop: 'username', value: props.username, mayBePlain: true },
-        { key: 'password', prop: 'password', value: props.password },
-      ]),
+    super(
+      scope,
+      id,
+      props,
+      secretKind<BasicAuthSecretProps>({ username: true, password: true }, (delivery) =>
+        secretContent(delivery, 'kubernetes.io/basic-auth', [
+          { key: 'username', prop: 'username', value: props.username, mayBePlain: true },
+          { key: 'password', prop: 'password', value: props.password },
+        ]),
+      ),
     );
   }
 }
@@ -69,11 +79,16 @@ export interface SshAuthSecretProps extends SecretOptions {
 /** A Secret of type `kubernetes.io/ssh-auth`. */
 export class SshAuthSecret extends SecretBase {
   constructor(scope: Construct, id: string, props: SshAuthSecretProps) {
-    super(scope, id, props, (delivery) =>
-      secretContent(delivery, 'kubernetes.io/ssh-auth', [
-        { key: 'ssh-privatekey', prop: 'privateKey', value: props.privateKey },
-        ...optional({ key: 'known_hosts', prop: 'knownHosts', value: props.knownHosts, mayBePlain: true }),
-      ]),
+    super(
+      scope,
+      id,
+      props,
+      secretKind<SshAuthSecretProps>({ privateKey: true, knownHosts: true }, (delivery) =>
+        secretContent(delivery, 'kubernetes.io/ssh-auth', [
+          { key: 'ssh-privatekey', prop: 'privateKey', value: props.privateKey },
+          ...optional({ key: 'known_hosts', prop: 'knownHosts', value: props.knownHosts, mayBePlain: true }),
+        ]),
+      ),
     );
   }
 }

@@ -1,10 +1,11 @@
 import { Lazy, TerraformStack, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
+import { attemptRecord, firstRecord } from '../core/confirmed-write';
 import { token } from '../terraform/argument';
 import { Resource } from '../terraform/elements';
 import { call, data, get, ref, template, type Expr } from '../terraform/expression';
 import { shortHash, StackSupport } from '../terraform/stack-support';
-import { attemptBody, FIRST, sentRevision, writtenBody } from './confirmation';
+import { sentRevision, writtenBody } from './confirmation';
 
 /**
  * Constructs share their records through `for_each`, in this many groups. Three blocks for each construct would triple
@@ -29,8 +30,9 @@ class Records extends Construct {
     const revisions = StackSupport.of(this).local(
       'revisions',
       lazily(() => this.revisions),
+      this,
     );
-    const body = { for_each: call('toset', call('keys', revisions)), ...attemptBody(get(revisions, KEY)) };
+    const body = { for_each: call('toset', call('keys', revisions)), ...attemptRecord(get(revisions, KEY)) };
     this.attempt = new Resource(this, 'attempt', { type, body });
 
     const subject = template(`${TerraformStack.of(this).node.path}/`, KEY, ': the Secret');
@@ -72,7 +74,7 @@ export function confirmWrites(owner: Construct, revision: Expr): Confirmation {
         'toset',
         lazily(() => keys),
       ),
-      ...FIRST,
+      ...firstRecord(),
     };
     return { keys, first: new Resource(new Construct(support, id), 'first', { type: 'terraform_data', body }) };
   });

@@ -1,4 +1,5 @@
-import { attemptBody, FIRST, sentRevision, writtenBody } from '../kubernetes/confirmation';
+import { attemptRecord, firstRecord } from '../core/confirmed-write';
+import { sentRevision, writtenBody } from '../kubernetes/confirmation';
 import { LABEL_VALUE, METADATA_KEY, NAMESPACE, NO_NAMESPACE, OBJECT_NAME } from '../kubernetes/rules';
 import { ANNOTATION_PREFIX, MAX_ANNOTATION_NAME } from '../kubernetes/secret-resource';
 import type { Block } from '../terraform/body';
@@ -62,12 +63,12 @@ export function confirmationBlocks(secret: Expr): Block[] {
         'When an update fails, the provider still saves the new revision, and the next apply would succeed without ' +
         'sending anything. Three records catch that. This one notes the first plan: a creation is safe to retry.',
       header: header('first'),
-      body: FIRST,
+      body: firstRecord(),
     },
     {
       comment: 'Notes the plan that began the latest write.',
       header: header('attempt'),
-      body: attemptBody(local('revision')),
+      body: attemptRecord(local('revision')),
     },
     {
       comment: 'Notes the plan that finished it, which must be the same one.',

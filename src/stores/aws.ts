@@ -21,9 +21,10 @@ export interface AwsDestinationOptions extends AwsOptions {
   readonly kmsKeyId?: string;
 }
 
-export function awsStore(id: string): Store {
+export function awsStore(id: string, title: string): Store {
   return {
     id,
+    title,
     provider: 'aws',
     requirement: { source: 'hashicorp/aws', version: '>= 6.46.0, < 7.0.0' },
     defaulted: 'region',

@@ -1,10 +1,11 @@
+import { numbered } from '../core/description';
 import { bind, type BoundSecret, type SecretSource, type SourceCheck } from '../core/source';
 import { codeOf } from '../terraform/argument';
 import type { Blocks } from '../terraform/blocks';
-import { call, knownText, type Expr, type Term } from '../terraform/expression';
+import { call, knownText, template, type Expr, type Term } from '../terraform/expression';
 import type { StackSupport } from '../terraform/stack-support';
 import { entryKey, stackBlocks } from './stack-blocks';
-import type { Entry } from './store';
+import { describeEntry, type Entry } from './store';
 
 /** What a store's blocks give. */
 export interface Reading {
@@ -12,6 +13,8 @@ export interface Reading {
   readonly value: Expr;
   /** Differs whenever the entry's value may. */
   readonly version: Term;
+  /** The version as the store's own tools show it, for plans. */
+  readonly shownVersion?: Term;
   /** Whether it needs the right to list versions. */
   readonly looksUpVersion?: boolean;
   /** `value` is the same value behind a sensitive local, so that a failed condition cannot show it. */
@@ -36,17 +39,23 @@ export function storeSource(
   selector: readonly Term[],
   read: (blocks: Blocks, support: StackSupport) => Reading,
 ): SecretSource {
+  const open = (support: StackSupport): { secret: BoundSecret; version?: Term } => {
+    const key = entryKey(support.cdktfStack, entry);
+    return support.once([readableId(entry), key, selector.map((part) => codeOf(support, part))], (id) => {
+      const reading = read(
+        stackBlocks(support, entry, (name) => `${id}-${name}`),
+        support,
+      );
+      readsOf(support).push({ entry, looksUpVersion: reading.looksUpVersion });
+      return { secret: bound(support, entry, reading), version: reading.shownVersion };
+    });
+  };
+  const pinned = selector.find((part) => part !== null);
   return {
-    bind(support) {
-      const key = entryKey(support.cdktfStack, entry);
-      return support.once([readableId(entry), key, selector.map((part) => codeOf(support, part))], (id) => {
-        const reading = read(
-          stackBlocks(support, entry, (name) => `${id}-${name}`),
-          support,
-        );
-        readsOf(support).push({ entry, looksUpVersion: reading.looksUpVersion });
-        return bound(support, entry, reading);
-      });
+    bind: (support) => open(support).secret,
+    describe(support) {
+      const version = (support && open(support).version) ?? pinned;
+      return { place: describeEntry(entry), version: version === undefined ? undefined : numbered('version', version) };
     },
   };
 }
@@ -55,6 +64,11 @@ export function storeSource(
 export function withRevision(source: SecretSource, revision: Expr | undefined): SecretSource {
   if (!revision) return source;
   return {
+    describe: (support) => {
+      const { place, version } = source.describe(support);
+      const ours = numbered('revision', revision);
+      return { place, version: version === undefined ? ours : template(version, ', ', ours) };
+    },
     bind(support) {
       const secret = bind(source, support);
       return { ...secret, version: [secret.version, revision] };

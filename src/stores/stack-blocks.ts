@@ -2,13 +2,10 @@ import { Annotations, type TerraformProvider, type TerraformStack } from 'cdktf'
 import type { Construct } from 'constructs';
 import { codeOf } from '../terraform/argument';
 import type { Blocks } from '../terraform/blocks';
+import { overrideOf } from '../terraform/cdktf-internals';
 import { DataSource, Ephemeral, Resource } from '../terraform/elements';
 import { StackSupport } from '../terraform/stack-support';
 import type { Entry, Store } from './store';
-
-interface StackOverrides {
-  readonly terraform?: { readonly required_providers?: Record<string, unknown> };
-}
 
 /** Puts the blocks of a recipe for `entry` under `scope`. `idOf` gives the construct ID for a block's name. */
 export function stackBlocks(scope: Construct, entry: Entry, idOf: (name: string) => string): Blocks {
@@ -46,8 +43,7 @@ function needProvider(support: StackSupport, { store, provider }: Entry): void {
 function warnOfOldPin(provider: TerraformProvider, { provider: name, lowestVersion }: Store): void {
   const pinned = provider.terraformGeneratorMetadata?.providerVersion;
   if (!pinned || !lowestVersion || pinned.localeCompare(lowestVersion, 'en', { numeric: true }) >= 0) return;
-  const { rawOverrides } = provider.cdktfStack as unknown as { rawOverrides: StackOverrides };
-  if (rawOverrides.terraform?.required_providers?.[name]) return;
+  if (overrideOf(provider.cdktfStack, 'terraform', 'required_providers', name)) return;
   Annotations.of(provider).addWarning(
     `This package pins the ${name} provider to ${pinned}, but reading secrets needs ${lowestVersion} or later. Add: ` +
       `stack.addOverride('terraform.required_providers.${name}.version', '>= ${lowestVersion}')`,

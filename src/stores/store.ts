@@ -1,5 +1,5 @@
 import type { TerraformProvider } from 'cdktf';
-import type { Term } from '../terraform/expression';
+import { template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { ProviderRequirement } from '../terraform/stack-support';
 
@@ -16,6 +16,8 @@ export interface StoreOptions {
 export interface Store {
   /** The start of the construct IDs of its reads. */
   readonly id: string;
+  /** Its name in plans, such as `Vault`. */
+  readonly title: string;
   readonly provider: string;
   readonly requirement: ProviderRequirement;
   /** Older versions lack blocks that the store needs, and a prebuilt package may pin one of them. */
@@ -34,6 +36,12 @@ export interface Entry {
   readonly place: readonly Term[];
   /** Names it in messages, such as `the Vault secret secret/db`. */
   readonly label: Term;
+}
+
+/** Names an entry in plans, such as `Vault secret/db`. */
+export function describeEntry({ store, provider, place: [name = '', ...rest] }: Entry): Expr {
+  const within = rest.flatMap((part) => (part === null ? [] : [' in ', part]));
+  return template(`${store.title} `, name, ...within, provider?.alias ? ` (provider ${provider.alias})` : '');
 }
 
 export const NOT_BLANK: Rule = { pattern: /[^ \t\r\n]/, message: 'must not be empty.' };

@@ -1,13 +1,6 @@
-import {
-  DefaultTokenResolver,
-  LazyBase,
-  StringConcat,
-  TerraformStack,
-  Token,
-  Tokenization,
-  type IResolveContext,
-} from 'cdktf';
+import { DefaultTokenResolver, StringConcat, TerraformStack, Token, Tokenization, type IResolveContext } from 'cdktf';
 import type { IConstruct } from 'constructs';
+import { codeToken, isLazy, isTokenObject, originOf, resolveAlone } from './cdktf-internals';
 import { data, expr, knownText, type Expr, type Term } from './expression';
 import { print, type TokenPrinter } from './print';
 import { templateToHcl } from './template-syntax';
@@ -19,9 +12,8 @@ const TRAVERSAL = /^[\w.[\]-]+$/;
 function tokenPrinter(context: IResolveContext): TokenPrinter {
   const printToken: TokenPrinter = (token) => {
     // What a Lazy produces is the user's data, not code.
-    if (token instanceof LazyBase) return `(${print(data(token.resolve(context)), printToken)})`;
-    context.suppressBraces = false;
-    const resolved: unknown = context.resolve(token);
+    if (isLazy(token)) return `(${print(data(token.resolve(context)), printToken)})`;
+    const resolved = resolveAlone(context, token);
     const isCode = typeof resolved === 'string' && resolved.includes('${');
     const code = isCode ? templateToHcl(resolved) : print(data(resolved));
     return TRAVERSAL.test(code) ? code : `(${code})`;
@@ -45,14 +37,7 @@ export function argument(term: Term): string {
 /** An expression as a real CDKTF token, for what users pass on to props, to `Fn` or back to this library. */
 export function token(term: Term): string {
   const node = expr(term);
-  return Token.asString({
-    creationStack: [],
-    resolve(context: IResolveContext): string {
-      const bare = context.suppressBraces;
-      const code = print(node, tokenPrinter(context));
-      return bare ? `(${code})` : `\${${code}}`;
-    },
-  });
+  return Token.asString(codeToken((context) => print(node, tokenPrinter(context))));
 }
 
 /** Like `argument`, but lists, objects, numbers and booleans keep their shape, which reads better in the output. */
@@ -78,7 +63,7 @@ function isHarmlessKey(key: Expr): boolean {
 
 /** CDKTF types some tokens as `any`, such as a variable's `value`, so they reach string props as objects. */
 export function stringIfToken(value: unknown): unknown {
-  return Tokenization.isResolvable(value) && 'creationStack' in value ? Token.asString(value) : value;
+  return isTokenObject(value) ? Token.asString(value) : value;
 }
 
 const resolver = new DefaultTokenResolver(new StringConcat());
@@ -98,8 +83,8 @@ export function codeOf(scope: IConstruct, term: Term): string {
   const others: string[] = [];
   const watcher = new DefaultTokenResolver(new StringConcat());
   watcher.resolveToken = (inner, ...rest) => {
-    const { originStack } = inner as { originStack?: TerraformStack };
-    if (originStack && originStack !== own) others.push(originStack.node.path);
+    const origin = originOf(inner);
+    if (origin && origin !== own) others.push(origin.node.path);
     return resolver.resolveToken(inner, ...rest);
   };
   const code: string = Tokenization.resolve(token(node), { scope, resolver: watcher, preparing: false }).slice(2, -1);

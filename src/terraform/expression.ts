@@ -88,6 +88,17 @@ export function knownText(term: Term): string | undefined {
   return node.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
 }
 
+/** Whether `test` holds for any part of an expression, itself included. */
+export function somePart(part: unknown, test: (node: Expr) => boolean): boolean {
+  if (typeof part !== 'object' || part === null) return false;
+  const node = part as Expr;
+  return test(node) || (node.kind !== 'token' && Object.values(part).some((inner) => somePart(inner, test)));
+}
+
+export function hasToken(term: Term): boolean {
+  return somePart(expr(term), ({ kind }) => kind === 'token');
+}
+
 /** A name of our own, such as `var.name`, `each.key` or `string`. Never a user's text. */
 export function ref(name: string): Expr {
   if (!/^[A-Za-z_][\w-]*(\.[A-Za-z_][\w-]*)*$/.test(name)) throw new Error('Not a Terraform reference.');

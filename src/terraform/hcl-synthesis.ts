@@ -1,6 +1,7 @@
 import { TerraformElement, type TerraformStack } from 'cdktf';
 import { resolveTokens } from './argument';
 import { nested, REFERENCE_ARGUMENTS, type Block, type Body, type Member } from './body';
+import { appendHcl, replaceHcl } from './cdktf-internals';
 import { entries, expr, type Expr } from './expression';
 import { hclFile } from './hcl-file';
 import { templateToHcl } from './template-syntax';
@@ -23,8 +24,7 @@ export function ownHcl(element: TerraformElement, blockNames: Iterable<string> =
   if (ownStacks.has(stack)) return;
   ownStacks.add(stack);
 
-  const renderTheirs = stack.toHclTerraform.bind(stack);
-  stack.toHclTerraform = () => {
+  appendHcl(stack, () => {
     const elements = stack.node
       .findAll()
       .filter(TerraformElement.isTerraformElement)
@@ -33,12 +33,11 @@ export function ownHcl(element: TerraformElement, blockNames: Iterable<string> =
       const fragment: Json = resolveTokens(stack, own.toTerraform());
       // A module has only one required_providers block, which CDKTF writes.
       const { required_providers } = (fragment.terraform ?? {}) as Json;
-      own.toHclTerraform = () => (required_providers ? { terraform: { required_providers } } : {});
+      replaceHcl(own, required_providers ? { terraform: { required_providers } } : {});
       return fragmentBlocks(fragment, new Set([...META_BLOCKS, ...(ownElements.get(own) ?? [])]));
     });
-    const theirs = renderTheirs();
-    return { ...theirs, hcl: `${theirs.hcl}\n\n${hclFile(blocks)}` };
-  };
+    return hclFile(blocks);
+  });
 }
 
 function fragmentBlocks(fragment: Json, blockNames: Set<string>): Block[] {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ref as stackReference, TerraformElement, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
-import { json } from './argument';
+import { codeOf, json } from './argument';
 import { data, expr, ref, type Expr, type Term } from './expression';
 import { ownHcl } from './hcl-synthesis';
 import { removeStaleOutput } from './stale-output';
@@ -23,6 +23,7 @@ export class StackSupport extends TerraformElement {
     return (stack.node.tryFindChild(SUPPORT_ID) as StackSupport | undefined) ?? new StackSupport(stack);
   }
 
+  private readonly stackPath: string;
   private readonly locals = new Map<string, unknown>();
   private readonly shared = new Map<string, unknown>();
   private readonly owners = new Map<string, Construct>();
@@ -31,6 +32,7 @@ export class StackSupport extends TerraformElement {
 
   private constructor(stack: TerraformStack) {
     super(stack, SUPPORT_ID);
+    this.stackPath = stack.node.path;
     ownHcl(this);
     removeStaleOutput(this);
     this.node.addValidation({
@@ -38,13 +40,20 @@ export class StackSupport extends TerraformElement {
     });
   }
 
-  /** Evaluates `term` once under a name made from `hint`. Locals are in neither plan nor state. */
-  local(hint: string, term: Term): Expr {
+  /**
+   * Evaluates `term` once. Locals are in neither plan nor state. The name comes from `hint` and the path of `owner`, or
+   * without an owner from the code, so that it does not change with the rest of the stack.
+   */
+  local(hint: string, term: Term, owner?: Construct): Expr {
     const node = expr(term);
     if (node.kind === 'literal' || node.kind === 'name') return node;
-    const name = `secret_${this.locals.size}_${hint.replace(/\W+/g, '_')}`;
-    this.locals.set(name, json(node));
-    return ref(`local.${name}`);
+    const stem = owner ? `${this.pathOf(owner)}_${hint}` : `${hint}_${shortHash(codeOf(this, node)).slice(0, 8)}`;
+    return ref(`local.${this.addLocal(`secret_${stem.replace(/\W+/g, '_')}`, node)}`);
+  }
+
+  /** The path of a construct from its stack on. */
+  pathOf(construct: Construct): string {
+    return construct.node.path.slice(this.stackPath.length + 1);
   }
 
   /**
@@ -55,10 +64,7 @@ export class StackSupport extends TerraformElement {
     const node = expr(term);
     if (node.kind === 'literal') return node;
     const stem = `${this.cdktfStack.getLogicalId(owner.node)}_${what}`.replace(/[^\w-]+/g, '_');
-    let name = `secrets_${stem}`;
-    for (let count = 2; this.locals.has(name); count++) name = `secrets_${stem}_${count}`;
-    this.locals.set(name, json(node));
-    return data(stackReference(`local.${name}`, this.cdktfStack));
+    return data(stackReference(`local.${this.addLocal(`secrets_${stem}`, node)}`, this.cdktfStack));
   }
 
   /** Records that `owner` writes the thing named by `key`. Gives the construct that said so before, if any. */
@@ -98,6 +104,13 @@ export class StackSupport extends TerraformElement {
       },
       locals: this.locals.size > 0 ? Object.fromEntries(this.locals) : undefined,
     };
+  }
+
+  private addLocal(stem: string, node: Expr): string {
+    let name = stem;
+    for (let count = 2; this.locals.has(name); count++) name = `${stem}_${count}`;
+    this.locals.set(name, json(node));
+    return name;
   }
 
   private absent<T>(providers: Map<string, T>): [string, T][] {

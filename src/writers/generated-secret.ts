@@ -1,12 +1,14 @@
 import { Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Checks } from '../core/checks';
+import { numbered } from '../core/description';
 import type { SecretSource } from '../core/source';
 import { SecretValue } from '../secret-value';
 import { readableId, readsOf } from '../stores/read';
 import { stackBlocks } from '../stores/stack-blocks';
+import { describeEntry } from '../stores/store';
 import type { Destination } from '../stores/write';
-import { call, expr, type Expr } from '../terraform/expression';
+import { call, expr, template, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import {
   BAD_REVISION,
@@ -64,7 +66,7 @@ export class GeneratedSecret extends SecretWriter {
       });
     });
     const { readBack } = destination;
-    this.stored = readBack && SecretValue._of(this.source(destination, readBack, generated));
+    this.stored = readBack && SecretValue._of(this.source(destination, readBack, generated, revision));
   }
 
   /** The value, read back from the store after it is written. Other stacks may use it too. */
@@ -80,10 +82,15 @@ export class GeneratedSecret extends SecretWriter {
     { entry }: Destination,
     readBack: Required<Destination>['readBack'],
     generated: Generated,
+    revision: number,
   ): SecretSource {
     const owner = StackSupport.of(this);
     let shared: Record<'locator' | 'version', Expr> | undefined;
     return {
+      describe: () => ({
+        place: template('generated in ', describeEntry(entry)),
+        version: numbered('revision', revision),
+      }),
       bind: (support) => {
         shared ??= {
           locator: owner.exported(this, 'locator', generated.locator),

@@ -1,5 +1,6 @@
 import { Token } from 'cdktf';
 import type { Checks } from '../../core/checks';
+import { overrideOf } from '../../terraform/cdktf-internals';
 import { satisfies } from '../../terraform/rule';
 import { isAmong } from '../inputs';
 import { NOT_A_VAULT_URL, UNKNOWN_SECRET } from '../rules';
@@ -19,9 +20,8 @@ export function warnOfUrlsAsValues(checks: Checks, app: App): void {
 
 /** Checks the app's own uses of secrets, which Azure would refuse only after a long wait. */
 export function checkReferences(checks: Checks, app: App): void {
-  const { rawOverrides } = app as unknown as { rawOverrides: { secret?: unknown; dynamic?: { secret?: unknown } } };
   // Secrets that come from an override cannot be seen here.
-  if (rawOverrides.secret || rawOverrides.dynamic?.secret) return;
+  if (overrideOf(app, 'secret') || overrideOf(app, 'dynamic', 'secret')) return;
   const uses = [
     ...containersOf(app).flatMap((container) =>
       visible(container.env).map(({ name, secretName }) => ['variable', name, secretName]),

@@ -4,7 +4,7 @@ import { call, get, loop, template, type Expr, type Term } from '../../terraform
 import { awsStore } from '../aws';
 import type { Entry } from '../store';
 
-export const SECRETS_MANAGER = awsStore('secretsmanager');
+export const SECRETS_MANAGER = awsStore('secretsmanager', 'Secrets Manager');
 
 export const CURRENT = 'AWSCURRENT';
 

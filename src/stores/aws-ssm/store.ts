@@ -3,7 +3,7 @@ import { call, knownText, template, type Expr, type Term } from '../../terraform
 import { awsStore } from '../aws';
 import type { Entry } from '../store';
 
-export const SSM = awsStore('ssm');
+export const SSM = awsStore('ssm', 'SSM');
 
 export interface SsmPlace {
   readonly name: Expr;

@@ -15,6 +15,7 @@ export interface GcpOptions extends StoreOptions {
 
 export const GCP: Store = {
   id: 'gcp',
+  title: 'Google',
   provider: 'google',
   requirement: { source: 'hashicorp/google', version: '>= 7.33.0, < 8.0.0' },
   lowestVersion: '7.33.0',

@@ -16,6 +16,7 @@ export interface InfisicalLocation extends StoreOptions {
 
 export const INFISICAL: Store = {
   id: 'infisical',
+  title: 'Infisical',
   provider: 'infisical',
   requirement: { source: 'infisical/infisical', version: '>= 0.16.15' },
   lowestVersion: '0.16.15',

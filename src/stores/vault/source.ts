@@ -45,6 +45,7 @@ function read(blocks: Blocks, place: VaultPlace, number: Term, version: Term): R
   return {
     value: open(blocks, place, number),
     version,
+    shownVersion: number,
     checks: (json) => [{ condition: not(isDeleted(json)), message }],
   };
 }

@@ -16,6 +16,7 @@ export interface VaultLocation extends StoreOptions {
 
 export const VAULT: Store = {
   id: 'vault',
+  title: 'Vault',
   provider: 'vault',
   requirement: { source: 'hashicorp/vault', version: '>= 5.9.0, < 6.0.0' },
   lowestVersion: '5.8.0',

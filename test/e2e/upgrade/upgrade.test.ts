@@ -51,17 +51,20 @@ suite('an upgrade from the first release plans nothing, and then rotates', ['too
     const [cluster, vault] = await Promise.all([Cluster.start(), VaultServer.start()]);
     await cluster.createNamespaces('prod');
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-    await cluster.create({
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      metadata: { name: 'infisicalpushsecrets.secrets.infisical.com' },
-      spec: {
-        group: 'secrets.infisical.com',
-        scope: 'Namespaced',
-        names: { plural: 'infisicalpushsecrets', kind: 'InfisicalPushSecret' },
-        versions: [{ name: 'v1alpha1', served: true, storage: true, schema }],
-      },
-    });
+    for (const kind of ['InfisicalAuth', 'InfisicalConnection', 'InfisicalStaticSecretPush']) {
+      const plural = `${kind.toLowerCase()}s`;
+      await cluster.create({
+        apiVersion: 'apiextensions.k8s.io/v1',
+        kind: 'CustomResourceDefinition',
+        metadata: { name: `${plural}.secrets.infisical.com` },
+        spec: {
+          group: 'secrets.infisical.com',
+          scope: 'Namespaced',
+          names: { plural, kind },
+          versions: [{ name: 'v1beta1', served: true, storage: true, schema }],
+        },
+      });
+    }
     const workspace = new Workspace({ env: cluster.env });
     const file = join(scratch(), 'secret');
     const program = async (revision: number, secret: string): Promise<Program> => {

@@ -1,0 +1,80 @@
+import {
+  LazyBase,
+  Tokenization,
+  type IResolvable,
+  type IResolveContext,
+  type ISynthesisSession,
+  type TerraformElement,
+  type TerraformStack,
+} from 'cdktf';
+import type { Construct } from 'constructs';
+
+// All that this package uses of CDKTF beyond its documented API. Check each when the supported version changes.
+
+/** A token that gives code. Inside one of CDKTF's own expressions it must leave out the `${}`. */
+export function codeToken(code: (context: IResolveContext) => string): IResolvable {
+  return {
+    creationStack: [],
+    resolve(context: IResolveContext): string {
+      const isNested = context.suppressBraces;
+      const text = code(context);
+      return isNested ? `(${text})` : `\${${text}}`;
+    },
+  };
+}
+
+/** What a token resolves to as an argument of its own, where code is inside `${}`. */
+export function resolveAlone(context: IResolveContext, token: IResolvable): unknown {
+  context.suppressBraces = false;
+  return context.resolve(token);
+}
+
+export function isLazy(token: IResolvable): boolean {
+  return token instanceof LazyBase;
+}
+
+/** CDKTF itself takes anything with a `resolve` method for a token, a SecretValue too. */
+export function isTokenObject(value: unknown): value is IResolvable {
+  return Tokenization.isResolvable(value) && 'creationStack' in value;
+}
+
+/** The stack of the block that a token refers to, if it is a reference. */
+export function originOf(token: IResolvable): TerraformStack | undefined {
+  return (token as { originStack?: TerraformStack }).originStack;
+}
+
+/** What `addOverride` was given at `path`. */
+export function overrideOf(owner: TerraformElement | TerraformStack, ...path: string[]): unknown {
+  const step = (parent: unknown, name: string): unknown => (parent as Record<string, unknown> | undefined)?.[name];
+  return ['rawOverrides', ...path].reduce(step, owner);
+}
+
+/** Lets `host` act on the output folder, just before its stack is written. */
+export function onSynthesis(host: Construct, onSynthesize: (session: ISynthesisSession) => void): void {
+  Object.defineProperty(host, Symbol.for('cdktf/customSynthesis'), { value: { onSynthesize } });
+}
+
+/** Appends to the file of `cdktf synth --hcl`. `render` runs before CDKTF renders its own part. */
+export function appendHcl(stack: TerraformStack, render: () => string): void {
+  const renderTheirs = stack.toHclTerraform.bind(stack);
+  stack.toHclTerraform = () => {
+    const ours = render();
+    const theirs = renderTheirs();
+    return { ...theirs, hcl: `${theirs.hcl}\n\n${ours}` };
+  };
+}
+
+/** Gives CDKTF's HCL renderer `fragment` in place of the element. */
+export function replaceHcl(element: TerraformElement, fragment: object): void {
+  element.toHclTerraform = () => fragment;
+}
+
+/** Passes what an element gives to the JSON or the HCL output through `edit`. */
+export function editOutput<T>(
+  element: TerraformElement,
+  form: 'toTerraform' | 'toHclTerraform',
+  edit: (fragment: T) => T,
+): void {
+  const original = element[form].bind(element);
+  element[form] = () => edit(original());
+}
