@@ -35,9 +35,12 @@ resource "kubernetes_secret_v1" "this" {
     annotations = var.annotations
   }
 
-  type                    = var.type
-  binary_data_wo          = local.data
-  binary_data_wo_revision = local.revision + formatdate("YYYYMMDDhhmmss", terraform_data.attempt.input)
+  type           = var.type
+  binary_data_wo = local.data
+  binary_data_wo_revision = (
+    local.revision +
+    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input)))
+  )
 
   depends_on = [terraform_data.checks]
 }
@@ -72,8 +75,11 @@ resource "terraform_data" "written" {
 
     postcondition {
       condition = (
-        self.input == terraform_data.attempt.input ||
-        terraform_data.attempt.input == terraform_data.first.input
+        try(self.input.at, self.input) == try(terraform_data.attempt.input.at, terraform_data.attempt.input) ||
+        (
+          try(terraform_data.attempt.input.at, terraform_data.attempt.input) ==
+          try(terraform_data.first.input.at, terraform_data.first.input)
+        )
       )
       error_message = "The Secret may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Raise revision to send it again."
     }

@@ -121,7 +121,10 @@ resource "kubernetes_secret_v1" "this" {
   # A file's last newline or byte order mark would make the Authorization header invalid.
   data_wo = { token = trimspace(trimprefix(var.token, "\ufeff")) }
 
-  data_wo_revision = local.revision + formatdate("YYYYMMDDhhmmss", terraform_data.attempt.input)
+  data_wo_revision = (
+    local.revision +
+    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input)))
+  )
 }
 
 # When an update fails, the provider still saves the new revision, and the next apply would succeed without
@@ -154,8 +157,11 @@ resource "terraform_data" "written" {
 
     postcondition {
       condition = (
-        self.input == terraform_data.attempt.input ||
-        terraform_data.attempt.input == terraform_data.first.input
+        try(self.input.at, self.input) == try(terraform_data.attempt.input.at, terraform_data.attempt.input) ||
+        (
+          try(terraform_data.attempt.input.at, terraform_data.attempt.input) ==
+          try(terraform_data.first.input.at, terraform_data.first.input)
+        )
       )
       error_message = "The Secret may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Raise revision to send it again."
     }

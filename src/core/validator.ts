@@ -9,6 +9,8 @@ export type Names<T> = { readonly [Name in keyof T]-?: true };
 
 /** Judges what users give. Every message reads "<place>: <prop> <message>", and none quotes a value. */
 export abstract class Validator {
+  protected readonly noun: string = 'a prop';
+
   /** Such as a construct's path or a factory's name. */
   protected abstract get place(): string;
 
@@ -33,7 +35,7 @@ export abstract class Validator {
         name,
         names.filter((real) => values[real] === undefined),
       );
-      if (meant) this.fail(prop, `is not a prop. Did you mean ${meant}?`);
+      if (meant) this.fail(prop, `is not ${this.noun}. Did you mean ${meant}?`);
       this.unknown(prop, names);
     }
   }
