@@ -226,14 +226,22 @@ locals {
   tracked_template_parts = {
     containers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.tracked_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
+        for k, v in {
+          name         = name
+          env          = try(local.tracked_env[name], [])
+          volumeMounts = try(local.mounts[name], [])
+        } : k => v
         if length(v) > 0
       }
       if !contains(local.app.init_containers, name)
     ]
     initContainers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.tracked_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
+        for k, v in {
+          name         = name
+          env          = try(local.tracked_env[name], [])
+          volumeMounts = try(local.mounts[name], [])
+        } : k => v
         if length(v) > 0
       }
       if contains(local.app.init_containers, name)
@@ -264,14 +272,22 @@ locals {
   sent_template_parts = {
     containers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.sent_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
+        for k, v in {
+          name         = name
+          env          = try(local.sent_env[name], [])
+          volumeMounts = try(local.mounts[name], [])
+        } : k => v
         if length(v) > 0
       }
       if !contains(local.app.init_containers, name)
     ]
     initContainers = [
       for name in local.containers : {
-        for k, v in { name = name, env = try(local.sent_env[name], []), volumeMounts = try(local.mounts[name], []) } : k => v
+        for k, v in {
+          name         = name
+          env          = try(local.sent_env[name], [])
+          volumeMounts = try(local.mounts[name], [])
+        } : k => v
         if length(v) > 0
       }
       if contains(local.app.init_containers, name)
@@ -462,7 +478,12 @@ locals {
       merge(
         { for k, v in container : k => v if k != "env" },
         {
-          for k, v in { env = [for variable in try(coalescelist(container.env), []) : variable if !contains(try(var.remove_env[container.name], []), variable.name)] } : k => v
+          for k, v in {
+            env = [
+              for variable in try(coalescelist(container.env), []) : variable
+              if !contains(try(var.remove_env[container.name], []), variable.name)
+            ]
+          } : k => v
           if length(v) > 0
         },
       )

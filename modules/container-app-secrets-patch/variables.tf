@@ -31,7 +31,8 @@ variable "secrets" {
 
   validation {
     condition = alltrue([
-      for url in var.secrets : !can(regex("^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/", url))
+      for url in var.secrets :
+      !can(regex("^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/", url))
     ])
     error_message = "secrets[*] is a resource ID. Give the secret's URL, https://VAULT.vault.azure.net/secrets/NAME (versionless_id of an azurerm_key_vault_secret)."
   }

@@ -15,7 +15,8 @@ variable "secrets" {
 
   validation {
     condition = alltrue([
-      for url in var.secrets : !can(regex("^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/", url))
+      for url in var.secrets :
+      !can(regex("^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/", url))
     ])
     error_message = "secrets[*] is a resource ID. Give the secret's URL, https://VAULT.vault.azure.net/secrets/NAME (versionless_id of an azurerm_key_vault_secret)."
   }
@@ -287,7 +288,10 @@ variable "access" {
 
   validation {
     condition = alltrue([
-      for name in [for name in keys(var.secrets) : name if var.access == null ? false : !contains(var.access.except, name)] :
+      for name in [
+        for name in keys(var.secrets) : name
+        if var.access == null ? false : !contains(var.access.except, name)
+      ] :
       !(
         contains(keys(var.secret_identities), name)
         ? can(regex("(?i)^system$", var.secret_identities[name]))

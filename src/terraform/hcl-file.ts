@@ -1,10 +1,10 @@
 import { unwrap, type Block, type Body } from './body';
-import { format, layOut } from './layout';
+import { enclosed, layOut } from './layout';
 
-/** Blocks as the text of a `.tf` file that `terraform fmt` leaves alone. */
+/** Blocks as the text of a `.tf` file. It needs no Terraform, and leaves aligning to `terraform fmt`. */
 export function hclFile(blocks: readonly Block[]): string {
   const texts = blocks.map(({ header, body, comment }) => commentLines(comment) + blockText(header, body, 0));
-  return format(`${texts.join('\n\n')}\n`);
+  return `${texts.join('\n\n')}\n`;
 }
 
 function commentLines(comment: string | undefined): string {
@@ -32,5 +32,5 @@ function blockText([type, ...labels]: Block['header'], body: Body, depth: number
     const previous = members[position - 1];
     return previous && (apart || commented || previous.apart || previous.commented) ? `\n${text}` : text;
   });
-  return `${header} {\n${lines.join('\n')}\n}`;
+  return enclosed(`${header} {`, lines, '}');
 }

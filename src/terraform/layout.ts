@@ -1,6 +1,5 @@
-import type { Expr } from './expression';
+import type { Expr, ForExpr } from './expression';
 import { needsParentheses, print, printKey, printLoopHead } from './print';
-import { skipQuoted } from './template-syntax';
 
 const WIDTH = 116;
 /** An object longer than this reads better with one field a line, even where it would fit. */
@@ -8,7 +7,12 @@ const OBJECT_WIDTH = 64;
 /** Code this short is not worth a line of its own. */
 const SHORT = 32;
 
-/** Prints an expression over as many lines as it needs, without indentation: `format` adds that. */
+/** `lines` between two brackets, indented. */
+export function enclosed(open: string, lines: readonly string[], close: string): string {
+  return `${[open, ...lines].join('\n').replace(/\n(?=[^\n])/g, '\n  ')}\n${close}`;
+}
+
+/** Prints an expression over as many lines as it needs. `used` is how much of its first line is taken. */
 export function layOut(node: Expr, depth: number, used = 0): string {
   const flat = print(node);
   if (depth * 2 + used + flat.length <= WIDTH && !hasLongObject(node)) return flat;
@@ -21,12 +25,16 @@ export function layOut(node: Expr, depth: number, used = 0): string {
 
   switch (node.kind) {
     case 'list':
-      return node.items.length === 0 ? flat : `[\n${node.items.map((item) => `${line(item)},\n`).join('')}]`;
+      return node.items.length === 0
+        ? flat
+        : enclosed(
+            '[',
+            node.items.map((item) => `${line(item)},`),
+            ']',
+          );
     case 'object': {
-      const fields = node.entries.map(
-        ([key, value]) => `${printKey(key)} = ${line(value, printKey(key).length + 3)}\n`,
-      );
-      return fields.length === 0 ? flat : `{\n${fields.join('')}}`;
+      const fields = node.entries.map(([key, value]) => `${printKey(key)} = ${line(value, printKey(key).length + 3)}`);
+      return fields.length === 0 ? flat : enclosed('{', fields, '}');
     }
     case 'call': {
       // A long pattern would push every call around it onto lines of its own, and stay as long.
@@ -40,17 +48,19 @@ export function layOut(node: Expr, depth: number, used = 0): string {
       if (opensWithBracket(last) && head.length < 48) {
         return `${head}${layOut(last, depth, used + head.length)}${node.expand ? '...' : ''})`;
       }
-      return `${node.name}(\n${node.args.map((arg) => line(arg)).join(',\n')}${node.expand ? '...' : ','}\n)`;
+      const args = node.args.map((arg) => line(arg)).join(',\n');
+      return enclosed(`${node.name}(`, [args + (node.expand ? '...' : ',')], ')');
     }
     case 'for': {
-      const head = printLoopHead(node);
-      const value = line(node.value, head.length + 1);
-      const fits = !value.includes('\n') && (head.length + value.length < WIDTH - 16 || node.value.kind === 'name');
+      const head = loopHead(node, depth + 1);
+      const taken = head.length - head.lastIndexOf('\n');
+      const value = line(node.value, taken);
+      const fits = !value.includes('\n') && (taken + value.length < WIDTH - 16 || node.value.kind === 'name');
       const hangs = fits || opensWithBracket(node.value);
       const lines = [hangs ? `${head} ${value}` : `${head}\n${line(node.value)}`];
       // Inside the brackets a condition can span lines without parentheses, which `terraform fmt` would glue to `if`.
-      if (node.filter) lines.push(`if ${line(node.filter, 3).replace(/^\(\n([^]*)\n\)$/, '$1')}`);
-      return node.key ? `{\n${lines.join('\n')}\n}` : `[\n${lines.join('\n')}\n]`;
+      if (node.filter) lines.push(`if ${line(node.filter, 3).replace(/^\(\n *([^]*)\n\)$/, '$1')}`);
+      return node.key ? enclosed('{', lines, '}') : enclosed('[', lines, ']');
     }
     case 'operation': {
       const isLogic = ['&&', '||'].includes(node.operator);
@@ -58,15 +68,26 @@ export function layOut(node: Expr, depth: number, used = 0): string {
       const operands = node.operands.map((child, at) => operand(child, at === 0));
       const rest = operands.slice(1).join('');
       if (!isLogic && rest.length <= SHORT && !rest.includes('\n')) return operands.join(` ${node.operator} `);
-      return `(\n${operands.join(` ${node.operator}\n`)}\n)`;
+      return enclosed('(', [operands.join(` ${node.operator}\n`)], ')');
     }
     case 'conditional':
-      return `(\n${operand(node.test)}\n? ${operand(node.yes)}\n: ${operand(node.no)}\n)`;
+      return enclosed('(', [operand(node.test), `? ${operand(node.yes)}`, `: ${operand(node.no)}`], ')');
     case 'not':
       return `!${operand(node.of)}`;
+    case 'attribute':
+    case 'index':
+      return opensWithBracket(node.of) || node.of.kind === 'call'
+        ? layOut(node.of, depth, used) + flat.slice(print(node.of).length)
+        : flat;
     default:
       return flat;
   }
+}
+
+function loopHead(node: ForExpr, depth: number): string {
+  const head = printLoopHead(node);
+  if (depth * 2 + head.length <= WIDTH) return head;
+  return head.replace(print(node.collection), () => layOut(node.collection, depth, head.indexOf(' in ') + 4));
 }
 
 function opensWithBracket(node: Expr): boolean {
@@ -78,49 +99,4 @@ function hasLongObject(node: Expr): boolean {
   if (node.kind === 'call') return node.args.some(hasLongObject);
   if (node.kind === 'list') return node.items.some(hasLongObject);
   return node.kind === 'object' && print(node).length > OBJECT_WIDTH;
-}
-
-function openBrackets(line: string): number {
-  let open = 0;
-  for (let at = 0; at < line.length && line[at] !== '#';) {
-    if ('([{'.includes(line.charAt(at))) open++;
-    else if (')]}'.includes(line.charAt(at))) open--;
-    at = line[at] === '"' ? skipQuoted(line, at) : at + 1;
-  }
-  return open;
-}
-
-/** Where the ` = ` of a one-line assignment stands, or -1. Like `terraform fmt`, it takes the line's first. */
-function assignmentAt(line: string): number {
-  for (let at = 0; at < line.length && line[at] !== '#'; at = line[at] === '"' ? skipQuoted(line, at) : at + 1) {
-    if (line.startsWith(' = ', at)) return openBrackets(line.slice(at)) === 0 ? at : -1;
-  }
-  return -1;
-}
-
-/** Indents and aligns unindented HCL the way `terraform fmt` does. */
-export function format(code: string): string {
-  const levels: number[] = [];
-  const lines = code.split('\n').map((line) => {
-    const open = openBrackets(line);
-    for (let closed = -open; closed > 0 && levels.length > 0;) {
-      const level = levels.pop() as number;
-      if (level > closed) levels.push(level - closed);
-      closed -= level;
-    }
-    const indented = line === '' ? line : '  '.repeat(levels.length) + line;
-    if (open > 0) levels.push(open);
-    return indented;
-  });
-
-  const columns = lines.map(assignmentAt);
-  for (let start = 0, end = 0; start < lines.length; start = ++end) {
-    while ((columns[end] ?? -1) >= 0) end++;
-    const column = columns.slice(start, end).reduce((a, b) => Math.max(a, b), 0);
-    for (let row = start; row < end; row++) {
-      const [line, at] = [lines[row] as string, columns[row] as number];
-      lines[row] = line.slice(0, at).padEnd(column) + line.slice(at);
-    }
-  }
-  return lines.join('\n');
 }

@@ -1,7 +1,7 @@
 import { escapeText } from './print';
 
 /** The position after the quoted string that opens at `start`. */
-export function skipQuoted(code: string, start: number): number {
+function skipQuoted(code: string, start: number): number {
   let at = start + 1;
   while (at < code.length && code[at] !== '"') at = code[at] === '\\' ? at + 2 : skipTemplatePiece(code, at);
   return at + 1;

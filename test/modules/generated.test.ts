@@ -1,18 +1,21 @@
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { writeModules } from '../../scripts/write-modules';
 import { MODULES } from '../../src/modules';
-import { renderModule } from '../../src/modules/render';
 import { filesIn } from '../support/leaks';
-import { ROOT } from '../support/tools';
+import { scratch } from '../support/process';
+import { ROOT, suite } from '../support/tools';
 
 const FOLDER = join(ROOT, 'modules');
 
-test('modules/ is what `npm run generate` writes', () => {
-  const committed = [...filesIn(FOLDER)].map(([path, text]) => [relative(FOLDER, path), text]);
-  const rendered = MODULES.flatMap((module) =>
-    Object.entries(renderModule(module)).map(([path, text]) => [join(module.name, path), text]),
-  );
-  expect(Object.fromEntries(committed)).toEqual(Object.fromEntries(rendered));
+suite('modules/', ['tools'], () => {
+  test('is what `npm run generate` writes', () => {
+    const read = (folder: string) =>
+      Object.fromEntries([...filesIn(folder)].map(([path, text]) => [relative(folder, path), text]));
+    const fresh = scratch();
+    writeModules(MODULES, fresh);
+    expect(read(FOLDER)).toEqual(read(fresh));
+  });
 });
 
 test('no module has a provider block or a run of Unicode escapes', () => {

@@ -187,7 +187,10 @@ locals {
     [terraform_data.written, terraform_data.revisions][0].id == ""
     ? null
     : try(
-      [for candidate in data.aws_secretsmanager_secret_versions.version.versions : candidate.version_id if try(contains(candidate.version_stages, "AWSCURRENT"), false)][0],
+      [
+        for candidate in data.aws_secretsmanager_secret_versions.version.versions : candidate.version_id
+        if try(contains(candidate.version_stages, "AWSCURRENT"), false)
+      ][0],
       null,
     )
   )

@@ -10,7 +10,10 @@ output "revision" {
           terraform_data.written.id == ""
           ? null
           : try(
-            [for candidate in data.aws_secretsmanager_secret_versions.version.versions : candidate.version_id if try(contains(candidate.version_stages, "AWSCURRENT"), false)][0],
+            [
+              for candidate in data.aws_secretsmanager_secret_versions.version.versions : candidate.version_id
+              if try(contains(candidate.version_stages, "AWSCURRENT"), false)
+            ][0],
             null,
           )
         ),

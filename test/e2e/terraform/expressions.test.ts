@@ -73,12 +73,12 @@ suite('Terraform reads an expression as it was built', ['tools'], () => {
     expect(await inputs(workspace)).toEqual(cases.map(([, value]) => value));
   });
 
-  test('in a module, which terraform fmt leaves alone', async () => {
+  test('in a module, as terraform fmt leaves it', async () => {
     const file = hclFile([
       { header: ['resource', 'terraform_data', 'all'], body: { input: PLAIN.map(([term]) => term) } },
     ]);
     const workspace = new Workspace().write('main.tf', file);
+    await workspace.succeed('fmt');
     expect(await inputs(workspace)).toEqual(PLAIN.map(([, value]) => value));
-    expect(await workspace.succeed('fmt', '-diff')).toBe('');
   });
 });
