@@ -6,12 +6,12 @@ variable "app_id" {
   nullable    = false
 
   validation {
-    condition     = !can(regex("/[Dd][Aa][Pp][Rr][Cc][Oo][Mm][Pp][Oo][Nn][Ee][Nn][Tt][Ss]/", var.app_id))
+    condition     = !can(regex("(?i)/daprComponents/", var.app_id))
     error_message = "app_id is a Dapr component, whose own secrets azurerm cannot send as references. Add a component of the type secretstores.azure.keyvault, and name it as this one's secretStoreComponent or read it through Dapr's secrets API."
   }
 
   validation {
-    condition     = can(regex("^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/[^/]+/[Rr][Ee][Ss][Oo][Uu][Rr][Cc][Ee][Gg][Rr][Oo][Uu][Pp][Ss]/[^/]+/[Pp][Rr][Oo][Vv][Ii][Dd][Ee][Rr][Ss]/[Mm][Ii][Cc][Rr][Oo][Ss][Oo][Ff][Tt]\\.[Aa][Pp][Pp]/([Cc][Oo][Nn][Tt][Aa][Ii][Nn][Ee][Rr][Aa][Pp][Pp][Ss]|[Jj][Oo][Bb][Ss])/[^/]+$", var.app_id))
+    condition     = can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.App/(containerApps|jobs)/[^/]+$", var.app_id))
     error_message = "app_id must be the resource ID of a Container App or job: /subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.App/containerApps/NAME, or the same with jobs."
   }
 }
@@ -30,17 +30,14 @@ variable "secrets" {
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets :
-      !can(regex("^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/", url))
-    ])
+    condition     = alltrue([for url in var.secrets : !can(regex("(?i)^/subscriptions/", url))])
     error_message = "secrets[*] is a resource ID. Give the secret's URL, https://VAULT.vault.azure.net/secrets/NAME (versionless_id of an azurerm_key_vault_secret)."
   }
 
   validation {
     condition = alltrue([
       for url in var.secrets :
-      can(regex("^[Hh][Tt][Tt][Pp][Ss]://[^./]+\\.[Vv][Aa][Uu][Ll][Tt]\\.([Aa][Zz][Uu][Rr][Ee]\\.[Nn][Ee][Tt]|[Aa][Zz][Uu][Rr][Ee]\\.[Cc][Nn]|[Uu][Ss][Gg][Oo][Vv][Cc][Ll][Oo][Uu][Dd][Aa][Pp][Ii]\\.[Nn][Ee][Tt])(:443)?(/|$)", url))
+      can(regex("(?i)^https://[^./]+\\.vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)(:443)?(/|$)", url))
     ])
     error_message = "secrets[*] must be a Key Vault URL, https://VAULT.vault.azure.net/secrets/NAME, or the same under vault.azure.cn or vault.usgovcloudapi.net."
   }
@@ -58,25 +55,18 @@ variable "secrets" {
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets :
-      !can(regex("^[Hh][Tt][Tt][Pp][Ss]://[^/]+(/+[Ss][Ee][Cc][Rr][Ee][Tt][Ss])?/*$", url))
-    ])
+    condition     = alltrue([for url in var.secrets : !can(regex("(?i)^https://[^/]+(/+secrets)?/*$", url))])
     error_message = "secrets[*] names a vault but no secret. Add the secret's name: https://VAULT.vault.azure.net/secrets/NAME."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets :
-      can(regex("^[Hh][Tt][Tt][Pp][Ss]://[^/]+/+[Ss][Ee][Cc][Rr][Ee][Tt][Ss]/+", url))
-    ])
+    condition     = alltrue([for url in var.secrets : can(regex("(?i)^https://[^/]+/+secrets/+", url))])
     error_message = "secrets[*] must name a secret, not a key or a certificate: https://VAULT.vault.azure.net/secrets/NAME. A certificate is a secret of the same name."
   }
 
   validation {
     condition = alltrue([
-      for url in var.secrets :
-      can(regex("^[Hh][Tt][Tt][Pp][Ss]://[^/]+/+[Ss][Ee][Cc][Rr][Ee][Tt][Ss]/+[-0-9a-zA-Z]{1,127}(/|$)", url))
+      for url in var.secrets : can(regex("(?i)^https://[^/]+/+secrets/+[-0-9a-zA-Z]{1,127}(/|$)", url))
     ])
     error_message = "secrets[*] must name a vault secret of 1 to 127 letters, digits and '-', with no query after it."
   }
@@ -84,7 +74,7 @@ variable "secrets" {
   validation {
     condition = alltrue([
       for url in var.secrets :
-      can(regex("^[Hh][Tt][Tt][Pp][Ss]://[^/]+/+[Ss][Ee][Cc][Rr][Ee][Tt][Ss]/+[^/]+(/+[0-9a-fA-F]{32})?/*$", url))
+      can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", url))
     ])
     error_message = "secrets[*] must end with the secret's name, to follow the latest version, or with a version of 32 hex digits."
   }
@@ -99,7 +89,7 @@ variable "identity" {
     condition = (
       var.identity == null
       ? true
-      : can(regex("^[Ss][Yy][Ss][Tt][Ee][Mm]$|^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/[^/]+/[Rr][Ee][Ss][Oo][Uu][Rr][Cc][Ee][Gg][Rr][Oo][Uu][Pp][Ss]/[^/]+/[Pp][Rr][Oo][Vv][Ii][Dd][Ee][Rr][Ss]/[Mm][Ii][Cc][Rr][Oo][Ss][Oo][Ff][Tt]\\.[Mm][Aa][Nn][Aa][Gg][Ee][Dd][Ii][Dd][Ee][Nn][Tt][Ii][Tt][Yy]/[Uu][Ss][Ee][Rr][Aa][Ss][Ss][Ii][Gg][Nn][Ee][Dd][Ii][Dd][Ee][Nn][Tt][Ii][Tt][Ii][Ee][Ss]/[^/]+$", var.identity))
+      : can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", var.identity))
     )
     error_message = "identity must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID)."
   }
@@ -124,7 +114,7 @@ variable "secret_identities" {
   validation {
     condition = alltrue([
       for id in var.secret_identities :
-      can(regex("^[Ss][Yy][Ss][Tt][Ee][Mm]$|^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/[^/]+/[Rr][Ee][Ss][Oo][Uu][Rr][Cc][Ee][Gg][Rr][Oo][Uu][Pp][Ss]/[^/]+/[Pp][Rr][Oo][Vv][Ii][Dd][Ee][Rr][Ss]/[Mm][Ii][Cc][Rr][Oo][Ss][Oo][Ff][Tt]\\.[Mm][Aa][Nn][Aa][Gg][Ee][Dd][Ii][Dd][Ee][Nn][Tt][Ii][Tt][Yy]/[Uu][Ss][Ee][Rr][Aa][Ss][Ss][Ii][Gg][Nn][Ee][Dd][Ii][Dd][Ee][Nn][Tt][Ii][Tt][Ii][Ee][Ss]/[^/]+$", id))
+      can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", id))
     ])
     error_message = "secret_identities[*] must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID)."
   }

@@ -2,6 +2,7 @@ import { secretNameOf, vaultNameOf } from '../stores/key-vault/identifiers';
 import { conditions, nested, noted } from '../terraform/body';
 import { call, get, not, object, op, ref, template, type Expr } from '../terraform/expression';
 import {
+  declare,
   anyIn,
   choose,
   declareGuards,
@@ -42,7 +43,13 @@ export function declareIdentity(to: Declarations, wanted: Flag, identity: (argum
   const body = Object.fromEntries(
     ['name', 'resource_group_name', 'location', 'tags'].map((argument) => [argument, identity(argument)]),
   );
-  return to.block({ mode: 'resource', type: 'azurerm_user_assigned_identity', name: 'identity', when: wanted, body });
+  return declare(to, {
+    mode: 'resource',
+    type: 'azurerm_user_assigned_identity',
+    name: 'identity',
+    when: wanted,
+    body,
+  });
 }
 
 /** Checks the vault secrets, grants access and waits. Gives what the app must come after. */
@@ -69,7 +76,7 @@ export function declareAccess(to: Declarations, input: AccessInput): readonly Ex
   const guards = declareAccessGuards(to, input, { grants, unknown, found });
   const existence = declareExistence(to, input);
   const granted = declareGrants(to, input, { grants, principals, after: [...guards, ...existence] });
-  const wait = to.block({
+  const wait = declare(to, {
     mode: 'resource',
     type: 'time_sleep',
     name: 'wait',
@@ -85,7 +92,7 @@ export function declareAccess(to: Declarations, input: AccessInput): readonly Ex
 
 function declareLookup(to: Declarations, grants: Expr): Expr {
   const identity = get(GRANT, 'identity');
-  return to.block({
+  return declare(to, {
     mode: 'data',
     type: 'azurerm_user_assigned_identity',
     name: 'given',
@@ -151,7 +158,7 @@ function declareExistence(to: Declarations, { urls, checked }: AccessInput): rea
       '.',
     ),
   };
-  return to.block({
+  return declare(to, {
     mode: 'data',
     type: 'azurerm_key_vault_secrets',
     name: 'listed',
@@ -170,7 +177,7 @@ function declareGrants(
     typeof byPolicy === 'boolean'
       ? choose(byPolicy === policies, grants, object({}))
       : each('key, grant', grants, (key, value) => ({ key, value, filter: policies ? byPolicy : not(byPolicy) }));
-  const roles = to.block({
+  const roles = declare(to, {
     mode: 'resource',
     type: 'azurerm_role_assignment',
     name: 'role',
@@ -183,7 +190,7 @@ function declareGrants(
       principal_type: noted('Spares Azure a directory lookup, which fails for a new identity.', 'ServicePrincipal'),
     },
   });
-  const policies = to.block({
+  const policies = declare(to, {
     mode: 'resource',
     type: 'azurerm_key_vault_access_policy',
     name: 'policy',

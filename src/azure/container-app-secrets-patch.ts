@@ -76,12 +76,12 @@ export class ContainerAppSecretsPatch extends Construct {
     const input = declareInput(to, settings, app);
     const guards = declarePatchGuards(to, input, app);
     new PatchRecipe(to, input, app, [...guards, ...access.grant(app.has('system'))]).declare();
-    checks.guard([...to.resources.values()]);
+    checks.guard(to.resources);
 
     if (hasSteps(input)) requireAzapi(this, AZAPI_MINIMUM_FOR_STEPS, 'to remove or to assign an identity');
     else requireAzapi(this, AZAPI_MINIMUM, 'because older versions drop new secrets without a word');
-    this.resource = to.resources.get(UPDATE) as TerraformResource;
-    this.createdIdentity = to.resources.get('identity');
+    this.resource = to.resource(UPDATE) as TerraformResource;
+    this.createdIdentity = to.resource('identity');
   }
 }
 

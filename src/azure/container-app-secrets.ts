@@ -42,9 +42,9 @@ export class ContainerAppSecrets extends Construct {
     const to = new StackDeclarations(this, { azurerm: props.azurermProvider ?? app.provider }, props.dependsOn);
     const access = new Access(checks, to, props, secrets);
     const waits = access.grant().map((address) => print(address));
-    const guard = checks.guard([...to.resources.values()]);
+    const guard = checks.guard(to.resources);
     const needs = [...waits, ...[...(props.dependsOn ?? []), ...(guard ? [guard] : [])].map(dependable)];
-    this.createdIdentity = to.resources.get('identity');
+    this.createdIdentity = to.resource('identity');
     const merge = new Merge(checks, app, props, access);
     keepMerged(this, app, () => {
       merge.run();

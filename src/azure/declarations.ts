@@ -1,7 +1,9 @@
+import type { Blocks } from '../terraform/blocks';
 import { conditions, nested, type Body, type Check } from '../terraform/body';
 import {
   call,
   expr,
+  get,
   loop,
   object,
   op,
@@ -20,7 +22,7 @@ import {
 export type Flag = boolean | Expr;
 
 export interface Declaration {
-  readonly mode: 'resource' | 'data' | 'ephemeral';
+  readonly mode: keyof Blocks;
   readonly type: string;
   /** Its name in a module, and part of its address in a stack. */
   readonly name: string;
@@ -38,20 +40,24 @@ export interface Declared {
   readonly value: Expr;
 }
 
-/** Where a recipe puts its blocks: in a stack or in a generated module. */
+/** The stack or the generated module that a recipe writes. */
 export interface Declarations {
+  readonly blocks: Blocks;
   local(name: string, value: Term, comment?: string): Expr;
-  block(declaration: Declaration): Declared;
   /** An input's name as the user wrote it, given in camel case. */
   place(input: string): string;
 }
 
 export const NONE = object({});
 
-/** The arguments of a block, between the meta-arguments that say how often it exists and what it waits for. */
-export function fullBody({ when: wanted = true, forEach, after = [], body }: Declaration): Body {
-  const count = typeof wanted === 'boolean' ? undefined : when(wanted, 1, 0);
-  return { count, for_each: forEach, ...body, depends_on: after.length > 0 ? after : undefined };
+/** Adds a block, unless it is certain to have no instance. */
+export function declare(to: Declarations, declaration: Declaration): Declared {
+  const { mode, type, name, comment, when: wanted = true, forEach, after = [], body } = declaration;
+  if (wanted === false || (forEach && isEmpty(forEach))) return { address: [], value: NONE };
+  const count = wanted === true ? undefined : when(wanted, 1, 0);
+  const whole = { count, for_each: forEach, ...body, depends_on: after.length > 0 ? after : undefined };
+  const address = to.blocks[mode](type, name, whole, comment);
+  return { address: [address], value: count ? get(address, 0) : address };
 }
 
 export function isEmpty(term: Term): boolean {
@@ -132,5 +138,5 @@ export function declareGuards(to: Declarations, name: string, guards: readonly G
     return [{ condition: op(call('length', offenders), '==', 0), message }];
   });
   const body = { lifecycle: nested({ precondition: conditions(checks) }) };
-  return to.block({ mode: 'resource', type: 'terraform_data', name, when: checks.length > 0, body }).address;
+  return declare(to, { mode: 'resource', type: 'terraform_data', name, when: checks.length > 0, body }).address;
 }

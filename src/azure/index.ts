@@ -7,7 +7,7 @@ export {
   type KeyVaultAttributes,
   type KeyVaultReferenceOptions,
   type KeyVaultSecretOptions,
-} from './key-vault-reference';
+} from '../stores/key-vault/key-vault-reference';
 export {
   KeyVaultGrant,
   type ContainerAppWiring,

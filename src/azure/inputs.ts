@@ -6,7 +6,7 @@ import { VAULT_ID } from '../stores/key-vault/rules';
 import { call, expr, knownText, not, op, template, type Expr } from '../terraform/expression';
 import { cleanIdentity, SYSTEM } from './identifiers';
 import { EXCEPTED_SECRETS, ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from './input-rules';
-import { KeyVaultReference } from './key-vault-reference';
+import { REFERENCE } from '../stores/key-vault/key-vault-reference';
 import type { ContainerAppWiring } from './props';
 import { IDENTITY, NO_IDENTITY, SECRET_URL, TWO_IDENTITIES, UNKNOWN_SECRET } from './rules';
 
@@ -111,13 +111,13 @@ export function checkedSecrets(checks: Checks, props: ContainerAppWiring, otherS
 }
 
 function checkedUrl(checks: Checks, place: string, reference: unknown): Expr {
-  if (!(reference instanceof KeyVaultReference)) {
+  if (!REFERENCE.has(reference)) {
     const why = sourceOf(reference) ? ' A SecretValue would be stored in state: put it in a vault first.' : '';
     checks.fail(place, `must be a KeyVaultReference. Use KeyVaultReference.fromUrl or fromVault.${why}`);
   }
   const at = reference._place;
   for (const [option, value] of Object.entries(reference._options)) {
-    const isKnown = value === undefined || ['identity', 'vaultId'].includes(option);
+    const isKnown = value === undefined || ['identity', 'vaultId', 'rollOut'].includes(option);
     const fix = 'To pin a version, put it in the URL or give fromVault the option version.';
     checks.require(`${place}.${option}`, isKnown, `is not an option of this reference. ${fix}`);
   }

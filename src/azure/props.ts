@@ -1,5 +1,5 @@
 import type { ITerraformDependable, TerraformProvider } from 'cdktf';
-import type { KeyVaultReference } from './key-vault-reference';
+import type { KeyVaultReference } from '../stores/key-vault/key-vault-reference';
 
 /** How an identity is allowed to read. */
 export enum KeyVaultGrant {

@@ -69,9 +69,7 @@ export const APP_ID: Rule = {
 };
 
 export const IDENTITY: Rule = {
-  pattern: new RegExp(
-    `${anyCase('^system$').source}|${resourceId('Microsoft\\.ManagedIdentity/userAssignedIdentities').source}`,
-  ),
+  pattern: anyCase(`^system$|${resourceId('Microsoft\\.ManagedIdentity/userAssignedIdentities').source}`),
   message: "must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID).",
 };
 

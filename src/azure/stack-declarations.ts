@@ -1,11 +1,10 @@
 import type { ITerraformDependable, TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
-import { DataSource, Ephemeral, Resource } from '../terraform/elements';
+import { blocksUnder, type Blocks } from '../terraform/blocks';
+import { Resource } from '../terraform/elements';
 import { expr, type Expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import { fullBody, isEmpty, NONE, type Declaration, type Declarations, type Declared } from './declarations';
-
-const ELEMENTS = { resource: Resource, data: DataSource, ephemeral: Ephemeral };
+import { isEmpty, type Declarations } from './declarations';
 
 const HOW_TO_ADD: Record<string, string> = {
   azapi: "Add one: new AzapiProvider(stack, 'azapi', {}), from 'cdktf-secrets/azure'.",
@@ -14,40 +13,41 @@ const HOW_TO_ADD: Record<string, string> = {
 
 export const TIME_PROVIDER = { source: 'hashicorp/time', version: '>= 0.14' };
 
+const idOf = (name: string): string => name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+
 /** Puts a recipe's blocks under a construct. */
 export class StackDeclarations implements Declarations {
-  /** By the name that the recipe gave. */
-  readonly resources = new Map<string, Resource>();
-  private readonly support: StackSupport;
+  readonly blocks: Blocks;
 
   constructor(
     private readonly scope: Construct,
-    private readonly providers: Readonly<Record<string, TerraformProvider | undefined>>,
-    private readonly dependsOn?: ITerraformDependable[],
+    providers: Readonly<Record<string, TerraformProvider | undefined>>,
+    dependsOn?: ITerraformDependable[],
   ) {
-    this.support = StackSupport.of(scope);
+    const support = StackSupport.of(scope);
+    this.blocks = blocksUnder(scope, (type, name) => {
+      const provider = type.slice(0, type.indexOf('_'));
+      if (provider === 'time') support.useProvider(provider, TIME_PROVIDER);
+      if (provider in HOW_TO_ADD) {
+        support.needProvider(provider, `${scope.node.path} needs the ${provider} provider. ${HOW_TO_ADD[provider]}`);
+      }
+      // Terraform puts off a read that waits for a change, and what is then unknown would replace a grant.
+      const waits = type !== 'azurerm_user_assigned_identity' && name !== 'vault';
+      return { id: idOf(name), provider: providers[provider], dependsOn: waits ? dependsOn : undefined };
+    });
+  }
+
+  get resources(): Resource[] {
+    return this.scope.node.children.filter((child) => child instanceof Resource);
+  }
+
+  /** By the name that the recipe gave. */
+  resource(name: string): Resource | undefined {
+    return this.resources.find(({ node }) => node.id === idOf(name));
   }
 
   local(name: string, value: Term): Expr {
-    return isEmpty(value) ? expr(value) : this.support.local(name, value, this.scope);
-  }
-
-  block(declaration: Declaration): Declared {
-    const { mode, type, name, when, forEach } = declaration;
-    if (when === false || (forEach && isEmpty(forEach))) return { address: [], value: NONE };
-    const provider = type.slice(0, type.indexOf('_'));
-    if (provider === 'time') this.support.useProvider(provider, TIME_PROVIDER);
-    if (provider in HOW_TO_ADD) {
-      const message = `${this.scope.node.path} needs the ${provider} provider. ${HOW_TO_ADD[provider]}`;
-      this.support.needProvider(provider, message);
-    }
-    // Terraform puts off a read that waits for a change, and an unknown principal would replace its grant.
-    const dependsOn = type === 'azurerm_user_assigned_identity' ? undefined : this.dependsOn;
-    const id = name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
-    const props = { type, body: fullBody(declaration), provider: this.providers[provider], dependsOn };
-    const element = new ELEMENTS[mode](this.scope, id, props);
-    if (element instanceof Resource) this.resources.set(name, element);
-    return { address: [element.get()], value: typeof when === 'object' ? element.get(0) : element.get() };
+    return isEmpty(value) ? expr(value) : StackSupport.of(this.scope).local(name, value, this.scope);
   }
 
   place(input: string): string {

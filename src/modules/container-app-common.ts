@@ -1,32 +1,25 @@
 import { snakeCase } from '../azure/azapi-provider';
-import { each, fullBody, type Declaration, type Declarations, type Declared } from '../azure/declarations';
+import { each, type Declarations } from '../azure/declarations';
 import { cleanIdentity } from '../azure/identifiers';
 import { ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from '../azure/input-rules';
 import { IDENTITY, SECRET_URL, UNKNOWN_SECRET } from '../azure/rules';
 import { cleanUrl } from '../stores/key-vault/identifiers';
-import { noted, type Block, type Check, type Member } from '../terraform/body';
+import { moduleBlocks } from '../terraform/blocks';
+import { noted, type Block, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { call, every, get, object, op, ref, when, type Expr, type Term } from '../terraform/expression';
+import { call, every, get, object, op, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { local, types, validateEach, variable, type Variable } from './definition';
 
 /** Gathers a recipe's blocks as a module's main.tf. */
 export class ModuleDeclarations implements Declarations {
-  readonly blocks: Block[] = [];
-  private locals?: Record<string, Member>;
+  readonly main: Block[] = [];
+  readonly blocks = moduleBlocks(this.main);
 
   local(name: string, value: Term, comment?: string): Expr {
-    if (!this.locals) this.blocks.push({ header: ['locals'], body: (this.locals = {}) });
-    this.locals[name] = comment ? noted(comment, value) : value;
+    const before = this.main.at(-1)?.header[0] === 'locals' ? this.main.pop()?.body : {};
+    this.main.push({ header: ['locals'], body: { ...before, [name]: comment ? noted(comment, value) : value } });
     return local(name);
-  }
-
-  block(declaration: Declaration): Declared {
-    const { mode, type, name, comment, when: wanted } = declaration;
-    this.blocks.push({ header: [mode, type, name], body: fullBody(declaration), comment });
-    this.locals = undefined;
-    const address = ref(`${mode === 'resource' ? '' : `${mode}.`}${type}.${name}`);
-    return { address: [address], value: typeof wanted === 'object' ? get(address, 0) : address };
   }
 
   place(input: string): string {

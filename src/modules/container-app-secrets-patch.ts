@@ -120,6 +120,6 @@ export const containerAppSecretsPatch: ModuleDefinition = {
     '`container-app-secrets`. See `docs/container-apps.md`.',
   providers: { azapi: { source: AZAPI_SOURCE, version: `>= ${AZAPI_MINIMUM_FOR_STEPS}, < 3.0.0` } },
   variables,
-  main: to.blocks,
+  main: to.main,
   outputs: { app_id: { description: 'The ID of the app, once it is patched.', value: get(update, 'resource_id') } },
 };

@@ -189,7 +189,7 @@ const userIds = to.local(
 // From the variables, since a check on the new identity's unknown ID would warn at every first plan.
 const given = call('compact', call('concat', [identity], call('values', variable('secret_identities'))));
 const avoidsSystem = every('id', given, (id) => op(call('lower', id), '!=', 'system'));
-to.blocks.push({
+to.main.push({
   header: ['check', 'system_identity'],
   comment: 'A warning only: System works on an app that exists already.',
   body: {
@@ -211,7 +211,7 @@ export const containerAppSecrets: ModuleDefinition = {
     'for the access. No secret value is read. See `docs/container-apps.md`.',
   providers: { azurerm: { source: 'hashicorp/azurerm', version: '>= 4.59' }, time: TIME_PROVIDER },
   variables,
-  main: to.blocks,
+  main: to.main,
   outputs: {
     secrets: afterAccess(
       'For `dynamic "secret"`: name, key_vault_secret_id and identity, by name.',

@@ -1,6 +1,6 @@
-import type { Blocks } from '../terraform/blocks';
+import { moduleBlocks } from '../terraform/blocks';
 import { nested, noted, type Block } from '../terraform/body';
-import { and, call, expr, get, object, op, or, ref, template, when, type Expr } from '../terraform/expression';
+import { and, call, expr, get, object, op, or, template, when, type Expr } from '../terraform/expression';
 import { BAD_REVISION, generate, isRevision, RANDOM, settingsList, stillHeld } from '../writers/generate';
 import {
   BAD_LENGTH,
@@ -78,16 +78,6 @@ const protect: Variable = {
   type: types.bool,
   default: false,
 };
-
-function moduleBlocks(main: Block[]): Blocks {
-  const add =
-    (mode: keyof Blocks): Blocks['resource'] =>
-    (type, name, body, comment) => {
-      main.push({ header: [mode, type, name], body, comment });
-      return ref(mode === 'resource' ? `${type}.${name}` : `${mode}.${type}.${name}`);
-    };
-  return { resource: add('resource'), data: add('data'), ephemeral: add('ephemeral') };
-}
 
 function definition(store: StoreModule, description: string): ModuleDefinition {
   const { destination } = store;

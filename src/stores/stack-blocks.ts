@@ -1,23 +1,18 @@
 import { Annotations, type TerraformProvider, type TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { codeOf } from '../terraform/argument';
-import type { Blocks } from '../terraform/blocks';
+import { blocksUnder, type Blocks } from '../terraform/blocks';
 import { overrideOf } from '../terraform/cdktf-internals';
-import { DataSource, Ephemeral, Resource } from '../terraform/elements';
 import { StackSupport } from '../terraform/stack-support';
 import type { Entry, Store } from './store';
 
 /** Puts the blocks of a recipe for `entry` under `scope`. `idOf` gives the construct ID for a block's name. */
 export function stackBlocks(scope: Construct, entry: Entry, idOf: (name: string) => string): Blocks {
   needProvider(StackSupport.of(scope), entry);
-  const add =
-    (Element: typeof Resource | typeof DataSource | typeof Ephemeral): Blocks['resource'] =>
-    (type, name, body) => {
-      const isOfStore = type.startsWith(`${entry.store.provider}_`);
-      const provider = isOfStore && entry.provider?.alias ? entry.provider : undefined;
-      return new Element(scope, idOf(name), { type, body, provider }).get();
-    };
-  return { resource: add(Resource), data: add(DataSource), ephemeral: add(Ephemeral) };
+  return blocksUnder(scope, (type, name) => {
+    const isOfStore = type.startsWith(`${entry.store.provider}_`);
+    return { id: idOf(name), provider: isOfStore && entry.provider?.alias ? entry.provider : undefined };
+  });
 }
 
 /** Without a provider block, Terraform would configure one from the environment, which may name another account. */

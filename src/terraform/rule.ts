@@ -3,7 +3,7 @@
  * This file and every `rules.ts` load nothing else: the checker runs without CDKTF.
  */
 export interface Rule {
-  /** Written in the syntax that JavaScript and RE2 share, without flags: no lookaround, no `\s`. */
+  /** Written in the syntax that JavaScript and RE2 share, with no flag but `i`: no lookaround, no `\s`. */
   readonly pattern: RegExp;
   /** Whether a match breaks the rule instead of satisfying it. */
   readonly forbidden?: boolean;

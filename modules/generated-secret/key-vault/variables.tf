@@ -6,7 +6,7 @@ variable "vault_id" {
   nullable    = false
 
   validation {
-    condition     = can(regex("^/[Ss][Uu][Bb][Ss][Cc][Rr][Ii][Pp][Tt][Ii][Oo][Nn][Ss]/[^/]+/[Rr][Ee][Ss][Oo][Uu][Rr][Cc][Ee][Gg][Rr][Oo][Uu][Pp][Ss]/[^/]+/[Pp][Rr][Oo][Vv][Ii][Dd][Ee][Rr][Ss]/[Mm][Ii][Cc][Rr][Oo][Ss][Oo][Ff][Tt]\\.[Kk][Ee][Yy][Vv][Aa][Uu][Ll][Tt]/[Vv][Aa][Uu][Ll][Tt][Ss]/[^/]+$", var.vault_id))
+    condition     = can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.KeyVault/vaults/[^/]+$", var.vault_id))
     error_message = "vault_id must be the resource ID of a vault: /subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.KeyVault/vaults/NAME."
   }
 }

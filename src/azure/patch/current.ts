@@ -1,6 +1,15 @@
 import { conditions, nested } from '../../terraform/body';
 import { and, call, every, get, not, object, op, ref, when, type Expr, type Term } from '../../terraform/expression';
-import { each, joined, keysOf, nonEmpty, type Declaration, type Declarations, type Flag } from '../declarations';
+import {
+  declare,
+  each,
+  joined,
+  keysOf,
+  nonEmpty,
+  type Declaration,
+  type Declarations,
+  type Flag,
+} from '../declarations';
 import { unboundIn } from './guards';
 import type { PatchInput } from './input';
 import type { Target } from './target';
@@ -98,7 +107,7 @@ export class Current {
 
   private read(moment: Moment, request: Declaration['body']): Expr {
     const body = { ...this.app.found, ...request };
-    return this.to.block({ mode: 'ephemeral', type: 'azapi_resource_action', ...moment, body }).value;
+    return declare(this.to, { mode: 'ephemeral', type: 'azapi_resource_action', ...moment, body }).value;
   }
 
   private named(name: string, wanted: Flag | undefined, list: Expr): Expr {

@@ -1,6 +1,18 @@
 import { nested, noted, type Body } from '../../terraform/body';
 import { and, call, entries, get, not, object, ref, when, type Expr } from '../../terraform/expression';
-import { anyIn, each, either, flatEach, isEmpty, joined, keysOf, merged, NONE, nonEmpty } from '../declarations';
+import {
+  declare,
+  anyIn,
+  each,
+  either,
+  flatEach,
+  isEmpty,
+  joined,
+  keysOf,
+  merged,
+  NONE,
+  nonEmpty,
+} from '../declarations';
 import type { Declarations, Flag } from '../declarations';
 import { Current } from './current';
 import { declareWiring, documentOf, newRevision, SHARED_LISTS, type Wiring } from './document';
@@ -90,7 +102,15 @@ export class PatchRecipe {
 
   private write(type: string, name: string, wanted: Flag, comment: string, settings: Body): void {
     const body = { ...this.app.arguments, ...settings };
-    const { address } = this.to.block({ mode: 'resource', type, name, comment, when: wanted, after: this.after, body });
+    const { address } = declare(this.to, {
+      mode: 'resource',
+      type,
+      name,
+      comment,
+      when: wanted,
+      after: this.after,
+      body,
+    });
     this.after = [...this.after, ...address];
   }
 
@@ -110,7 +130,7 @@ export class PatchRecipe {
       keysOf(input.assignIdentity === false ? NONE : input.unassigned),
     );
     const pending = and(not(ref('terraform.applying')), anyIn(this.to.local('pending', work)));
-    return this.to.block({
+    return declare(this.to, {
       mode: 'resource',
       type: 'azapi_resource_action',
       name: 'pending',

@@ -1,6 +1,6 @@
 import { call, get, knownText, object, op, template, type Expr } from '../../terraform/expression';
 import type { Body } from '../../terraform/body';
-import { choose, type Declarations, type Flag } from '../declarations';
+import { declare, choose, type Declarations, type Flag } from '../declarations';
 
 const API_VERSION = '2025-07-01';
 const JOB_ID = '/jobs/[^/]+$';
@@ -49,7 +49,7 @@ export function declareTarget(to: Declarations, appId: Expr): Target {
       : new RegExp(JOB_ID, 'i').test(known);
   const type = to.local('type', template('Microsoft.App/', choose(isJob, 'jobs', 'containerApps'), `@${API_VERSION}`));
   const target = { type, resource_id: appId };
-  const app = to.block({
+  const app = declare(to, {
     mode: 'data',
     type: 'azapi_resource',
     name: 'app',

@@ -1,11 +1,8 @@
 import type { Rule } from '../../terraform/rule';
 
-/** Azure ignores the case of IDs and URLs, and a rule has no flags. */
+/** Azure ignores the case of IDs and URLs. */
 export function anyCase(pattern: string): RegExp {
-  const parts = /\[[^\]]*\]|\\.|[a-z]/gi;
-  return new RegExp(
-    pattern.replace(parts, (part) => (part.length > 1 ? part : `[${part.toUpperCase()}${part.toLowerCase()}]`)),
-  );
+  return new RegExp(pattern, 'i');
 }
 
 export function resourceId(type: string): RegExp {

@@ -1,3 +1,5 @@
+import { brand } from '../../core/brand';
+
 /** A vault of the stack: an azurerm `KeyVault` or `DataAzurermKeyVault`. */
 export interface KeyVaultAttributes {
   /** Its resource ID. */
@@ -18,6 +20,11 @@ export interface KeyVaultReferenceOptions {
    * @default - that of a vault given as a resource, or else the construct's `vaultId`
    */
   readonly vaultId?: string;
+  /**
+   * Gives the app a new revision whenever the pinned version changes.
+   * @default false - a running revision keeps the value that it started with
+   */
+  readonly rollOut?: boolean;
 }
 
 /** Options for a reference that is made from a vault and a name. */
@@ -28,6 +35,13 @@ export interface KeyVaultSecretOptions extends KeyVaultReferenceOptions {
    */
   readonly version?: string;
 }
+
+/** The version is apart from the rest, so that a grant stays known at plan while the version is not. */
+export type ReferencePlace = { readonly version?: string } & (
+  { readonly url: string; readonly name?: string } | { readonly vault: string; readonly name: string }
+);
+
+export const REFERENCE = brand<KeyVaultReference>('KeyVaultReference');
 
 /**
  * Points at a Key Vault secret that Azure reads for the app. Terraform never sees the value.
@@ -50,13 +64,23 @@ export class KeyVaultReference {
     return new KeyVaultReference({ vault: vaultUri, name, version }, { ...rest, vaultId: rest.vaultId ?? id });
   }
 
+  /**
+   * The version that a writer of this stack has written. `url` has no version.
+   *
+   * @internal
+   */
+  static _written({ vaultId, ...place }: Record<'vaultId' | 'name' | 'url' | 'version', string>): KeyVaultReference {
+    return new KeyVaultReference(place, { vaultId, rollOut: true });
+  }
+
   /** @internal */
-  readonly _place: { url: string } | { vault: string; name: string; version?: string };
+  readonly _place: ReferencePlace;
   /** @internal */
   readonly _options: KeyVaultReferenceOptions;
 
-  private constructor(place: KeyVaultReference['_place'], options: KeyVaultReferenceOptions) {
+  private constructor(place: ReferencePlace, options: KeyVaultReferenceOptions) {
     this._place = place;
     this._options = options;
+    REFERENCE.mark(this);
   }
 }
