@@ -7,7 +7,15 @@ import ts from 'typescript-eslint';
 const destinations = ['writers', 'kubernetes', 'azure', 'helm', 'operators'];
 
 /** Imports run one way: a layer may use its own folders and the layers before it. */
-const layers = [['terraform'], ['core'], ['stores'], ['secret-value'], destinations, ['modules', 'check'], ['cli']];
+const layers = [
+  ['terraform'],
+  ['core'],
+  ['stores'],
+  ['secret-value', 'secret-fields'],
+  destinations,
+  ['modules', 'check'],
+  ['cli'],
+];
 
 const importDirection = layers.map((folders, index) => {
   const later = layers.slice(index + 1).flat();

@@ -1,5 +1,6 @@
 export type { RevisionOptions } from './core/revision';
 export { Sealed } from './core/sealed';
+export { SecretFields } from './secret-fields';
 export { SecretValue, type FromTokenOptions } from './secret-value';
 export type { AwsOptions } from './stores/aws';
 export type { AwsSecretsManagerOptions } from './stores/aws-secrets-manager/source';

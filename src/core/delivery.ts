@@ -5,12 +5,23 @@ import type { Rule } from '../terraform/rule';
 import { StackSupport } from '../terraform/stack-support';
 import { Checks } from './checks';
 import { describeText, lineOf, unlessSensitive } from './description';
+import { deliverable, type FieldDemands } from './fields';
 import { revisionOf } from './revision';
-import { bind, checksForText, sourceOf, type BoundSecret, type SecretSource, type SourceCheck } from './source';
+import {
+  bind,
+  checksForText,
+  fieldsOf,
+  sourceOf,
+  type BoundSecret,
+  type SecretSource,
+  type SourceCheck,
+} from './source';
 
 export const NOT_A_SECRET_VALUE =
   'must be a SecretValue. Use SecretValue.variable, SecretValue.file or a store; SecretValue.fromToken for an ' +
   'attribute of a resource; SecretValue.unsafePlainText for text that may be in the synth output.';
+
+const NOT_SECRET_FIELDS = 'must be SecretFields, such as SecretFields.vault(...) or SecretFields.fromJson(...).';
 
 export const EMPTY_SECRET = 'must not be empty. Check that its source is set.';
 
@@ -33,6 +44,15 @@ export class Delivery extends Checks {
     const secret = this.bound(prop, value);
     this.demand(prop, secret, secret.base64 ? (secret.checks ?? []) : checksForText(secret));
     return secret;
+  }
+
+  /** Binds a prop that must be SecretFields. Its `value` is an object of text, whose keys are ephemeral too. */
+  fields(prop: string, value: unknown, demands: FieldDemands): BoundSecret {
+    const source = fieldsOf(value) ?? this.fail(prop, NOT_SECRET_FIELDS);
+    const fields = deliverable(bind(source, this.scope), StackSupport.of(this.scope), demands);
+    this.track(fields.version);
+    this.demand(prop, fields, checksForText(fields));
+    return fields;
   }
 
   /** A prop that may be plain text or a SecretValue, such as a user name. The revision covers it either way. */
@@ -68,7 +88,7 @@ export class Delivery extends Checks {
     else this.rule(prop, text, rule);
   }
 
-  /** Gives the plan a line for `key`, whose value is a SecretValue, a source or plain text. */
+  /** Gives the plan a line for `key`, whose value is a SecretValue, SecretFields, a source or plain text. */
   describe(key: Term, value: unknown): void {
     this.described.push([key, value]);
   }
@@ -78,7 +98,7 @@ export class Delivery extends Checks {
     return this.described.map(([key, value]) => {
       const given = stringIfToken(value);
       if (typeof given === 'string') return [key, lineOf(describeText(given, support !== undefined))];
-      const line = lineOf((sourceOf(given) ?? (given as SecretSource)).describe(support));
+      const line = lineOf((sourceOf(given) ?? fieldsOf(given) ?? (given as SecretSource)).describe(support));
       return [key, support ? unlessSensitive(line) : line];
     });
   }
@@ -110,7 +130,8 @@ export class Delivery extends Checks {
 
   private bound(prop: string, value: unknown): BoundSecret {
     const source = sourceOf(value);
-    if (!source) this.fail(prop, NOT_A_SECRET_VALUE);
+    if (!source)
+      this.fail(prop, fieldsOf(value) ? 'takes one SecretValue. Pick it with field(name).' : NOT_A_SECRET_VALUE);
     const secret = bind(source, this.scope);
     this.track(secret.version);
     return secret;

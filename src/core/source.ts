@@ -36,10 +36,20 @@ export interface SecretSource {
 
 /** The same in every installed copy of this package. */
 const SOURCE = Symbol.for('cdktf-secrets.source');
+const FIELDS = Symbol.for('cdktf-secrets.fields');
 
-export function attachSource(holder: object, source: SecretSource): void {
+export function attachSource(holder: object, source: SecretSource, symbol = SOURCE as symbol): void {
   // Behind a function, where logging or serialising the holder cannot find plain text.
-  Object.defineProperty(holder, SOURCE, { value: () => source });
+  Object.defineProperty(holder, symbol, { value: () => source });
+}
+
+export function attachFields(holder: object, source: SecretSource): void {
+  attachSource(holder, source, FIELDS);
+}
+
+/** The source of SecretFields, whose value is an object (see fields.ts), and undefined for anything else. */
+export function fieldsOf(value: unknown): SecretSource | undefined {
+  return (value as { [FIELDS]?: () => SecretSource } | undefined)?.[FIELDS]?.();
 }
 
 /** The source of a SecretValue, and undefined for anything else. */

@@ -16,7 +16,7 @@ export const BASE64: Rule = {
 type Step = (input: BoundSecret, support: StackSupport) => Pick<BoundSecret, 'value'> & Partial<BoundSecret>;
 
 /** `name` becomes part of the version, and `suffix` of the description. */
-function transform(source: SecretSource, name: Term, suffix: Term, step: Step): SecretSource {
+export function transform(source: SecretSource, name: Term, suffix: Term, step: Step): SecretSource {
   return {
     describe(support) {
       const { place, version } = source.describe(support);

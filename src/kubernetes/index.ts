@@ -6,6 +6,7 @@ export type { DefaultServiceAccountOptions, IPullSecret, SecretReference } from 
 export { Registry, type GoogleRegistryOptions, type RegistryCredentials, type RegistryUser } from './registry';
 export {
   SecretBase,
+  type SecretEnvFrom,
   type SecretEnvSource,
   type SecretEnvVar,
   type SecretKeySelector,

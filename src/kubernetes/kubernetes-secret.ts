@@ -1,10 +1,13 @@
 import { Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { EMPTY_SECRET, type Delivery } from '../core/delivery';
+import { fieldsOf } from '../core/source';
+import type { SecretFields } from '../secret-fields';
 import type { SecretValue } from '../secret-value';
 import { stringIfToken } from '../terraform/argument';
 import { call, decodedLength, knownText, sum, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
+import { base64Values, mergedFields } from './data-from';
 import { DATA_KEY, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE } from './rules';
 import { SecretBase, secretKind, type SecretContent, type SecretOptions } from './secret-base';
 import { byteLength, fitsInSecret } from './secret-resource';
@@ -16,12 +19,20 @@ export interface KubernetesSecretProps extends SecretOptions {
   /**
    * The Secret's keys. A string is for what is no secret, such as a user name: it is in the synth output.
    * `SecretValue.file(...)` and `.base64Decoded()` may hold any bytes.
+   *
+   * @default - only the keys of `dataFrom`
    */
-  readonly data: Record<string, string | SecretValue>;
+  readonly data?: Record<string, string | SecretValue>;
+  /**
+   * A key for each field, such as all of a Vault entry. A key that comes twice fails the plan.
+   *
+   * @default - only the keys of `data`
+   */
+  readonly dataFrom?: SecretFields[];
   /** @default 'Opaque' */
   readonly type?: string;
   /**
-   * Whether a SecretValue may be empty. An unset variable in CI is, so by default that fails the plan.
+   * Whether a SecretValue or a field may be empty. An unset variable in CI is, so by default that fails the plan.
    *
    * @default false
    */
@@ -31,34 +42,28 @@ export interface KubernetesSecretProps extends SecretOptions {
 /** A Secret with any keys. */
 export class KubernetesSecret extends SecretBase {
   constructor(scope: Construct, id: string, props: KubernetesSecretProps) {
-    super(
-      scope,
-      id,
-      props,
-      secretKind<KubernetesSecretProps>({ data: true, type: true, allowEmpty: true }, (delivery) => {
-        if (
-          typeof props.data !== 'object' ||
-          props.data === null ||
-          Array.isArray(props.data) ||
-          Token.isUnresolved(props.data)
-        ) {
-          delivery.fail('data', 'must be an object whose keys are known at synth, such as { password }.');
-        }
-        const fields = Object.entries(props.data).map(([key, value]): Field => {
-          delivery.require('a key of data', !Token.isUnresolved(key), 'must be known at synth, not a token.');
-          delivery.text('a key of data', key, DATA_KEY);
-          return { key, value, prop: `data['${key}']`, mayBePlain: true, mayBeBlank: true };
-        });
-        delivery.require('data', fields.length > 0, NO_DATA);
-        return secretContent(
-          delivery,
-          delivery.text('type', props.type ?? 'Opaque'),
-          fields,
-          delivery.flag('allowEmpty', props.allowEmpty),
-        );
-      }),
-    );
+    const kind = secretKind<KubernetesSecretProps>(PROPS, (delivery) => contentOf(delivery, props));
+    super(scope, id, props, kind);
   }
+}
+
+const PROPS = { data: true, dataFrom: true, type: true, allowEmpty: true } as const;
+
+function contentOf(delivery: Delivery, props: KubernetesSecretProps): SecretContent {
+  const { data = {}, dataFrom = [] } = props;
+  if (fieldsOf(data)) delivery.fail('data', 'takes no SecretFields. Give them as dataFrom: [fields].');
+  if (typeof data !== 'object' || data === null || Array.isArray(data) || Token.isUnresolved(data)) {
+    delivery.fail('data', 'must be an object whose keys are known at synth, such as { password }.');
+  }
+  const fields = Object.entries(data).map(([key, value]): Field => {
+    delivery.require('a key of data', !Token.isUnresolved(key), 'must be known at synth, not a token.');
+    delivery.text('a key of data', key, DATA_KEY);
+    return { key, value, prop: `data['${key}']`, mayBePlain: true, mayBeBlank: true };
+  });
+  const allowEmpty = delivery.flag('allowEmpty', props.allowEmpty);
+  const more = mergedFields(delivery, dataFrom, Object.keys(data), allowEmpty);
+  delivery.require('data', fields.length > 0 || more !== undefined, NO_DATA);
+  return secretContent(delivery, delivery.text('type', props.type ?? 'Opaque'), fields, allowEmpty, more);
 }
 
 /** @internal */
@@ -72,7 +77,13 @@ export interface Field {
 }
 
 /** @internal */
-export function secretContent(delivery: Delivery, type: Term, fields: Field[], allowEmpty = false): SecretContent {
+export function secretContent(
+  delivery: Delivery,
+  type: Term,
+  fields: Field[],
+  allowEmpty = false,
+  more?: Expr,
+): SecretContent {
   // In key order, so that moving a key in the source changes nothing.
   const sorted = [...fields].sort((a, b) => (a.key < b.key ? -1 : 1));
   const values = sorted.map(
@@ -96,6 +107,7 @@ export function secretContent(delivery: Delivery, type: Term, fields: Field[], a
     knownBytes += Buffer.byteLength(known);
     return [];
   });
+  if (more) otherBytes.push(byteLength(call('join', '', call('values', more))));
   delivery.require('data', knownBytes <= MAX_SECRET_BYTES, SECRET_TOO_LARGE);
   if (otherBytes.length > 0) {
     const total = delivery.local('size', call('sensitive', sum(knownBytes, ...otherBytes)));
@@ -107,5 +119,6 @@ export function secretContent(delivery: Delivery, type: Term, fields: Field[], a
     key,
     binary ? (base64 ?? call('base64encode', text)) : text,
   ]);
-  return { type, binary, data: new Map(encoded) };
+  const inBase64 = (all: Expr): Expr => delivery.local('encoded', base64Values(all));
+  return { type, binary, data: new Map(encoded), fields: more && binary ? inBase64(more) : more };
 }

@@ -14,7 +14,9 @@ import { nested, type Body } from '../terraform/body';
 import { attributeOf, Resource } from '../terraform/elements';
 import { after, call, entries, expr, get, loop, ref, type Expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
+import { demandKey } from './data-from';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
+import type { SecretReference } from './pull-secret';
 import { IMMUTABLE_NAME, OBJECT_NAME } from './rules';
 import { claimSecret, podAnnotationKey } from './secret-identity';
 import { immutableName } from './secret-resource';
@@ -64,6 +66,13 @@ export interface SecretEnvVar {
   readonly valueFrom: SecretEnvSource;
 }
 
+/** An entry of a container's `envFrom`, for the kubernetes provider and for chart values alike. */
+export interface SecretEnvFrom {
+  readonly secretRef: SecretReference;
+  /** @default - no prefix */
+  readonly prefix?: string;
+}
+
 /** The `secret` of a volume. */
 export interface SecretVolumeSource {
   readonly secretName: string;
@@ -79,6 +88,8 @@ export interface SecretVolume {
 export interface SecretContent {
   readonly type: Term;
   readonly data: ReadonlyMap<string, Expr>;
+  /** More data, as an object whose keys only Terraform knows. */
+  readonly fields?: Expr;
   /** Whether all of `data` is base64. The provider loses keys when text and binary data are written side by side. */
   readonly binary?: boolean;
 }
@@ -116,12 +127,13 @@ export abstract class SecretBase extends Construct {
   readonly namespaces: string[];
   /** One `kubernetes_secret_v1` for each namespace, or one with `for_each` when the list of namespaces is a token. */
   readonly resources: TerraformResource[];
-  /** The keys of the Secret's data. */
+  /** The keys of the Secret's data, without those from `dataFrom`. */
   readonly keys: string[];
 
   private readonly givenName: Expr;
   private readonly fullName: Expr;
   private readonly revision: Expr;
+  private readonly fields?: Expr;
   private readonly exposed = new Map<string, string>();
 
   protected constructor(scope: Construct, id: string, options: SecretOptions, kind: Sealed) {
@@ -140,6 +152,7 @@ export abstract class SecretBase extends Construct {
 
     const content = fill(delivery);
     this.keys = [...content.data.keys()];
+    this.fields = content.fields;
     delivery.track(content.type);
     this.revision = delivery.revision();
     this.fullName = immutable ? immutableName(this.givenName, this.revision) : this.givenName;
@@ -195,7 +208,8 @@ export abstract class SecretBase extends Construct {
   /** The `valueFrom` of an environment variable that holds one key. */
   envValue(key: string): SecretEnvSource {
     if (!Token.isUnresolved(key) && !this.keys.includes(key)) {
-      throw new Error(`${this.node.path}: the Secret has no such key. Use one of: ${this.keys.join(', ')}.`);
+      if (this.fields) demandKey(this, this.fields, key);
+      else throw new Error(`${this.node.path}: the Secret has no such key. Use one of: ${this.keys.join(', ')}.`);
     }
     return { secretKeyRef: { name: this.name, key } };
   }
@@ -203,6 +217,11 @@ export abstract class SecretBase extends Construct {
   /** An entry of a container's `env`: the variable `name` holds the Secret's `key`. */
   env(name: string, key: string): SecretEnvVar {
     return { name, valueFrom: this.envValue(key) };
+  }
+
+  /** An entry of a container's `envFrom`: each key becomes a variable, with `prefix` before its name. */
+  envFrom(prefix?: string): SecretEnvFrom {
+    return { secretRef: { name: this.name }, ...(prefix === undefined ? {} : { prefix }) };
   }
 
   /** A volume with one file for each key. */
@@ -226,7 +245,8 @@ export abstract class SecretBase extends Construct {
 }
 
 function writeOnlyArguments(delivery: Delivery, content: SecretContent, revision: Expr): Body {
-  const data = entries([...content.data].map(([key, value]) => [key, delivery.local(key, value)]));
+  const named = entries([...content.data].map(([key, value]) => [key, delivery.local(key, value)]));
+  const data = content.fields ? call('merge', content.fields, named) : named;
   return content.binary
     ? { binary_data_wo: data, binary_data_wo_revision: revision }
     : { data_wo: data, data_wo_revision: revision };

@@ -1,0 +1,98 @@
+import { and, call, get, loop, op, or, template, when, type Expr, type Term } from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
+
+// The part of the .env format that its parsers agree on. All else is refused.
+
+const NAME = '[A-Za-z0-9_.-]+';
+
+export const DOTENV_NAME: Rule = {
+  pattern: new RegExp(`^${NAME}$`),
+  message: "must be letters, digits, '_', '.' and '-'.",
+};
+
+/** Parsers differ on whether `\'` closes it. */
+export const IN_SINGLE_QUOTES = String.raw`(?:[^']*[^'\\])?`;
+const IN_DOUBLE_QUOTES = String.raw`(?:[^"\\]|\\[nr])*`;
+const BLANK = String.raw`\p{Z}\p{Cc}\x{FEFF}`;
+/** Some parsers end it at any `#`, or trim white space that others keep. */
+const BARE = String.raw`(?:[^#'"\x60${BLANK}](?:[^#\n\x{2028}\x{2029}]*[^#${BLANK}])?)`;
+/** Outside single quotes, some parsers replace these with a variable, a command's output or the next line. */
+const EXPANDED = String.raw`\$[A-Za-z_{(]|[ \t]\\$`;
+
+const START = String.raw`[ \t]*(?:export[ \t]+)?(?P<name>${NAME})[ \t]*=`;
+const VALUE = String.raw`[ \t]*(?:'(?P<single>${IN_SINGLE_QUOTES})'|"(?P<double>${IN_DOUBLE_QUOTES})"|(?P<bare>${BARE}))`;
+const END = String.raw`(?:[ \t]+#.*|[ \t]*)`;
+
+/** Every line is in one match: a comment or a blank line, an assignment, or a `bad` line. */
+const STATEMENT = String.raw`(?P<text>(?:[ \t]*(?:#.*)?|${START}(?:${VALUE})?${END}|(?P<bad>.+))\n)`;
+
+/** The statements of a file, as a list. */
+export function statementsOf(text: Term): Expr {
+  const lines = call('replace', call('trimprefix', text, '\uFEFF'), '/\\r\\n?/', '\n');
+  return call('regexall', STATEMENT, template(lines, '\n'));
+}
+
+/** For each name, the position of the last statement that sets it. */
+export function positionsOf(statements: Expr): Expr {
+  const names = loop('statement', statements, (statement) => ({ value: nameOf(statement) }));
+  const positions = loop('position, statement', statements, (position) => ({ value: position }));
+  return call('zipmap', names, positions);
+}
+
+function nameOf(statement: Expr): Expr {
+  return call('coalesce', get(statement, 'name'), '#');
+}
+
+/** The values by name. */
+export function assignmentsOf(statements: Expr, positions: Expr): Expr {
+  return loop('position, statement', statements, (position, statement) => {
+    const unescaped = call('replace', call('replace', part(statement, 'double'), '\\n', '\n'), '\\r', '\r');
+    return {
+      key: get(statement, 'name'),
+      value: template(part(statement, 'single', 'bare'), unescaped),
+      filter: and(isAssignment(statement), op(get(positions, nameOf(statement)), '==', position)),
+    };
+  });
+}
+
+/** The one of `groups` that matched, or empty text. */
+function part(statement: Expr, ...groups: string[]): Expr {
+  return call(
+    'join',
+    '',
+    call(
+      'compact',
+      groups.map((group) => get(statement, group)),
+    ),
+  );
+}
+
+function isAssignment(statement: Expr): Expr {
+  return op(get(statement, 'name'), '!=', null);
+}
+
+/** The first thing that is wrong, such as `line 3 is not NAME=value`, or empty text. It quotes nothing. */
+export function firstProblem(statements: Expr, positions: Expr): Expr {
+  const problems = loop('position, statement', statements, (position, statement) => {
+    const open = part(statement, 'double', 'bare');
+    const isRepeated = and(isAssignment(statement), op(get(positions, nameOf(statement)), '!=', position));
+    const isBad = op(get(statement, 'bad'), '!=', null);
+    const isUnclear = or(isBad, op(call('length', call('regexall', EXPANDED, open)), '>', 0));
+    const isNamed = call('can', call('regex', `^${START}`, get(statement, 'text')));
+    const what = when(isUnclear, when(isNamed, UNCLEAR, NO_ASSIGNMENT), REPEATED);
+    return { value: [position, what], filter: or(isUnclear, isRepeated) };
+  });
+  const first = loop('position, problem', problems, (position, problem) => {
+    const before = loop('statement', call('slice', statements, 0, get(problem, 0)), (statement) => ({
+      value: get(statement, 'text'),
+    }));
+    const line = call('length', call('split', '\n', call('join', '', before)));
+    return { value: template('line ', line, ' ', get(problem, 1)), filter: op(position, '==', 0) };
+  });
+  return call('join', '', first);
+}
+
+const NO_ASSIGNMENT = 'is not NAME=value. Start a comment with #, and put a value of several lines in quotes.';
+const UNCLEAR =
+  'has a value that parsers read in different ways, for a #, $, backslash or quote in it. Put it in single quotes.';
+const REPEATED = 'sets a name that a later line sets again. Keep one of them.';
