@@ -4,6 +4,7 @@ import { fileSource, textSource, tokenSource, variableSource } from './core/loca
 import type { RevisionOptions } from './core/revision';
 import { attachSource, sourceOf, type SecretSource } from './core/source';
 import { base64Decoded, concatenated, jsonField, trimmed, urlEncoded } from './core/transforms';
+import type { AwsOptions } from './stores/aws';
 import { secretsManagerSource, type AwsSecretsManagerOptions } from './stores/aws-secrets-manager/source';
 import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from './stores/aws-ssm/source';
 import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager/source';
@@ -11,6 +12,7 @@ import { infisicalSource, type InfisicalOptions } from './stores/infisical/sourc
 import { keyVaultSource, type KeyVaultLatestOptions, type KeyVaultPinnedOptions } from './stores/key-vault/source';
 import { parsedSource } from './stores/references/parse';
 import type { ParseOptions } from './stores/references/reference';
+import { sopsSource, type SopsOptions } from './stores/sops/source';
 import { vaultSource, type VaultOptions } from './stores/vault/source';
 
 /** Options of `SecretValue.fromToken`. */
@@ -49,7 +51,7 @@ export class SecretValue {
     return new SecretValue(textSource('SecretValue.unsafePlainText: text', text));
   }
 
-  /** A field of a secret in Vault's KV engine, version 2. A rotation lands with the next apply. */
+  /** A field of a secret in Vault's KV engine. In version 2, a rotation lands with the next apply. */
   static vault(options: VaultOptions): SecretValue {
     return new SecretValue(vaultSource(options));
   }
@@ -59,8 +61,8 @@ export class SecretValue {
     return new SecretValue(secretsManagerSource(secretId, options));
   }
 
-  /** A parameter in AWS Systems Manager, by name or ARN. It needs a pinned `version` or a `revision`. */
-  static awsSsm(name: string, options: AwsSsmPinnedOptions | AwsSsmLatestOptions): SecretValue {
+  /** A parameter in AWS Systems Manager, by name or ARN. A SecureString's rotation lands with the next apply. */
+  static awsSsm(name: string, options?: AwsSsmPinnedOptions | AwsSsmLatestOptions | AwsOptions): SecretValue {
     return new SecretValue(ssmSource(name, options));
   }
 
@@ -77,6 +79,11 @@ export class SecretValue {
   /** A secret in Infisical. A rotation lands with the next apply. */
   static infisical(options: InfisicalOptions): SecretValue {
     return new SecretValue(infisicalSource(options));
+  }
+
+  /** A file that SOPS encrypted, or one of its fields. A change to the file lands with the next apply. */
+  static sops(path: string, options?: SopsOptions): SecretValue {
+    return new SecretValue(sopsSource(path, options));
   }
 
   /** Text with one or more references in the syntax of vals (`ref+vault://...`) or CloudFormation (`{{resolve:...}}`). */

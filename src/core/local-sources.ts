@@ -90,7 +90,7 @@ export function fileSource(path: string, revision: unknown): SecretSource {
 }
 
 /** Terraform runs in the output folder, so a relative path is resolved against the folder where the app runs. */
-function locate(path: string): Expr {
+export function locate(path: string): Expr {
   if (knownText(path) === undefined && !/^[\w.]/.test(path)) return expr(path);
   return expr(path.startsWith('~') ? path : resolve(path));
 }

@@ -6,7 +6,7 @@ import { lineOf } from './description';
 import { bind, checksForText, type BoundSecret, type SecretSource, type SourceCheck } from './source';
 import { CHANGED_BY_TERRAFORM, survivesTerraform } from './validation';
 
-const BYTE_ORDER_MARK = '\uFEFF';
+export const BYTE_ORDER_MARK = '\uFEFF';
 
 export const BASE64: Rule = {
   pattern: /^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/,
@@ -81,25 +81,40 @@ export function base64Decoded(source: SecretSource): SecretSource {
   });
 }
 
+/** join refuses null, lists and objects, and turns numbers and booleans into text. */
+function scalarText(field: Term): Expr {
+  return call('join', '', [field]);
+}
+
+/** A decoded field as text, with an object or a list as JSON. It fails for null. */
+export function fieldText(field: Term): Expr {
+  return call('try', scalarText(field), call('jsonencode', call('coalesce', field)));
+}
+
 export function jsonField(source: SecretSource, path: readonly string[]): SecretSource {
   if (path.length === 0 || path.some((key) => typeof key !== 'string')) {
     throw new Error("SecretValue.jsonField: name the field, with one string for each level: jsonField('tls', 'key').");
   }
+  return fieldAt(source, path, scalarText, 'which has no such field that holds text, a number or a boolean.');
+}
+
+/** A field of a store's entry, where an object such as a service account's key is one value. */
+export function entryField(source: SecretSource, path: readonly string[]): SecretSource {
+  return fieldAt(source, path, fieldText, 'which has no such field, or holds null there.');
+}
+
+function fieldAt(source: SecretSource, path: readonly string[], text: typeof fieldText, lack: string): SecretSource {
   const name = template(...path.flatMap((key, position) => (position === 0 ? [key] : ['/', key])));
   return transform(source, ['jsonField', ...path], template('#', name), ({ value, label }, support) => {
     const document = call('jsondecode', call('trimprefix', value, BYTE_ORDER_MARK));
-    // join refuses null, lists and objects, and turns numbers and booleans into text.
-    const field = call('join', '', [get(document, ...path)]);
+    const field = text(get(document, ...path));
     const message = template('needs the field ', name, ' of ', label);
     return {
       label: template('the field ', name, ' of ', label),
       value: support.local('field', call('sensitive', call('try', field, ''))),
       checks: [
         { condition: call('can', document), message: template(message, ', which is not JSON.') },
-        {
-          condition: call('can', field),
-          message: template(message, ', which has no such field that holds text, a number or a boolean.'),
-        },
+        { condition: call('can', field), message: template(message, ', ', lack) },
       ],
     };
   });

@@ -2,12 +2,11 @@ import type { TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Options } from '../core/options';
 import { token } from '../terraform/argument';
-import { knownText, template, type Expr, type Term } from '../terraform/expression';
+import { knownText, template } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import { asArn, AWS_REGION } from './aws';
-import { SECRETS_MANAGER } from './aws-secrets-manager/store';
-import { parameterResource, SSM } from './aws-ssm/store';
+import { AWS_REGION, type AwsGrants } from './aws';
 import { readsOf, type Read } from './read';
+import { STORES } from './table';
 
 /** Options of `AwsReadPolicy.of`. The first three complete the ARNs of secrets that were given by name. */
 export interface AwsReadPolicyOptions {
@@ -51,7 +50,7 @@ export class AwsReadPolicy {
   static of(scope: Construct, options?: AwsReadPolicyOptions): AwsReadPolicy {
     const known = ['account', 'region', 'partition', 'kmsKeyArns', 'provider'] as const;
     const checks = new Options('AwsReadPolicy.of', options, known);
-    const alias = checks.provider(SSM)?.alias;
+    const alias = checks.provider({ provider: 'aws' })?.alias;
     const support = StackSupport.of(scope);
     const reads = (): Read[] =>
       readsOf(support).filter(({ entry }) => entry.store.provider === 'aws' && entry.provider?.alias === alias);
@@ -62,33 +61,22 @@ export class AwsReadPolicy {
     const partition = checks.optionalText('partition', PARTITION) ?? 'aws';
     const account = checks.optionalText('account', ACCOUNT) ?? '*';
     const fallback = checks.optionalText('region', AWS_REGION) ?? '*';
-    const arnsOf = ({ entry }: Read): Expr[] => {
-      const [name = '', region] = entry.place;
-      const arn = (resource: Term): Expr =>
-        asArn(name, () =>
-          template('arn:', partition, `:${entry.store.id}:`, region ?? fallback, ':', account, ':', resource),
-        );
-      if (entry.store === SSM) return [arn(parameterResource(name))];
-      // A secret's ARN ends in six random characters, which an ARN from a user may lack.
-      const known = knownText(name);
-      if (!known?.startsWith('arn:')) return [arn(template('secret:', name, '-??????'))];
-      const mayBeComplete = /-[A-Za-z0-9]{6}$/.test(known);
-      return [...(mayBeComplete ? [template(name)] : []), template(name, '-??????')];
+    const allow = (grants: AwsGrants, action: string, needing: readonly Read[]): AwsPolicyStatement => {
+      const arns = needing.flatMap(({ entry }) => {
+        if (entry.store.id !== grants.store.id) return [];
+        const [name = '', region] = entry.place;
+        const start = template('arn:', partition, `:${entry.store.id}:`, region ?? fallback, ':', account, ':');
+        return grants.resources(name, (resource) => template(start, resource));
+      });
+      const resources = new Set(arns.map((arn) => knownText(arn) ?? token(arn)));
+      return { effect: 'Allow', actions: [action], resources: [...resources].sort() };
     };
-    const allow = (action: string, when: (read: Read) => unknown): AwsPolicyStatement => {
-      const resources = covered
-        .filter(when)
-        .flatMap(arnsOf)
-        .map((arn) => knownText(arn) ?? token(arn));
-      return { effect: 'Allow', actions: [action], resources: [...new Set(resources)].sort() };
-    };
+    const following = covered.filter(({ looksUpVersion }) => looksUpVersion);
     const statements = [
-      allow('secretsmanager:GetSecretValue', ({ entry }) => entry.store === SECRETS_MANAGER),
-      allow(
-        'secretsmanager:ListSecretVersionIds',
-        ({ entry, looksUpVersion }) => entry.store === SECRETS_MANAGER && looksUpVersion,
-      ),
-      allow('ssm:GetParameter', ({ entry }) => entry.store === SSM),
+      ...STORES.flatMap(({ awsGrants }) => awsGrants ?? []).flatMap((grants) => [
+        allow(grants, grants.readValue, covered),
+        ...(grants.lookUpVersion ? [allow(grants, grants.lookUpVersion, following)] : []),
+      ]),
       { effect: 'Allow', actions: ['kms:Decrypt'], resources: options?.kmsKeyArns ?? [] },
     ];
     return new AwsReadPolicy(statements.filter(({ resources }) => resources.length > 0));

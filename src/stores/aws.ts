@@ -1,5 +1,5 @@
 import type { Options } from '../core/options';
-import { call, expr, knownText, when, type Expr, type Term } from '../terraform/expression';
+import { call, expr, get, knownText, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { Store, StoreOptions } from './store';
 
@@ -32,18 +32,36 @@ export function awsStore(id: string, title: string): Store {
   };
 }
 
+/** What a deployer needs to read from an AWS store. */
+export interface AwsGrants {
+  readonly store: Store;
+  readonly readValue: string;
+  /** Where that takes an action of its own. */
+  readonly lookUpVersion?: string;
+  /** The patterns for a name or ARN. `arnOf` puts all up to the account before a resource. */
+  resources(name: Term, arnOf: (resource: Term) => Expr): Expr[];
+}
+
 export const AWS_REGION: Rule = {
   pattern: /^[a-z]+(-[a-z]+)+-[0-9]+$/,
   message: 'must be the code of an AWS region, such as eu-west-1.',
 };
 
+const ARN_REGION = /^arn:[^:]+:[^:]+:([^:]+):/;
+
 /** AWS looks for an ARN only in the region that is asked, so that is the ARN's own. */
 export function regionOf(options: Options<AwsOptions>, nameOrArn: Expr): Expr | undefined {
   const given = options.optionalText('region', AWS_REGION);
-  const inArn = /^arn:[^:]+:[^:]+:([^:]+):/.exec(knownText(nameOrArn) ?? '')?.[1];
+  const inArn = ARN_REGION.exec(knownText(nameOrArn) ?? '')?.[1];
   if (inArn === undefined) return given;
   if (given && (knownText(given) ?? inArn) !== inArn) options.fail('region', "is not the ARN's region. Leave it out.");
   return options.argument("the ARN's region", inArn, AWS_REGION);
+}
+
+/** Like `regionOf`, for a name that only Terraform knows. It is no part of the entry's place, which is in revisions. */
+export function regionToAsk(nameOrArn: Expr, region?: Expr): Expr | undefined {
+  if (knownText(nameOrArn) !== undefined) return region;
+  return call('try', get(call('regex', ARN_REGION.source, nameOrArn), 0), region ?? null);
 }
 
 /** `nameOrArn` itself where it is an ARN, else what `arn` makes of the name. */

@@ -2,7 +2,7 @@ import { numbered } from '../core/description';
 import { bind, type BoundSecret, type SecretSource, type SourceCheck } from '../core/source';
 import { codeOf } from '../terraform/argument';
 import type { Blocks } from '../terraform/blocks';
-import { call, knownText, template, type Expr, type Term } from '../terraform/expression';
+import { call, knownText, op, template, type Expr, type Term } from '../terraform/expression';
 import type { StackSupport } from '../terraform/stack-support';
 import { entryKey, stackBlocks } from './stack-blocks';
 import { describeEntry, type Entry } from './store';
@@ -33,29 +33,35 @@ export function readsOf(support: StackSupport): Read[] {
   return support.once(['reads'], () => []);
 }
 
-/** Reads an entry once in each stack, however many SecretValues name it. `selector` tells its versions apart. */
+/**
+ * Reads an entry once in each stack, however many SecretValues name it. `selector` tells its reads apart.
+ * `wanted` is the version that the user asked for, or null.
+ */
 export function storeSource(
   entry: Entry,
   selector: readonly Term[],
   read: (blocks: Blocks, support: StackSupport) => Reading,
+  wanted: Term = selector[0] ?? null,
 ): SecretSource {
   const open = (support: StackSupport): { secret: BoundSecret; version?: Term } => {
     const key = entryKey(support.cdktfStack, entry);
-    return support.once([readableId(entry), key, selector.map((part) => codeOf(support, part))], (id) => {
-      const reading = read(
-        stackBlocks(support, entry, (name) => `${id}-${name}`),
-        support,
-      );
-      readsOf(support).push({ entry, looksUpVersion: reading.looksUpVersion });
-      return { secret: bound(support, entry, reading), version: reading.shownVersion };
-    });
+    return support.once(
+      [readableId(entry.store.id, entry.place[0]), key, selector.map((part) => codeOf(support, part))],
+      (id) => {
+        const reading = read(
+          stackBlocks(support, entry, (name) => `${id}-${name}`),
+          support,
+        );
+        readsOf(support).push({ entry, looksUpVersion: reading.looksUpVersion });
+        return { secret: bound(support, entry, reading), version: reading.shownVersion };
+      },
+    );
   };
-  const pinned = selector.find((part) => part !== null);
   return {
     bind: (support) => open(support).secret,
     describe(support) {
-      const version = (support && open(support).version) ?? pinned;
-      return { place: describeEntry(entry), version: version === undefined ? undefined : numbered('version', version) };
+      const version = (support && open(support).version) ?? wanted;
+      return { place: describeEntry(entry), version: version === null ? undefined : numbered('version', version) };
     },
   };
 }
@@ -76,6 +82,12 @@ export function withRevision(source: SecretSource, revision: Expr | undefined): 
   };
 }
 
+/** For a provider that reads only the latest version: the apply must find the one that the plan saw. */
+export function unchangedSincePlan({ label }: Entry, opened: Expr, planned: Expr): SourceCheck {
+  const message = template('needs ', label, ', which has changed since the plan. Plan again.');
+  return { condition: op(opened, '==', planned), message };
+}
+
 function bound(support: StackSupport, entry: Entry, reading: Reading): BoundSecret {
   const value = support.local(entry.store.id, call('sensitive', reading.value));
   return {
@@ -87,7 +99,7 @@ function bound(support: StackSupport, entry: Entry, reading: Reading): BoundSecr
 }
 
 /** Some errors of the providers name only the block, so its address names the secret. */
-export function readableId({ store, place: [name = ''] }: Entry): string {
+export function readableId(store: string, name: Term = ''): string {
   const words = (knownText(name) ?? '').match(/[A-Za-z0-9]+/g) ?? [];
-  return [store.id, ...words.slice(-6)].join('-').slice(0, 80);
+  return [store, ...words.slice(-6)].join('-').slice(0, 80);
 }

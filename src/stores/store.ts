@@ -38,10 +38,11 @@ export interface Entry {
   readonly label: Term;
 }
 
-/** Names an entry in plans, such as `Vault secret/db`. */
+/** Names an entry in plans, such as `Vault secret/db` or `SSM (eu-west-1) /db`. The name is last, for a field to follow. */
 export function describeEntry({ store, provider, place: [name = '', ...rest] }: Entry): Expr {
-  const within = rest.flatMap((part) => (part === null ? [] : [' in ', part]));
-  return template(`${store.title} `, name, ...within, provider?.alias ? ` (provider ${provider.alias})` : '');
+  const within = [...rest.filter((part) => part !== null), ...(provider?.alias ? [`provider ${provider.alias}`] : [])];
+  const listed = within.flatMap((part, position) => [position === 0 ? '(' : ', ', part]);
+  return template(`${store.title} `, ...listed, within.length > 0 ? ') ' : '', name);
 }
 
 export const NOT_BLANK: Rule = { pattern: /[^ \t\r\n]/, message: 'must not be empty.' };

@@ -96,7 +96,7 @@ export class GeneratedSecret extends SecretWriter {
           locator: owner.exported(this, 'locator', generated.locator),
           version: owner.exported(this, 'version', generated.version),
         };
-        const id = support.once([readableId(entry), this.node.path], (unique) => unique);
+        const id = support.once([readableId(entry.store.id, entry.place[0]), this.node.path], (unique) => unique);
         const read = readBack(
           stackBlocks(support, entry, (name) => `${id}-${name}`),
           shared.locator,

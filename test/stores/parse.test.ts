@@ -1,11 +1,11 @@
 import { TerraformVariable } from 'cdktf';
-import { SecretValue } from 'cdktf-secrets';
+import { SecretValue, SopsFormat } from 'cdktf-secrets';
 import fc from 'fast-check';
 import { holdsReference } from '../../src/stores/references/parse';
 import { synthesize } from '../support/synth';
 import { BareProvider, blocksOf, INFISICAL, storesStack, use } from './stack';
 
-const { awsSecretsManager, awsSsm, concat, gcpSecretManager, infisical, parse, vault } = SecretValue;
+const { awsSecretsManager, awsSsm, concat, gcpSecretManager, infisical, parse, sops, vault } = SecretValue;
 const ARN = 'arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-AbCdEf';
 const PARAMETER = 'arn:aws:ssm:eu-west-1:123456789012:parameter/prod/db';
 const VERSION = '0123456789abcdef0123456789abcdef';
@@ -34,6 +34,10 @@ test.each<[string, SecretValue]>([
   ['ref+vault://secret/data/apps/db#password', vault(db)],
   ['ref+vault://secret/apps/db/password', vault(db)],
   ['ref+vault://secret/apps/db?namespace=ns1&version=4#/password', vault({ ...db, namespace: 'ns1', version: 4 })],
+  ['ref+vault://old/data/db#/password', vault({ ...db, mount: 'old', path: 'data/db', kvVersion: 1, revision })],
+  ['ref+sops://keys/tls.key', sops('keys/tls.key')],
+  ['ref+sops://app.json?key_type=filepath#/a', sops('app.json', { field: 'a' })],
+  ['ref+sops:///etc/app.enc#/a', sops('/etc/app.enc', { field: 'a', format: SopsFormat.YAML })],
   ['ref+infisical://KEY?project_id=p1&environment=prod', infisical({ name: 'KEY', revision, ...INFISICAL })],
   [
     'ref+infisical://KEY?project_id=p1&environment=prod&path=a/b',
@@ -62,7 +66,7 @@ test.each<[string, SecretValue]>([
   ],
 ])('%j means what its factory does', (text, value) => {
   expect(holdsReference(text)).toBe(true);
-  expect(output(parse(text, { revision }))).toEqual(output(value));
+  expect(output(parse(text, { revision, vaultKv1Mounts: ['old'] }))).toEqual(output(value));
 });
 
 test('keeps any text around a reference', () => {
@@ -106,7 +110,8 @@ test('gives each reference the provider of its store', () => {
 
 test.each([
   ['hunter2', 'the text has no reference'],
-  ['ref+sops://hunter2', 'the backend sops is not supported'],
+  ['ref+doppler://hunter2', 'the backend doppler is not supported'],
+  ['ref+sops://hunter2?key_type=base64', 'key_type must be filepath'],
   ['ref+constructor://a', 'the backend constructor is not supported'],
   ['ref+vault://a/b?secret_id=hunter2#/c', 'the parameter secret_id is not supported. Supported: namespace, version.'],
   ['ref+vault://a/b?hunter2#/c', 'must be written NAME=VALUE'],
@@ -123,7 +128,6 @@ test.each([
   ['ref+awssecrets://a?version_id=1&version_stage=B', 'exclude each other'],
   ['ref+awssecrets://a/ref+awssecrets://b', 'runs into another reference'],
   ['ref+awssecrets://a#/x:{{resolve:secretsmanager:b}}', 'runs into another reference'],
-  ['ref+awsssm://a', 'give the option { revision: 1 }'],
   ['ref+awsssm://a?version=1&mode=x', 'mode must be singleparam'],
   ['ref+azurekeyvault://kv1/db', 'give the option { revision: 1 }'],
   ['ref+azurekeyvault://kv1', 'the path must be VAULT/SECRET'],
@@ -145,7 +149,6 @@ test.each([
   ['{{resolve:secretsmanager:a:SecretBinary}}', 'must be SecretString or empty'],
   ['{{resolve:secretsmanager:a:::STAGE:id}}', 'exclude each other'],
   ['{{resolve:secretsmanager:a::b:::c}}', 'a segment after the version ID'],
-  ['{{resolve:ssm-secure:a}}', 'give the option { revision: 1 }'],
   ['{{resolve:ssm-secure:a:label}}', 'the version must be a number'],
 ])('refuses %j by name, and quotes no value', (text, message) => {
   expect(() => parse(text)).toThrow(message);

@@ -5,7 +5,7 @@ import { scratch } from '../support/process';
 import { synthesize } from '../support/synth';
 import { BareProvider, blocksOf, INFISICAL, storesStack, use, VAULT_ID } from './stack';
 
-const { awsSecretsManager, awsSsm, gcpSecretManager, infisical, keyVault, vault } = SecretValue;
+const { awsSecretsManager, awsSsm, gcpSecretManager, infisical, keyVault, sops, vault } = SecretValue;
 const db = { mount: 'secret', path: 'db', field: 'password' };
 const ARN = 'arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/db-AbCdEf';
 
@@ -37,6 +37,25 @@ describe.each(STORES)('a source of %s', (provider, install, source) => {
     new BareProvider(stack, provider, 'other');
     expect(() => synthesize(use(stack, source(0)))).toThrow('has only ones with an alias');
   });
+});
+
+test('a SOPS file is decrypted by one block, for its fields and as a whole, and needs no provider block', () => {
+  const fields = ['a', 'b'].map((field) => sops('app.yaml', { field }));
+  const json = synthesize(use(storesStack(['kubernetes']), sops('./app.yaml'), ...fields));
+  expect(countEphemeral(json)).toBe(1);
+  expect(json.terraform.required_providers.sops.source).toBe('carlpett/sops');
+});
+
+test.each([
+  [undefined, 1],
+  [true, 0],
+  [false, 0],
+])('pinned versions with trackPinnedVersions %s get %d warnings', (flag, count) => {
+  const app = new App({ outdir: scratch(), context: { 'cdktf-secrets:trackPinnedVersions': flag } });
+  const stack = use(storesStack(undefined, app), vault({ ...db, version: 1 }), awsSsm('/db', { version: 1 }));
+  app.synth();
+  const advice = expect.stringMatching(/the Vault secret secret\/db.*"cdktf-secrets:trackPinnedVersions": true/);
+  expect(app.manifest.forStack(stack).annotations.map(({ message }) => message)).toEqual(Array(count).fill(advice));
 });
 
 test('secrets that differ in any way have blocks of their own', () => {
@@ -90,8 +109,18 @@ test.each<[string, () => unknown]>([
   ['the options must be an object', () => awsSecretsManager('db', 'password' as any)],
   ["secretId must be a secret's name", () => awsSecretsManager('db:password')],
   ["region is not the ARN's region", () => awsSecretsManager(ARN, { region: 'us-east-1' })],
-  ['exactly one of version and revision is required', () => awsSsm('/db', {} as any)],
-  ['exactly one of version and revision is required', () => awsSsm('/db', { version: 1, revision: 1 })],
+  ['kvVersion must be 1 or 2', () => vault({ ...db, kvVersion: 3 })],
+  ['revision is required for KV version 1', () => vault({ ...db, kvVersion: 1 })],
+  ['version does not exist in KV version 1', () => vault({ ...db, kvVersion: 1, version: 1 })],
+  ['path must name an encrypted file', () => sops('a: b\nsops: c')],
+  ['format must be one of yaml, json, dotenv, ini, binary', () => sops('a', { format: 'toml' as any })],
+  ['format is binary, which has no fields', () => sops('app.yaml.enc', { field: 'a' })],
+  ['format must be known at synth', () => sops(new TerraformVariable(storesStack([]), 'path', {}).stringValue)],
+  ...['API#2', 'API?2', 'API%32'].map((name): [string, () => unknown] => [
+    "name must be a secret's name",
+    () => infisical({ name, ...INFISICAL }),
+  ]),
+  ['version and revision exclude each other', () => awsSsm('/db', { version: 1, revision: 1 })],
   ["name must be a parameter's name", () => awsSsm('/db:3', { revision: 1 })],
   ['revision must be a whole number', () => awsSsm('/db', { revision: 0 })],
   ['exactly one of version and revision is required', () => keyVault({ vaultId: VAULT_ID, name: 'db' } as any)],

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Construct } from 'constructs';
 import { VaultProvider } from '../../examples/providers';
 import { freePort, scratch, serve } from './process';
-import { tool } from './tools';
+import { ROOT, tool } from './tools';
 
 const ROOT_TOKEN = 'root-token';
 
@@ -69,6 +69,12 @@ export class VaultServer {
     if (isNew) await this.api('POST', 'auth/token/create', { id: token, policies: [token] });
   }
 
+  /** Creates a token that has this policy alone, without Vault's default one. The token is its own name. */
+  async allowExactly(token: string, policy: string): Promise<void> {
+    await this.api('PUT', `sys/policies/acl/${token}`, { policy });
+    await this.api('POST', 'auth/token/create', { id: token, policies: [token], no_default_policy: true });
+  }
+
   /** How often the secret's data or metadata has been read so far, by Vault's audit log. */
   reads(path: string): number {
     const paths = [under('data', path), under('metadata', path)];
@@ -79,6 +85,11 @@ export class VaultServer {
       .filter(({ type, request }) => type === 'request' && request.operation === 'read' && paths.includes(request.path))
       .length;
   }
+}
+
+/** The Vault policy that a page under docs/ shows. */
+export function documentedPolicy(page: string): string {
+  return /```hcl\n((?:#.*\n)*path [^`]+)```/.exec(readFileSync(join(ROOT, 'docs', page), 'utf8'))![1]!;
 }
 
 function under(prefix: string, path: string): string {

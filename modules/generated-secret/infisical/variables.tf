@@ -6,8 +6,8 @@ variable "name" {
   nullable    = false
 
   validation {
-    condition     = can(regex("^[^/:\\r\\n]+$", var.name))
-    error_message = "name must be a secret's name, without '/' or ':'. Give the folder on its own."
+    condition     = can(regex("^[^/:#?%\\r\\n]+$", var.name))
+    error_message = "name must be a secret's name, without '/', ':', '#', '?' or '%'. Give the folder on its own."
   }
 }
 

@@ -19,7 +19,7 @@ export function expires(type: string): boolean {
 
 /** Vault serves a secret's versions, without its value, under MOUNT/metadata/. */
 export function isVaultMetadata(path: string): boolean {
-  return path.includes('/metadata/');
+  return path.includes('/metadata/') || path.startsWith('sys/internal/ui/mounts/');
 }
 
 /** Their result is a secret only if it is used as one. */

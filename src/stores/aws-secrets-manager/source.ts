@@ -2,9 +2,9 @@ import { Options } from '../../core/options';
 import type { SecretSource } from '../../core/source';
 import { jsonField } from '../../core/transforms';
 import type { Blocks } from '../../terraform/blocks';
-import { expr, op, template, type Expr } from '../../terraform/expression';
+import { expr, knownText, op, template, type Expr } from '../../terraform/expression';
 import type { Rule } from '../../terraform/rule';
-import { regionOf, type AwsOptions } from '../aws';
+import { regionOf, regionToAsk, type AwsOptions } from '../aws';
 import { storeSource, type Reading } from '../read';
 import { NOT_BLANK } from '../store';
 import { SECRETS_MANAGER, CURRENT, secretsManagerEntry, stagedVersion, open, type SecretsManagerPlace } from './store';
@@ -44,7 +44,9 @@ export function secretsManagerSource(secretId: string, given?: AwsSecretsManager
   options.optionalText('jsonField', NOT_BLANK);
 
   const entry = secretsManagerEntry(place, options.provider(SECRETS_MANAGER));
-  const source = storeSource(entry, [pinned ?? null, stage], (blocks) => read(blocks, place, stage, pinned));
+  const asked = { name, region: regionToAsk(name, place.region) };
+  const wanted = pinned ?? (knownText(stage) === CURRENT ? null : stage);
+  const source = storeSource(entry, [pinned ?? null, stage], (blocks) => read(blocks, asked, stage, pinned), wanted);
   return given?.jsonField === undefined ? source : jsonField(source, [given.jsonField]);
 }
 
@@ -60,6 +62,7 @@ function read(blocks: Blocks, place: SecretsManagerPlace, stage: Expr, pinned?: 
   return {
     value: open(blocks, place, version, pinned ? undefined : exists),
     version,
+    shownVersion: version,
     looksUpVersion: !pinned,
     checks: (value) => [{ condition: op(value, '!=', ''), message }],
   };

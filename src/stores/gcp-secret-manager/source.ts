@@ -25,9 +25,10 @@ export function gcpSource(secretId: string, given?: GcpSecretManagerOptions): Se
   const place = { secret, project: options.optionalText('project', GCP_PROJECT) };
   const version = given?.version === 'latest' ? undefined : options.optionalText('version', VERSION);
   const entry = gcpEntry(place, options.provider(GCP));
-  return base64Decoded(
-    storeSource(entry, [version ?? null], (blocks) => read(blocks, place, lookUp(blocks, place, version))),
+  const encoded = storeSource(entry, [version ?? null], (blocks) =>
+    read(blocks, place, lookUp(blocks, place, version)),
   );
+  return { ...base64Decoded(encoded), describe: encoded.describe };
 }
 
 /** Gives base64, since a payload may be any bytes. */
@@ -36,5 +37,6 @@ function read(blocks: Blocks, place: GcpPlace, found: Expr): Reading {
     value: open(blocks, place, get(found, 'version'), true),
     // A secret that is removed and made again counts from 1 again.
     version: [get(found, 'version'), get(found, 'create_time')],
+    shownVersion: get(found, 'version'),
   };
 }

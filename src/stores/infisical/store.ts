@@ -1,6 +1,8 @@
 import { Options } from '../../core/options';
 import type { Blocks } from '../../terraform/blocks';
-import { expr, get, template, type Expr } from '../../terraform/expression';
+import { conditions, nested } from '../../terraform/body';
+import { ruleCondition } from '../../terraform/conditions';
+import { expr, get, hasToken, template, type Expr } from '../../terraform/expression';
 import type { Rule } from '../../terraform/rule';
 import { NOT_BLANK, type Entry, type Store, type StoreOptions } from '../store';
 
@@ -29,9 +31,10 @@ export const INFISICAL_FOLDER: Rule = {
   message: "must start with '/' and not end with one, such as /backend. The root is '/'.",
 };
 
+/** The provider puts a name into a URL as it is, where `API#2` names the secret `API`. */
 export const INFISICAL_NAME: Rule = {
-  pattern: /^[^/:\r\n]+$/,
-  message: "must be a secret's name, without '/' or ':'. Give the folder on its own.",
+  pattern: /^[^/:#?%\r\n]+$/,
+  message: "must be a secret's name, without '/', ':', '#', '?' or '%'. Give the folder on its own.",
 };
 
 export interface InfisicalPlace {
@@ -60,7 +63,12 @@ export function address({ name, projectId, environment, folder }: InfisicalPlace
 }
 
 export function open(blocks: Blocks, place: InfisicalPlace): Expr {
-  return blocks.ephemeral('infisical_secret', 'value', address(place));
+  const named = {
+    condition: ruleCondition(INFISICAL_NAME, place.name),
+    message: template('The name of ', infisicalEntry(place).label, ' ', INFISICAL_NAME.message),
+  };
+  const lifecycle = hasToken(place.name) ? nested({ precondition: conditions([named]) }) : undefined;
+  return blocks.ephemeral('infisical_secret', 'value', { ...address(place), lifecycle });
 }
 
 export function lookUp(

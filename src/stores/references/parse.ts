@@ -19,7 +19,7 @@ export function holdsReference(text: string): boolean {
 
 /** `place` starts each error. Errors quote nothing of the text around a reference, which may be secret. */
 export function parsedSource(text: string, given?: ParseOptions, place = 'SecretValue.parse'): SecretSource {
-  const options = new Options(place, given, ['revision', 'providers', 'vaultMounts']);
+  const options = new Options(place, given, ['revision', 'providers', 'vaultMounts', 'vaultKv1Mounts']);
   options.revision();
   if (typeof text !== 'string' || !holdsReference(text)) {
     options.fail('the text', 'has no reference. Write ref+BACKEND://... or {{resolve:...}}.');

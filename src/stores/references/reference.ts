@@ -1,13 +1,15 @@
 import type { TerraformProvider } from 'cdktf';
+import type { SecretSource } from '../../core/source';
+import { jsonField } from '../../core/transforms';
 import type { Store } from '../store';
 
 /** Options of `SecretValue.parse`. */
 export interface ParseOptions {
   /**
-   * A whole number of 1 or more, for references to SSM and Key Vault that pin no version. Raise it to deliver their
-   * latest versions again. It also makes Infisical's be delivered again. The other stores need none.
+   * A whole number of 1 or more, for references to SSM, Key Vault, Infisical and Vault's KV version 1 that pin no
+   * version. Raise it to deliver their latest values again.
    *
-   * @default - such references are refused
+   * @default - a store that tells its version is followed, and any other is refused
    */
   readonly revision?: number;
   /**
@@ -22,6 +24,39 @@ export interface ParseOptions {
    * @default - the first name of the path is the mount
    */
   readonly vaultMounts?: string[];
+  /**
+   * Vault mounts of KV version 1. References to them need `revision`.
+   *
+   * @default - every mount is KV version 2
+   */
+  readonly vaultKv1Mounts?: string[];
+}
+
+/** The parts of `ref+SCHEME://PATH?QUERY#/FIELD/FIELD`, decoded. */
+export interface ValsUri {
+  readonly path: string;
+  readonly query: Readonly<Record<string, string | undefined>>;
+  readonly fields: readonly string[];
+}
+
+/** How vals names a store's secrets. An error's message follows the name of the reference. */
+export interface ValsSyntax {
+  readonly scheme: string;
+  readonly parameters: readonly string[];
+  source(uri: ValsUri, options: ParseOptions): SecretSource;
+}
+
+/** How CloudFormation names a store's secrets: `{{resolve:SERVICE:NAME:SEGMENT:SEGMENT}}`. */
+export interface CloudFormationSyntax {
+  readonly services: readonly string[];
+  /** How many of the segments between colons a name takes up that is an ARN. */
+  readonly arnSegments: number;
+  /** An empty segment is undefined. */
+  source(name: string, segments: readonly (string | undefined)[], options: ParseOptions): SecretSource;
+}
+
+export function within(source: SecretSource, fields: readonly string[]): SecretSource {
+  return fields.length > 0 ? jsonField(source, fields) : source;
 }
 
 export function providerFor(store: Store, options: ParseOptions): TerraformProvider | undefined {

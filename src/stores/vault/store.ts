@@ -4,7 +4,7 @@ import { get, template, type Expr, type Term } from '../../terraform/expression'
 import type { Rule } from '../../terraform/rule';
 import { NOT_BLANK, type Entry, type Store, type StoreOptions } from '../store';
 
-/** Names a secret of Vault's KV engine, version 2. */
+/** Names a secret of Vault's KV engine. */
 export interface VaultLocation extends StoreOptions {
   /** Where the engine is mounted, such as `secret`. */
   readonly mount: string;
@@ -55,8 +55,8 @@ export function vaultEntry({ mount, path, namespace }: VaultPlace, provider?: En
 }
 
 /** Gives the secret's fields as JSON. */
-export function open(blocks: Blocks, { mount, path, namespace }: VaultPlace, version: Term): Expr {
-  const body = { path: template(mount, '/data/', path), version, namespace };
+export function open(blocks: Blocks, { mount, path, namespace }: VaultPlace, version: Term, dependsOn?: Expr[]): Expr {
+  const body = { path: template(mount, '/data/', path), version, namespace, depends_on: dependsOn };
   const comment = 'Not vault_kv_secret_v2, which cannot read a secret in which any field is not text.';
   return get(blocks.ephemeral('vault_generic_secret', 'value', body, comment), 'data_json');
 }

@@ -1,8 +1,9 @@
 import { App, TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { GeneratedSecret, SecretDestination } from 'cdktf-secrets/stores';
+import { VaultProvider } from '../../../examples/providers';
 import { suite } from '../../support/tools';
-import { VaultServer } from '../../support/vault';
+import { documentedPolicy, VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
 import { apply, deliver, PASSWORD, workspacesFor } from './helpers';
 
@@ -13,13 +14,21 @@ suite('Vault as a source', ['tools'], () => {
 
   beforeAll(async () => {
     vault = await VaultServer.start();
+    await vault.api('POST', 'sys/mounts/old', { type: 'kv', options: { version: '1' } });
   });
 
   const field = (path: string, name = 'password') => SecretValue.vault({ mount: 'secret', path, field: name });
 
   test('delivers fields exactly, follows rotations, and stays with the version that was planned', async () => {
     const odd = `${MARKER} "a,b" {x} \\n \${y} %{z} <é>\r\n\n`;
-    const fields = (password: string) => ({ password, 'a.b "c"': odd, port: 5432, on: true, tls: { key: 'nested' } });
+    const fields = (password: string) => ({
+      password,
+      'a.b "c"': odd,
+      port: 5432,
+      on: true,
+      tls: { key: 'nested' },
+      hosts: ['a', 1],
+    });
     await vault.put('secret/apps/db', fields(`${MARKER}-1`));
     await vault.api('POST', 'sys/mounts/teams/kv', { type: 'kv-v2' });
     await vault.api('POST', 'teams/kv/data/db', { data: { password: 'other mount' } });
@@ -34,6 +43,9 @@ suite('Vault as a source', ['tools'], () => {
         odd: field('apps/db', 'a.b "c"'),
         text: SecretValue.parse('db:ref+vault://secret/apps/db#/port+/ref+vault://secret/data/apps/db/on+?${x}'),
         nested: SecretValue.parse('ref+vault://secret/apps/db#/tls/key'),
+        deeper: field('apps/db', 'tls').jsonField('key'),
+        object: field('apps/db', 'tls'),
+        list: field('apps/db', 'hosts'),
         aliased: SecretValue.parse('ref+vault://teams/kv/db#/password', { providers, vaultMounts: ['teams/kv'] }),
       });
     });
@@ -42,6 +54,9 @@ suite('Vault as a source', ['tools'], () => {
       odd,
       text: 'db:5432/true?${x}',
       nested: 'nested',
+      deeper: 'nested',
+      object: '{"key":"nested"}',
+      list: '["a",1]',
       aliased: 'other mount',
     };
     await workspace.deploy();
@@ -63,8 +78,47 @@ suite('Vault as a source', ['tools'], () => {
     expect(workspace.leaks(MARKER)).toEqual([]);
   });
 
+  test.each(['current', 'minimum', 'opentofu'] as const)(
+    'reads KV version 1, and follows a pinned version that is made again, with the documented policy: %s',
+    async (toolset) => {
+      const path = `${toolset}/a #?%41`;
+      const url = path.split('/').map(encodeURIComponent).join('/');
+      const write = async (password: string) => {
+        await vault.api('POST', `old/${url}`, { password });
+        await vault.api('DELETE', `secret/metadata/${url}`);
+        await vault.put(`secret/${url}`, { password });
+      };
+      await vault.allowExactly(
+        toolset,
+        documentedPolicy('stores.md').replaceAll('apps/db', path).replaceAll('kv1/', 'old/'),
+      );
+      const workspace = new Workspace({ toolset });
+      const withRevision = (revision: number) =>
+        workspace.synth((stack) => {
+          stack.node.setContext('cdktf-secrets:trackPinnedVersions', true);
+          vault.provider(stack);
+          const provider = new VaultProvider(stack, 'own', { alias: 'own', address: vault.address, token: toolset });
+          const secret = { mount: 'secret', path, field: 'password', provider };
+          deliver(stack, `${toolset}/pinned`, { value: SecretValue.vault({ ...secret, version: 1 }) });
+          deliver(stack, `${toolset}/old`, {
+            value: SecretValue.vault({ ...secret, mount: 'old', kvVersion: 1, revision }),
+          });
+        });
+      const delivered = () =>
+        Promise.all(['pinned', 'old'].map(async (id) => (await vault.get(`secret/${toolset}/${id}`))!.value));
+
+      await write(`${MARKER}-1`);
+      await withRevision(1).deploy();
+      expect(await delivered()).toEqual([`${MARKER}-1`, `${MARKER}-1`]);
+      await write(`${MARKER}-2`);
+      await apply(withRevision(2));
+      expect(await delivered()).toEqual([`${MARKER}-2`, `${MARKER}-2`]);
+      expect(workspace.leaks(MARKER)).toEqual([]);
+    },
+  );
+
   test('names the secret and the field in each error, and shows no value', async () => {
-    await vault.put('secret/faulty', { password: MARKER, empty: '', object: { inner: MARKER } });
+    await vault.put('secret/faulty', { password: MARKER, empty: '', nothing: null });
     await vault.put('secret/deleted', { password: MARKER });
     await vault.api('DELETE', 'secret/data/deleted');
     const workspace = new Workspace().synth((stack) => {
@@ -72,7 +126,11 @@ suite('Vault as a source', ['tools'], () => {
       deliver(stack, 'missing', { value: field('nowhere') });
       deliver(stack, 'version', { value: SecretValue.parse('ref+vault://secret/faulty?version=9#/password') });
       deliver(stack, 'field', { value: field('faulty', 'pasword') });
-      deliver(stack, 'object', { value: field('faulty', 'object') });
+      deliver(stack, 'null', { value: field('faulty', 'nothing') });
+      const engines = { v1: { mount: 'old' }, v2: { mount: 'secret', kvVersion: 1, revision: 1 } };
+      for (const [id, engine] of Object.entries(engines)) {
+        deliver(stack, id, { value: SecretValue.vault({ ...engine, path: 'elsewhere', field: 'password' }) });
+      }
       deliver(stack, 'empty', { value: field('faulty', 'empty') });
       deliver(stack, 'json', { value: field('faulty').jsonField('inner') });
       deliver(stack, 'gone', { value: field('deleted') });
@@ -82,13 +140,16 @@ suite('Vault as a source', ['tools'], () => {
       'no secret found at "secret/metadata/nowhere"',
       /Unable to Read Resource from Vault with ephemeral\S*vault-secret-faulty/,
       "test/field: values['value'] needs the field pasword of the Vault secret secret/faulty, which has no such field",
-      'needs the field object of the Vault secret secret/faulty, which has no such field that holds text',
+      'needs the field nothing of the Vault secret secret/faulty, which has no such field, or holds null there.',
+      'The Vault mount old is not KV version 2. To read version 1, add { kvVersion: 1, revision: 1 }',
+      'The Vault mount secret is not KV version 1.',
       'must not be empty. Check that its source is set. It is the field empty of the Vault secret secret/faulty.',
       'needs the field inner of the field password of the Vault secret secret/faulty, which is not JSON.',
       'needs the Vault secret secret/deleted, whose version is deleted.',
     ]) {
       expect(output).toMatch(message);
     }
+    expect(output).not.toContain('elsewhere');
     expect(workspace.leaks(MARKER)).toEqual([]);
   });
 

@@ -1,0 +1,5 @@
+import type { StoreDefinition } from '../definition';
+import { awsGrants } from './grants';
+import { cloudFormation, vals } from './reference';
+
+export const secretsManager: StoreDefinition = { vals, cloudFormation, awsGrants };

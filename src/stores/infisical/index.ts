@@ -1,0 +1,4 @@
+import type { StoreDefinition } from '../definition';
+import { vals } from './reference';
+
+export const infisical: StoreDefinition = { vals };
