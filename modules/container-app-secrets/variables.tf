@@ -325,19 +325,17 @@ variable "vault_id" {
   validation {
     condition = (
       var.vault_id != null ||
-      length(
-        setsubtract(
-          (
-            var.check_existence
-            ? keys(var.secrets)
-            : [
-              for name in keys(var.secrets) : name
-              if var.access == null ? false : !contains(var.access.except, name)
-            ]
-          ),
-          keys(var.secret_vault_ids),
+      length(setsubtract(
+        (
+          var.check_existence
+          ? keys(var.secrets)
+          : [
+            for name in keys(var.secrets) : name
+            if var.access == null ? false : !contains(var.access.except, name)
+          ]
         ),
-      ) == 0
+        keys(var.secret_vault_ids),
+      )) == 0
     )
     error_message = "vault_id is missing. Granting access and checking names need the resource ID of each secret's vault."
   }

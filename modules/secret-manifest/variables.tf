@@ -126,6 +126,21 @@ variable "secrets" {
   }
 }
 
+variable "sources" {
+  description = "Where each of secrets is from, such as \"Vault secret/db#password, version 3\". The plan shows these lines, and a change to one delivers the values again."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition = alltrue([
+      for key in keys(var.sources) :
+      contains(flatten(regexall("\\{\\{secret:([\\w.-]+)\\}\\}", jsonencode(var.manifests))), key)
+    ])
+    error_message = "each key of sources must be one of secrets. Check the names."
+  }
+}
+
 variable "revision" {
   description = "Raise it to deliver changed secrets, or after a change outside Terraform. Any other change is delivered by itself."
   type        = number
@@ -139,6 +154,13 @@ variable "revision" {
 
 variable "allow_empty" {
   description = "Whether a secret may be empty, as an unset variable in CI is."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "allow_large_values" {
+  description = "Whether to try values that would fill more than the Secret in which Helm keeps the release."
   type        = bool
   default     = false
   nullable    = false

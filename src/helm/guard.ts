@@ -1,26 +1,30 @@
+import { attemptRecord } from '../core/confirmed-write';
+import { MAX_SECRET_BYTES } from '../kubernetes/rules';
 import type { Body, Check } from '../terraform/body';
 import { and, call, get, object, op, or, template, type Expr, type Term } from '../terraform/expression';
 import { record, PLAN_TIME } from '../terraform/record';
 
 // The provider sends set_wo only when set_wo_revision rises. Any other upgrade succeeds and drops every secret.
-// These are the bodies of four terraform_data resources: one makes the revision rise, three refuse all other upgrades.
+// These are the bodies of four terraform_data resources. The first makes the revision rise, the others refuse every
+// other upgrade. Their names in state are in brackets.
+//
+//   attempt (revision)   is made anew when an input changes. Its time is the release's revision.
+//   upgrade              notes the last plan that upgraded the release.
+//   sent (delivery)      notes the last plan that raised the revision, which must be no earlier one.
+//   written (receipt)    notes which of Helm's revisions Terraform made, which must be the latest.
 
 const STORES_MANIFEST =
   "would have its secrets stored in state by the helm provider's manifest experiment. Give it a provider without that.";
 
-/** Holds the time of the last plan in which any of `inputs` had changed. */
-export function clockBody(inputs: Term): Body {
-  return record(PLAN_TIME, call('sha256', call('jsonencode', inputs)));
+/** `descriptions` has the plan's line for each secret. */
+export function attemptBody(inputs: Term, descriptions: Term): Body {
+  return attemptRecord(call('sha256', call('jsonencode', inputs)), descriptions);
 }
 
-/** Among a clock's inputs, this makes every plan a change. */
+/** Among an attempt's inputs, this makes every plan a change. */
 export const EVERY_PLAN = PLAN_TIME;
 
-export function risingRevision(clock: Expr): Expr {
-  return call('tonumber', call('formatdate', 'YYYYMMDDhhmmss', get(clock, 'input')));
-}
-
-/** Holds the time of the last plan that upgraded `release`. An install does not count: it always has the secrets. */
+/** An install does not count: it always has the secrets. */
 export function upgradeBody(release: Expr): Body {
   return record(PLAN_TIME, undefined, undefined, [release]);
 }
@@ -29,33 +33,30 @@ export function upgradeBody(release: Expr): Body {
 export interface Wording {
   /** Names the release, at the start of a sentence. */
   readonly subject: Term;
-  /** The address of the clock, as `-replace` takes it. */
-  readonly clock: string;
+  /** The address of the attempt, as `-replace` takes it. */
+  readonly attempt: string;
 }
 
-function refusal({ subject, clock }: Wording, condition: Term, problem: string): Check {
-  const repair = `To send them again, raise its revision or run: terraform apply -replace=${clock}`;
+function refusal({ subject, attempt }: Wording, condition: Term, problem: string): Check {
+  const repair = `To send them again, raise its revision or run: terraform apply -replace=${attempt}`;
   return { condition, message: template(subject, ` ${problem} ${repair}`) };
 }
 
-/** Holds the time of the last plan that raised the revision, and fails a plan that upgrades without doing so. */
-export function deliveryBody(release: Expr, clock: Expr, upgrade: Expr, wording: Wording): Body {
-  // Not the clock's digest, which may stem from a secret: terraform_data shows its input, sensitive or not, as output.
-  const clockId = get(clock, 'id');
-  return record(object({ time: PLAN_TIME, clock: clockId }), get(release, 'set_wo_revision'), (kept) => {
+export function sentBody(release: Expr, attempt: Expr, upgrade: Expr, wording: Wording): Body {
+  // Not the attempt's digest, which may stem from a secret: terraform_data shows its input, sensitive or not, as output.
+  const attemptId = get(attempt, 'id');
+  // Released state has these two field names.
+  return record(object({ time: PLAN_TIME, clock: attemptId }), get(release, 'set_wo_revision'), (kept) => {
     const risesIfUpgraded = or(op(get(upgrade, 'input'), '!=', PLAN_TIME), op(get(kept, 'time'), '==', PLAN_TIME));
-    // Two plans in one second have the same time, and so the same revision. The clock's ID tells them apart.
-    const condition = and(risesIfUpgraded, op(get(kept, 'clock'), '==', clockId));
+    // Two plans in one second have the same time, and so the same revision. The attempt's ID tells them apart.
+    const condition = and(risesIfUpgraded, op(get(kept, 'clock'), '==', attemptId));
     const problem = 'would be upgraded without its secrets, most likely because it was changed outside Terraform.';
     return [refusal(wording, condition, problem)];
   });
 }
 
-/**
- * Holds which of Helm's revisions Terraform made, and fails every plan while another one is the latest.
- * `keepsNoManifest` is a local with `storesNoManifest`: a failed condition prints the values that it refers to.
- */
-export function receiptBody(release: Expr, keepsNoManifest: Expr, wording: Wording): Body {
+/** `keepsNoManifest` is a local with `storesNoManifest`: a failed condition prints the values that it refers to. */
+export function writtenBody(release: Expr, keepsNoManifest: Expr, wording: Wording): Body {
   const latest = [get(release, 'metadata', 'revision'), get(release, 'metadata', 'last_deployed')];
   const checks = (kept: Expr): Check[] => [
     refusal(wording, op(kept, '==', latest), 'was changed outside Terraform, so its secrets may be gone or old.'),
@@ -67,4 +68,9 @@ export function receiptBody(release: Expr, keepsNoManifest: Expr, wording: Wordi
 
 export function storesNoManifest(release: Expr): Expr {
   return op(get(release, 'manifest'), '==', null);
+}
+
+/** Helm keeps a release in one Secret, as gzip in base64. It holds each value twice: as given, and as rendered. */
+export function fitsInRelease(values: Term, settings: Term): Expr {
+  return op(call('length', call('base64gzip', call('jsonencode', [values, settings]))), '<=', MAX_SECRET_BYTES / 2);
 }

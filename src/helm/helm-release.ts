@@ -5,8 +5,10 @@ import { PLAIN_ARGUMENTS, type PlainArgument } from './arguments';
 import { atomicByDefault } from './atomic';
 import { chartArguments, pathArgument } from './chart';
 import type { HelmReleaseProps } from './helm-release-props';
+import { checkNestedProps } from './nested-props';
 import { refuseReferencesInSet } from './references';
 import { ReleaseBase, releaseKind } from './release-base';
+import { storedPassword } from './rules';
 import { nameOf, type Path } from './set-syntax';
 import { placeOf, withoutSecrets } from './tree';
 import { ChartValues } from './values';
@@ -40,6 +42,10 @@ export class HelmRelease extends ReleaseBase {
         for (const prop of ['setSensitive', 'setWo', 'setWoRevision']) {
           delivery.require(prop, !(prop in props), 'is not a prop of HelmRelease. Put a SecretValue into values.');
         }
+        checkNestedProps(delivery, props);
+        if (props.repositoryPassword !== undefined) {
+          delivery.warn('repositoryPassword', storedPassword('as secretValue.asEphemeral(stack)'));
+        }
         const values = new ChartValues(delivery, mergedValues(delivery, props), props.allowEmpty);
         const hasSecrets = values.settings !== undefined;
         const stored = {
@@ -54,7 +60,7 @@ export class HelmRelease extends ReleaseBase {
         };
         refuseOverwritten(delivery, props, values.sentPaths);
         refuseReferencesInSet(delivery, props);
-        return { stored, settings: values.settings };
+        return { stored, holder: 'values', settings: values.settings };
       }),
     );
   }

@@ -1,6 +1,7 @@
 import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import { Lazy, type ITerraformDependable, type TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
+import { stampOf } from '../core/confirmed-write';
 import { Delivery } from '../core/delivery';
 import { checkedRevision } from '../core/revision';
 import { Sealed } from '../core/sealed';
@@ -12,16 +13,8 @@ import { Resource } from '../terraform/elements';
 import { data, object, ref, type Expr, type Term } from '../terraform/expression';
 import { ownHcl } from '../terraform/hcl-synthesis';
 import { StackSupport } from '../terraform/stack-support';
-import {
-  clockBody,
-  deliveryBody,
-  EVERY_PLAN,
-  receiptBody,
-  risingRevision,
-  storesNoManifest,
-  upgradeBody,
-} from './guard';
-import { RELEASE_NAME } from './rules';
+import { attemptBody, EVERY_PLAN, fitsInRelease, sentBody, storesNoManifest, upgradeBody, writtenBody } from './guard';
+import { RELEASE_NAME, tooLarge } from './rules';
 
 /** What `HelmRelease` and `SecretManifest` both take. */
 export interface ReleaseOptions {
@@ -45,6 +38,12 @@ export interface ReleaseOptions {
    * @default false
    */
   readonly allowEmpty?: boolean;
+  /**
+   * Whether to try values that would fill more than the Secret in which Helm keeps the release.
+   *
+   * @default false
+   */
+  readonly allowLargeValues?: boolean;
   /**
    * Raise it to upgrade again, such as after a `helm rollback`. Your own changes need no new revision.
    *
@@ -76,6 +75,8 @@ export interface ReleaseOptions {
 export interface ReleaseContent {
   /** Arguments of helm_release that are stored in state, by the names that the provider's package gives them. */
   readonly stored: Readonly<Record<string, Term | undefined>>;
+  /** The prop that holds the values. */
+  readonly holder: string;
   /** The list for set_wo, unless there is no secret. */
   readonly settings?: Term;
 }
@@ -85,6 +86,7 @@ const RELEASE_OPTIONS: Names<ReleaseOptions> = {
   namespace: true,
   createNamespace: true,
   allowEmpty: true,
+  allowLargeValues: true,
   revision: true,
   alwaysResend: true,
   provider: true,
@@ -115,7 +117,7 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     const { names, fill } = Sealed._open<ReleaseKind>(kind, 'ReleaseBase', 'HelmRelease or SecretManifest');
     const delivery: Delivery = new Delivery(this);
     delivery.props(options, { ...RELEASE_OPTIONS, ...names });
-    for (const prop of ['allowEmpty', 'alwaysResend'] as const) delivery.flag(prop, options[prop]);
+    for (const prop of ['allowEmpty', 'allowLargeValues', 'alwaysResend'] as const) delivery.flag(prop, options[prop]);
     const revision = checkedRevision(this.node.path, options.revision ?? 1);
     const name = delivery.text('name', options.name, RELEASE_NAME);
     const namespace =
@@ -137,12 +139,17 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     ownHcl(this.resource);
 
     delivery.track(revision, ...(options.alwaysResend ? [EVERY_PLAN] : []));
-    if (content.settings === undefined) {
+    const settings = content.settings && delivery.local('settings', content.settings);
+    if (!options.allowLargeValues) {
+      const fits = delivery.local('fits', fitsInRelease(content.stored.values ?? null, settings ?? null));
+      delivery.require(content.holder, fits, tooLarge('allowLargeValues'));
+    }
+    if (!settings) {
       // Without one, the provider copies all of Helm's values into state: after a rollback, former secrets too.
-      // A hash is always below the clock's revision, so adding a secret later is a rise.
+      // A hash is always below the revision of an attempt, so adding a secret later is a rise.
       this.resource.addOverride('set_wo_revision', json(delivery.revision()));
     } else {
-      this.resource.addOverride('set_wo', json(content.settings));
+      this.resource.addOverride('set_wo', json(settings));
       this.guard(delivery, [object(stored), delivery.versions(), laterEdits(this.resource)]);
     }
     delivery.enforce([this.resource]);
@@ -155,17 +162,17 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
 
   private guard(delivery: Delivery, inputs: Term): void {
     const record = (id: string, body: Body): Resource => new Resource(this, id, { type: 'terraform_data', body });
-    const clock = record('Revision', clockBody(inputs));
-    this.resource.addOverride('set_wo_revision', argument(risingRevision(clock.get())));
+    const attempt = record('Revision', attemptBody(inputs, delivery.descriptions())).get();
+    this.resource.addOverride('set_wo_revision', argument(stampOf(attempt)));
 
     const release = ref(`helm_release.${this.resource.friendlyUniqueId}`);
     // CDKTF would ignore a new ID without a word, now that this one has been read.
     this.resource.overrideLogicalId = () =>
       delivery.fail('resource', 'cannot get another logical ID, because its guards refer to it. Use moveFromId.');
-    const wording = { subject: `${this.node.path}: the release`, clock: codeOf(this, clock.get()) };
+    const wording = { subject: `${this.node.path}: the release`, attempt: codeOf(this, attempt) };
     const upgrade = record('Upgrade', upgradeBody(release));
-    record('Delivery', deliveryBody(release, clock.get(), upgrade.get(), wording));
-    record('Receipt', receiptBody(release, delivery.local('keeps_no_manifest', storesNoManifest(release)), wording));
+    record('Delivery', sentBody(release, attempt, upgrade.get(), wording));
+    record('Receipt', writtenBody(release, delivery.local('keeps_no_manifest', storesNoManifest(release)), wording));
   }
 }
 

@@ -31,6 +31,23 @@ export const UNSENDABLE =
   'empty keys, empty maps under a key and empty lists in a list. Write a fraction as a string and leave out what ' +
   "is empty, or take the secret out of the list with the chart's existingSecret or a secretKeyRef.";
 
+/** `allow` is the name of the prop or variable that lifts the check. */
+export function tooLarge(allow: string): string {
+  return (
+    'are too large for Helm, which keeps a release in one Secret of 1 MiB with each value twice: as given, and as ' +
+    'rendered. Put the large ones into Secrets or ConfigMaps of their own, or split the release. ' +
+    `If the chart does not render them, or Helm keeps its releases in SQL, set ${allow}.`
+  );
+}
+
+/** `ephemeral` says how to give the provider a value that it does not store. */
+export function storedPassword(ephemeral: string): string {
+  return (
+    "is stored in state. For an OCI registry, give it to the helm provider's registries instead, " +
+    `${ephemeral}. For another repository, run \`helm repo add\` where Terraform runs.`
+  );
+}
+
 export const NO_MANIFEST = 'must be a list of one or more Kubernetes objects.';
 
 export const INCOMPLETE_MANIFEST = 'must have apiVersion, kind and metadata.name, as text that is no secret.';

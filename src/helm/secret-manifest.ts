@@ -1,4 +1,4 @@
-import { TerraformAsset } from 'cdktf';
+import { TerraformAsset, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Delivery } from '../core/delivery';
 import { data, type Expr } from '../terraform/expression';
@@ -7,7 +7,8 @@ import { atomicByDefault } from './atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
 import { ReleaseBase, releaseKind, type ReleaseOptions } from './release-base';
 import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from './rules';
-import { isMap, isObjectToken, membersOf, placeOf, secretText, withoutSecrets } from './tree';
+import type { Path } from './set-syntax';
+import { isMap, isObjectToken, membersOf, pathText, placeOf, secretText, withoutSecrets } from './tree';
 
 /** Props of `SecretManifest`. */
 export interface SecretManifestProps extends ReleaseOptions {
@@ -61,6 +62,7 @@ export class SecretManifest extends ReleaseBase {
           settings.push(
             manifestSecret(name, secretText(delivery, placeOf('manifests', path), secret, props.allowEmpty)),
           );
+          delivery.describe(lineName(props.manifests, path), secret);
           return OPENER + name + PLACEHOLDER_END;
         });
         const wait = data(props.wait ?? true);
@@ -76,7 +78,7 @@ export class SecretManifest extends ReleaseBase {
           atomic: atomicByDefault(wait, takeOwnership),
           maxHistory: MANIFEST_HISTORY,
         };
-        return { stored, settings: settings.length > 0 ? settings : undefined };
+        return { stored, holder: 'manifests', settings: settings.length > 0 ? settings : undefined };
       }),
     );
   }
@@ -92,6 +94,16 @@ function bundledChart(scope: Construct): string {
 
 function field(value: unknown, ...path: string[]): unknown {
   return path.reduce((parent, key) => (isMap(parent) ? parent[key] : undefined), value);
+}
+
+/** Names a secret's place by its object, such as `Secret prod/db: stringData.password`, where synth knows that. */
+function lineName(manifests: readonly object[], path: Path): string {
+  const [position, ...within] = path;
+  const manifest = manifests[position as number];
+  const name = [field(manifest, 'metadata', 'namespace'), field(manifest, 'metadata', 'name')].filter(Boolean);
+  const identity = [field(manifest, 'kind'), ...name];
+  const isKnown = name.length > 0 && identity.every((part) => typeof part === 'string' && !Token.isUnresolved(part));
+  return isKnown ? `${identity[0]} ${name.join('/')}: ${pathText(within)}` : placeOf('manifests', path);
 }
 
 function checkManifests(delivery: Delivery, manifests: unknown): void {

@@ -18,9 +18,12 @@ export function positionStep(position: Term): Expr {
   return template('[', position, ']');
 }
 
+export function stepsOf(path: Path): Expr[] {
+  return path.map((step) => (typeof step === 'number' ? positionStep(String(step)) : keyStep(step)));
+}
+
 export function nameOf(path: Path): Expr {
-  const steps = path.map((step) => (typeof step === 'number' ? positionStep(String(step)) : keyStep(step)));
-  return withoutFirstDot(template(...steps));
+  return withoutFirstDot(template(...stepsOf(path)));
 }
 
 export function withoutFirstDot(steps: Term): Expr {

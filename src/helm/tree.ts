@@ -44,6 +44,11 @@ export function placeOf(prop: string, path: Path): string {
   return prop + steps.join('');
 }
 
+/** A path as the plan names it: `env[0].value`. */
+export function pathText(path: Path): string {
+  return placeOf('', path).replace(/^\./, '');
+}
+
 /** Checks a tree and gives its expression, in which `standIn` takes the place of each SecretValue. */
 export function withoutSecrets(
   delivery: Delivery,

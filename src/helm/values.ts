@@ -1,17 +1,22 @@
 import type { Delivery } from '../core/delivery';
 import { sourceOf } from '../core/source';
-import { call, data, every, expr, knownText, loop, op, type Expr, type Term } from '../terraform/expression';
-import { isSendable, leafSetting, leavesOf, opened, rootNodes } from './leaves';
+import { call, data, every, expr, knownText, loop, not, op, type Expr, type Term } from '../terraform/expression';
+import { isUnsendable, leaf, leafSetting, leavesOf, type LocalMaker } from './leaves';
 import { UNSENDABLE } from './rules';
-import { emptyListSetting, emptyMapSetting, nameOf, scalarSetting, textSetting, type Path } from './set-syntax';
-import { holdsSecret, isMap, isObjectToken, membersOf, placeOf, secretText, withoutSecrets } from './tree';
+import {
+  emptyListSetting,
+  emptyMapSetting,
+  nameOf,
+  scalarSetting,
+  stepsOf,
+  textSetting,
+  type Path,
+} from './set-syntax';
+import { holdsSecret, isMap, isObjectToken, membersOf, pathText, placeOf, secretText, withoutSecrets } from './tree';
 
 /** Beyond these, Helm's parser fails with an error that quotes the value. */
 const MAX_KEYS = 30;
 const MAX_POSITION = 65536;
-
-/** How many levels of a token for a list or map are sent, when it stands in a list that holds a secret. */
-const TOKEN_DEPTH = 8;
 
 /** A chart's values, divided into what Terraform may store and what it sends write-only. */
 export class ChartValues {
@@ -57,6 +62,7 @@ export class ChartValues {
     this.checkPath(place, path);
     if (sourceOf(value)) {
       this.delivery.track(name);
+      this.delivery.describe(pathText(path), value);
       this.entries.push(textSetting(name, secretText(this.delivery, place, value, this.allowEmpty)));
     } else if (data(value).kind === 'token') {
       this.entryLists.push(this.tokenSettings(place, path, value));
@@ -75,11 +81,16 @@ export class ChartValues {
   }
 
   private tokenSettings(place: string, path: Path, token: unknown): Expr {
-    let nodes = rootNodes(path, data(token));
-    if (isObjectToken(token)) for (let level = 0; level < TOKEN_DEPTH; level++) nodes = opened(nodes);
-    const leaves = this.delivery.local('leaves', leavesOf(nodes));
-    this.delivery.require(place, every('leaf', leaves, isSendable), UNSENDABLE);
-    return loop('leaf', leaves, (leaf) => ({ value: leafSetting(leaf) }));
+    const local: LocalMaker = (name, term) => this.delivery.local(name, term);
+    const leaves = isObjectToken(token)
+      ? leavesOf(data(token), local, stepsOf(path))
+      : local('leaves', [leaf(stepsOf(path), call('jsonencode', data(token)))]);
+    this.delivery.require(
+      place,
+      every('leaf', leaves, (one) => not(isUnsendable(one))),
+      UNSENDABLE,
+    );
+    return loop('leaf', leaves, (one) => ({ value: leafSetting(one) }));
   }
 }
 

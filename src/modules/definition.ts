@@ -1,5 +1,5 @@
 import { REVISION_MESSAGE } from '../core/revision';
-import type { Block, Check } from '../terraform/body';
+import { noted, type Block, type Check, type Member } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
 import { and, call, every, object, op, ref, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
@@ -58,6 +58,20 @@ export function variable(name: string): Expr {
 
 export function local(name: string): Expr {
   return ref(`local.${name}`);
+}
+
+/** Gathers a `locals` block. `add` gives the reference to what it adds. */
+export class Locals {
+  private readonly body: Record<string, Member> = {};
+
+  readonly add = (name: string, term: Term, comment?: string): Expr => {
+    this.body[name] = comment === undefined ? term : noted(comment, term);
+    return local(name);
+  };
+
+  get block(): Block {
+    return { header: ['locals'], body: this.body };
+  }
 }
 
 /** A rule for one text, with the message that the constructs give. */

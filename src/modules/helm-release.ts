@@ -1,25 +1,13 @@
 import { PLAIN_ARGUMENTS } from '../helm/arguments';
 import { atomicByDefault } from '../helm/atomic';
 import { archiveDigest, folderDigests, isLocalOrPinned, isPinned } from '../helm/chart-files';
-import { isSendable, leafSetting, leavesOf, opened, outermostList, rootNodes } from '../helm/leaves';
-import { PINNED_VERSION, UNSENDABLE } from '../helm/rules';
-import { conditions, nested, noted, type Body } from '../terraform/body';
-import { call, every, get, loop, not, op, ref, template, when, type Expr, type Term } from '../terraform/expression';
-import { local, types, variable, type ModuleDefinition, type Variable } from './definition';
-import {
-  HELM_PROVIDER,
-  JSON_TEXT_PATTERN,
-  OPENER,
-  OPENER_PATTERN,
-  PLACEHOLDER_PATTERN,
-  placeholderChecks,
-  placeVariables,
-  releaseBlocks,
-  releaseOutputs,
-  secretVariables,
-} from './helm-release-parts';
-
-const DEPTH = 16;
+import { PINNED_VERSION, storedPassword, UNSENDABLE } from '../helm/rules';
+import { conditions } from '../terraform/body';
+import { call, every, not, op, get, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import { Locals, types, variable, type ModuleDefinition, type Variable } from './definition';
+import { HELM_PROVIDER, releaseBlocks, releaseOutputs } from './helm-release-parts';
+import { dividedValues } from './helm-values';
+import { OPENER, placeholderChecks, placeVariables, secretVariables } from './helm-variables';
 
 const [chart, repository, values, valuesYaml] = ['chart', 'repository', 'values', 'values_yaml'].map(variable) as [
   Expr,
@@ -33,7 +21,7 @@ const REMARKS: Record<string, string> = {
   atomic: ' It is true unless wait is false or take_ownership is true.',
   replace: ' It lets a failed install be retried.',
   reset_values: ' It is true unless reuse_values is.',
-  repository_password: ' The provider stores it in state.',
+  repository_password: " The provider stores it in state: prefer the provider's `registries`.",
 };
 
 function passedOn(name: string, type: Expr): [string, Variable] {
@@ -56,24 +44,21 @@ const plainVariables = Object.fromEntries([
   ),
 ]);
 
-const levels: Body = Object.fromEntries(
-  Array.from({ length: DEPTH }, (_, level) => [`level_${level + 1}`, opened(local(`level_${level}`))]),
+const divided = dividedValues();
+
+const locals = new Locals();
+const chartPath = locals.add('chart_path', when(op(repository, '==', null), chart, template(repository, '/', chart)));
+const chartFiles = locals.add(
+  'chart_files',
+  folderDigests(chartPath, variable('dependency_update')),
+  'The provider does not notice an edit of a local chart. Git changes line endings on checkout.',
 );
-
-const unsendableNames = loop('leaf', local('sent'), (leaf) => ({
-  value: when(op(get(leaf, 'name'), '==', ''), '""', get(leaf, 'name')),
-  filter: not(isSendable(leaf)),
-}));
-
-/** A text with its placeholders filled in. A secret's own text is never searched for placeholders. */
-function filled(text: Expr): Expr {
-  const pieces = call('regexall', `(?s)(.*?)(?:${PLACEHOLDER_PATTERN}|$)`, text);
-  const parts = loop('piece', pieces, (piece) => {
-    const name = get(piece, 1);
-    return { value: template(get(piece, 0), when(op(name, '==', null), '', get(variable('secrets'), name))) };
-  });
-  return call('join', '', parts);
-}
+const chartArchive = locals.add('chart_archive', archiveDigest(chartPath));
+const hasNoPassword = locals.add(
+  'has_no_password',
+  op(variable('repository_password'), '==', null),
+  'A local, because a failed condition prints the values that it refers to.',
+);
 
 export const helmRelease: ModuleDefinition = {
   name: 'helm-release',
@@ -120,90 +105,46 @@ export const helmRelease: ModuleDefinition = {
     ...plainVariables,
   },
   main: [
-    {
-      comment: 'Takes the values apart into { path, value }, one level at a time: Terraform has no recursion.',
-      header: ['locals'],
-      body: { level_0: rootNodes([], values), ...levels },
-    },
-    {
-      header: ['locals'],
-      body: {
-        leaves: noted('Each name is in the syntax of `helm --set`.', leavesOf(local(`level_${DEPTH}`))),
-        secret_places: noted(
-          'Helm merges maps but replaces a list whole, so all of a list that holds a secret is sent write-only.',
-          loop('leaf', local('leaves'), (leaf) => ({
-            value: outermostList(leaf),
-            filter: call('strcontains', get(leaf, 'json'), OPENER),
-          })),
-        ),
-        sent: loop('leaf', local('leaves'), (leaf) => ({
-          value: leaf,
-          filter: call('contains', local('secret_places'), outermostList(leaf)),
-        })),
-        unsendable: noted(
-          'Names only, so the message can show them even where the values are sensitive.',
-          call('nonsensitive', call('sensitive', call('join', ', ', unsendableNames))),
-        ),
-        settings: noted(
-          "A comma ends a text, even an empty one. An empty key makes an empty map, and '[0]' alone an empty list.",
-          loop('leaf', local('sent'), (leaf) => ({ value: leafSetting(leaf, filled(get(leaf, 'value'))) })),
-        ),
-        stored_values: noted(
-          "Null for each text with a placeholder, which also takes the chart's default password away.",
-          call(
-            'jsondecode',
-            call(
-              'replace',
-              call('jsonencode', values),
-              `/"${JSON_TEXT_PATTERN}${OPENER_PATTERN}${JSON_TEXT_PATTERN}"/`,
-              'null',
-            ),
-          ),
-        ),
-        chart_path: when(op(repository, '==', null), chart, template(repository, '/', chart)),
-        chart_files: noted(
-          'The provider does not notice an edit of a local chart. Git changes line endings on checkout.',
-          folderDigests(local('chart_path'), variable('dependency_update')),
-        ),
-        chart_archive: archiveDigest(local('chart_path')),
-      },
-    },
-    ...releaseBlocks(
-      {
+    ...divided.blocks,
+    locals.block,
+    ...releaseBlocks({
+      holder: 'values',
+      stored: {
         chart,
         repository,
         version: variable('chart_version'),
-        values: call('concat', valuesYaml, [call('yamlencode', local('stored_values'))]),
+        values: call('concat', valuesYaml, [call('yamlencode', divided.stored)]),
         ...Object.fromEntries(Object.keys(plainVariables).map((name) => [name, variable(name)])),
         repository_password: call('sensitive', variable('repository_password')),
         atomic: call('coalesce', variable('atomic'), atomicByDefault(variable('wait'), variable('take_ownership'))),
         reset_values: call('coalesce', variable('reset_values'), not(variable('reuse_values'))),
       },
-      [values, local('chart_files'), local('chart_archive')],
-      {
-        set_wo: local('settings'),
-        lifecycle: nested({
-          precondition: conditions([
-            {
-              condition: isLocalOrPinned(
-                local('chart_files'),
-                local('chart_archive'),
-                isPinned(local('chart_path'), variable('chart_version')),
-              ),
-              message: `chart_version ${PINNED_VERSION.message}`,
-            },
-            {
-              condition: op(local('unsendable'), '==', ''),
-              message: template(
-                'values at ',
-                local('unsendable'),
-                ` ${UNSENDABLE} Nor can this module send anything from more than ${DEPTH} levels down.`,
-              ),
-            },
-          ]),
-        }),
+      unseen: [values, chartFiles, chartArchive],
+      settings: divided.settings,
+      descriptions: divided.descriptions,
+      checks: [
+        {
+          condition: isLocalOrPinned(chartFiles, chartArchive, isPinned(chartPath, variable('chart_version'))),
+          message: `chart_version ${PINNED_VERSION.message}`,
+        },
+        {
+          condition: op(divided.unsendable, '==', ''),
+          message: template('values at ', divided.unsendable, ` ${UNSENDABLE}`),
+        },
+      ],
+    }),
+    {
+      comment: 'A failed check is a warning.',
+      header: ['check', 'repository_password'],
+      body: {
+        assert: conditions([
+          {
+            condition: hasNoPassword,
+            message: `repository_password ${storedPassword('from an ephemeral variable or resource')}`,
+          },
+        ]),
       },
-    ),
+    },
   ],
   outputs: {
     ...releaseOutputs,

@@ -4,16 +4,9 @@ import { atomicByDefault } from '../helm/atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues } from '../helm/manifest-chart';
 import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from '../helm/rules';
 import { and, call, every, get, loop, not, object, op, ref, template, type Expr } from '../terraform/expression';
-import { types, variable, type ModuleDefinition } from './definition';
-import {
-  HELM_PROVIDER,
-  OPENER,
-  placeholderChecks,
-  placeVariables,
-  releaseBlocks,
-  releaseOutputs,
-  secretVariables,
-} from './helm-release-parts';
+import { Locals, types, variable, type ModuleDefinition } from './definition';
+import { HELM_PROVIDER, releaseBlocks, releaseOutputs, secretLines } from './helm-release-parts';
+import { OPENER, placeholderChecks, placeVariables, secretVariables } from './helm-variables';
 
 const manifests = variable('manifests');
 
@@ -42,6 +35,18 @@ function chartFiles(): Record<string, string> {
   const read = (path: string): string => readFileSync(join(MANIFEST_CHART, path), 'utf8').replaceAll('\r\n', '\n');
   return Object.fromEntries(['Chart.yaml', ...templates].map((path) => [`chart/${path}`, read(path)]));
 }
+
+const locals = new Locals();
+const settings = locals.add(
+  'settings',
+  loop('name, text', variable('secrets'), (name, text) => ({ value: manifestSecret(name, text) })),
+  'The secrets in the syntax of `helm --set`. The chart puts each in the place of its placeholders.',
+);
+const descriptions = locals.add(
+  'descriptions',
+  secretLines('manifests', locals.add),
+  'What the plan says of each secret.',
+);
 
 export const secretManifest: ModuleDefinition = {
   name: 'secret-manifest',
@@ -84,21 +89,25 @@ export const secretManifest: ModuleDefinition = {
       default: false,
     },
   },
-  main: releaseBlocks(
-    {
-      chart: template(ref('path.module'), '/chart'),
-      values: [manifestValues(manifests, OPENER, variable('take_ownership'), variable('force_update'))],
-      wait: variable('wait'),
-      timeout: variable('timeout'),
-      take_ownership: variable('take_ownership'),
-      force_update: variable('force_update'),
-      atomic: atomicByDefault(variable('wait'), variable('take_ownership')),
-      max_history: MANIFEST_HISTORY,
-      replace: true,
-    },
-    [],
-    { set_wo: loop('name, text', variable('secrets'), (name, text) => ({ value: manifestSecret(name, text) })) },
-  ),
+  main: [
+    locals.block,
+    ...releaseBlocks({
+      holder: 'manifests',
+      stored: {
+        chart: template(ref('path.module'), '/chart'),
+        values: [manifestValues(manifests, OPENER, variable('take_ownership'), variable('force_update'))],
+        wait: variable('wait'),
+        timeout: variable('timeout'),
+        take_ownership: variable('take_ownership'),
+        force_update: variable('force_update'),
+        atomic: atomicByDefault(variable('wait'), variable('take_ownership')),
+        max_history: MANIFEST_HISTORY,
+        replace: true,
+      },
+      settings,
+      descriptions,
+    }),
+  ],
   outputs: releaseOutputs,
   files: chartFiles(),
 };

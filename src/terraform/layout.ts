@@ -45,10 +45,11 @@ export function layOut(node: Expr, depth: number, used = 0): string {
         .slice(0, -1)
         .map((arg) => `${print(arg)}, `)
         .join('')}`;
-      if (opensWithBracket(last) && head.length < 48) {
+      const hangs = opensWithBracket(last) || (node.args.length === 1 && last.kind === 'call');
+      if (hangs && head.length < 48) {
         return `${head}${layOut(last, depth, used + head.length)}${node.expand ? '...' : ''})`;
       }
-      const args = node.args.map((arg) => line(arg)).join(',\n');
+      const args = node.args.map((arg) => (node.args.length === 1 ? bare(line(arg)) : line(arg))).join(',\n');
       return enclosed(`${node.name}(`, [args + (node.expand ? '...' : ',')], ')');
     }
     case 'for': {
@@ -59,7 +60,7 @@ export function layOut(node: Expr, depth: number, used = 0): string {
       const hangs = fits || opensWithBracket(node.value);
       const lines = [hangs ? `${head} ${value}` : `${head}\n${line(node.value)}`];
       // Inside the brackets a condition can span lines without parentheses, which `terraform fmt` would glue to `if`.
-      if (node.filter) lines.push(`if ${line(node.filter, 3).replace(/^\(\n *([^]*)\n\)$/, '$1')}`);
+      if (node.filter) lines.push(`if ${bare(line(node.filter, 3))}`);
       return node.key ? enclosed('{', lines, '}') : enclosed('[', lines, ']');
     }
     case 'operation': {
@@ -82,6 +83,11 @@ export function layOut(node: Expr, depth: number, used = 0): string {
     default:
       return flat;
   }
+}
+
+/** Without the parentheses that let it span lines, for a place where brackets do that already. */
+function bare(code: string): string {
+  return /^\(\n((?: {2}.*\n)+)\)$/.exec(code)?.[1]?.replaceAll('\n  ', '\n').trim() ?? code;
 }
 
 function loopHead(node: ForExpr, depth: number): string {

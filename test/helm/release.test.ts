@@ -6,7 +6,7 @@ import { SecretValue } from 'cdktf-secrets';
 import { HelmRelease, SecretManifest, type HelmReleaseProps } from 'cdktf-secrets/helm';
 import { PLAIN_ARGUMENTS } from '../../src/helm/arguments';
 import { scratch } from '../support/process';
-import { synthesize } from '../support/synth';
+import { synthesize, warnings } from '../support/synth';
 import { bag } from './bag';
 import { copyOfEcho, ECHO, edit } from './echo';
 import { helmStack } from './stack';
@@ -54,6 +54,12 @@ test.each<[string, object, string]>([
   ['a URL that pins nothing', { chart: 'https://example.com/latest' }, 'version must be one exact version'],
   ['an OCI tag that is no version', { chart: 'oci://example.com:5000/a:latest' }, 'version must be one exact version'],
   ['a dependency without an address', { dependsOn: [{}] }, 'dependsOn must be a list of resources'],
+  ['a slip in timeouts', { timeouts: { creat: '5m' } }, 'timeouts.creat is not a prop. Did you mean create?'],
+  ["Terraform's name in postrender", { postrender: { binary_path: 'a' } }, 'postrender.binary_path is not a prop'],
+  ['a slip in set', { set: [{ name: 'a', vaule: 'b' }] }, 'set[0].vaule is not a prop. Did you mean value?'],
+  ['a slip in setList', { setList: [{ name: 'a', values: [] }] }, 'setList[0].values is not a prop'],
+  ['a map as set', { set: { a: 'b' } }, 'set must be a list of objects with name and value'],
+  ['a slip in referenceOptions', { referenceOptions: { vaultMount: [] } }, 'referenceOptions.vaultMount is not a'],
   ['a revision of 0', { revision: 0 }, 'revision must be a whole number'],
 ])('refuses %s', (_, props, message) => {
   expect(() => synthesized(props)).toThrow(`test/app: ${message}`);
@@ -180,4 +186,12 @@ test('the path of the bundled chart, which is in users’ state, never changes',
   expect(Object.values(synthesize(stack).resource.helm_release)).toMatchObject([
     { chart: 'assets/cdktf-secrets_secret-manifest-bf3783d7187e_5934B199/chart' },
   ]);
+});
+
+test('warns that repositoryPassword is stored, and names the way that is not', () => {
+  const [withPassword, without] = [helmStack(), helmStack()];
+  synthesized({ repositoryPassword: 'MARKER' }, withPassword);
+  synthesized({}, without);
+  expect(warnings(withPassword)).toEqual([expect.stringMatching(/is stored in state.*registries.*asEphemeral/)]);
+  expect(warnings(without)).toEqual([]);
 });

@@ -12,8 +12,8 @@ function release(content: string | Buffer, props: Partial<HelmReleaseProps> = { 
   const stack = helmStack();
   new VaultProvider(stack, 'vault');
   new HelmRelease(stack, 'app', { name: 'a', chart: ECHO, valuesFiles: [valuesFile(content)], ...props });
-  const { resource, ephemeral } = synthesize(stack);
-  return { ...(Object.values(resource.helm_release)[0] as any), reads: ephemeral };
+  const { resource, ephemeral, locals } = synthesize(stack);
+  return { ...(Object.values(resource.helm_release)[0] as any), set_wo: locals.secret_app_settings, reads: ephemeral };
 }
 
 test('a reference is sent write-only, and null takes its place in what is stored', () => {
