@@ -20,12 +20,12 @@ export {
 } from './infisical-props';
 export { InfisicalPushSecret } from './infisical-push-secret';
 export { RefreshedPullSecret, type RefreshedPullSecretProps } from './refreshed-pull-secret';
-export {
-  TokenRegistry,
-  type AcrRegistryOptions,
-  type AwsAccessKey,
-  type AzureServicePrincipal,
-  type EcrRegistryOptions,
-  type GkeWorkloadIdentity,
-  type GoogleTokenRegistryOptions,
-} from './token-registry';
+export { TokenRegistry } from './token-registry';
+export type {
+  AcrRegistryOptions,
+  AwsAccessKey,
+  AzureServicePrincipal,
+  EcrRegistryOptions,
+  GkeWorkloadIdentity,
+  GoogleTokenRegistryOptions,
+} from './token-registry-options';

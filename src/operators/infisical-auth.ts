@@ -1,3 +1,5 @@
+import { brand } from '../core/brand';
+import type { Names } from '../core/validator';
 import { NAMESPACE, OBJECT_NAME } from '../kubernetes/rules';
 import type { SecretValue } from '../secret-value';
 import { NOT_BLANK } from '../stores/store';
@@ -49,6 +51,20 @@ export interface InfisicalLdapAuth extends InfisicalIdentity {
   readonly password: SecretValue;
 }
 
+const UNIVERSAL: Names<InfisicalUniversalAuth> = { clientId: true, clientSecret: true };
+const IDENTITY: Names<InfisicalIdentity> = { identityId: true };
+const KUBERNETES: Names<InfisicalKubernetesAuth> = {
+  identityId: true,
+  serviceAccount: true,
+  serviceAccountNamespace: true,
+  audiences: true,
+};
+const AZURE: Names<InfisicalAzureAuth> = { identityId: true, resource: true };
+const GCP_IAM: Names<InfisicalGcpIamAuth> = { identityId: true, keyFilePath: true };
+const LDAP: Names<InfisicalLdapAuth> = { identityId: true, username: true, password: true };
+
+export const AUTH_BRAND = brand<InfisicalAuth>('InfisicalAuth');
+
 /** One method's settings in the making. v1alpha1 names the Secret as a whole, and v1beta1 each key. */
 class Settings {
   constructor(
@@ -59,6 +75,11 @@ class Settings {
 
   text(prop: string, value: string, rule = WORD): string {
     this.credentials.delivery.text(`auth.${prop}`, value, rule);
+    return value;
+  }
+
+  list(prop: string, value?: string[]): string[] | undefined {
+    this.credentials.delivery.require(`auth.${prop}`, value === undefined || Array.isArray(value), 'must be a list.');
     return value;
   }
 
@@ -86,20 +107,20 @@ class Settings {
 export class InfisicalAuth {
   /** A client ID and secret. */
   static universal(options: InfisicalUniversalAuth): InfisicalAuth {
-    return new InfisicalAuth('universal', (to) =>
+    return new InfisicalAuth('universal', options, UNIVERSAL, (to) =>
       to.login(['clientId', options.clientId], ['clientSecret', options.clientSecret]),
     );
   }
 
   /** Tokens of a ServiceAccount. It needs no stored credential. */
   static kubernetes(options: InfisicalKubernetesAuth): InfisicalAuth {
-    return new InfisicalAuth('kubernetes', (to) => ({
+    return new InfisicalAuth('kubernetes', options, KUBERNETES, (to) => ({
       ...to.identity(options),
       serviceAccountRef: {
         name: to.text('serviceAccount', options.serviceAccount, OBJECT_NAME),
         namespace: to.text('serviceAccountNamespace', options.serviceAccountNamespace ?? to.namespace, NAMESPACE),
       },
-      serviceAccountTokenAudiences: options.audiences,
+      serviceAccountTokenAudiences: to.list('audiences', options.audiences),
       // Without it, v1alpha1 looks for a token Secret, which Kubernetes no longer makes.
       autoCreateServiceAccountToken: to.isAlpha || undefined,
     }));
@@ -107,12 +128,12 @@ export class InfisicalAuth {
 
   /** The IAM role of the operator's pod. */
   static awsIam(options: InfisicalIdentity): InfisicalAuth {
-    return new InfisicalAuth('aws-iam', (to) => to.identity(options));
+    return new InfisicalAuth('aws-iam', options, IDENTITY, (to) => to.identity(options));
   }
 
   /** The managed identity of the operator's pod. */
   static azure(options: InfisicalAzureAuth): InfisicalAuth {
-    return new InfisicalAuth('azure', (to) => ({
+    return new InfisicalAuth('azure', options, AZURE, (to) => ({
       ...to.identity(options),
       resource: options.resource === undefined ? undefined : to.text('resource', options.resource),
     }));
@@ -120,12 +141,12 @@ export class InfisicalAuth {
 
   /** The Google service account of the operator's pod. */
   static gcpIdToken(options: InfisicalIdentity): InfisicalAuth {
-    return new InfisicalAuth('gcp-id-token', (to) => to.identity(options));
+    return new InfisicalAuth('gcp-id-token', options, IDENTITY, (to) => to.identity(options));
   }
 
   /** A Google service account's key, which is mounted in the operator's pod. */
   static gcpIam(options: InfisicalGcpIamAuth): InfisicalAuth {
-    return new InfisicalAuth('gcp-iam', (to) => ({
+    return new InfisicalAuth('gcp-iam', options, GCP_IAM, (to) => ({
       ...to.identity(options),
       serviceAccountKeyFilePath: to.text('keyFilePath', options.keyFilePath),
     }));
@@ -133,7 +154,7 @@ export class InfisicalAuth {
 
   /** An LDAP user and password. */
   static ldap(options: InfisicalLdapAuth): InfisicalAuth {
-    return new InfisicalAuth('ldap', (to) => ({
+    return new InfisicalAuth('ldap', options, LDAP, (to) => ({
       ...to.identity(options),
       ...to.login(['username', options.username], ['password', options.password]),
     }));
@@ -141,8 +162,12 @@ export class InfisicalAuth {
 
   private constructor(
     private readonly method: string,
+    private readonly options: object,
+    private readonly names: Readonly<Record<string, true>>,
     private readonly fill: (to: Settings) => object,
-  ) {}
+  ) {
+    AUTH_BRAND.mark(this);
+  }
 
   /**
    * The `authentication` of a v1alpha1 push, or the method's part of an InfisicalAuth's `spec`.
@@ -150,6 +175,7 @@ export class InfisicalAuth {
    * @internal
    */
   _spec(api: InfisicalApi, credentials: Credentials, namespace: string): object {
+    credentials.delivery.props(this.options, this.names, 'auth');
     const isAlpha = api === InfisicalApi.V1ALPHA1;
     const settings = this.fill(new Settings(credentials, namespace, isAlpha));
     const field = this.method.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());

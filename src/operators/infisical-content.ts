@@ -1,14 +1,17 @@
 import { Token } from 'cdktf';
+import { Construct } from 'constructs';
 import type { Checks } from '../core/checks';
+import type { Names } from '../core/validator';
 import { isMap } from '../helm/tree';
 import { isOutside } from '../kubernetes/metadata';
 import { DATA_KEY, NAMESPACE, NO_DATA, OBJECT_NAME } from '../kubernetes/rules';
 import { INFISICAL_NAME } from '../stores/infisical/store';
 import { manifestText } from './credentials';
-import { InfisicalGenerator } from './infisical-generator';
+import { GENERATOR_BRAND } from './infisical-generator';
 import { InfisicalApi } from './infisical-api';
 import { type InfisicalPushSecretProps, type InfisicalTemplate, type ISourceSecret } from './infisical-props';
 import { guardedTemplate, passedOn } from './infisical-template';
+import { INFISICAL_KEY } from './rules';
 
 /** What a push sends to Infisical, checked. */
 export interface PushContent {
@@ -20,6 +23,9 @@ export interface PushContent {
   /** Whether the source has further keys, which are pushed too. */
   readonly hasUnknownKeys: boolean;
 }
+
+const SOURCE: Names<ISourceSecret> = { name: true, namespace: true, namespaces: true, keys: true };
+const TEMPLATE: Names<InfisicalTemplate> = { data: true, includeAllKeys: true };
 
 const ROTATES =
   'make and push new values at every reconcile, a restart of the operator included. For a value that is made once, ' +
@@ -42,9 +48,8 @@ export function pushContent(
   const hasUnknownKeys = pushesSourceKeys && !sourceKeys;
   const keys = new Set([...((pushesSourceKeys && sourceKeys) || []), ...Object.keys(template?.data ?? {})]);
 
-  const generators = keyed(checks, 'generators', props.generators ?? {}).map(([key, generator, prop]) => {
-    if (!(generator instanceof InfisicalGenerator))
-      checks.fail(prop, 'must be InfisicalGenerator.password() or .uuid().');
+  const generators = keyed(checks, 'generators', props.generators ?? {}, api).map(([key, generator, prop]) => {
+    if (!GENERATOR_BRAND.has(generator)) checks.fail(prop, 'must be InfisicalGenerator.password() or .uuid().');
     checks.require(
       'generators',
       api === InfisicalApi.V1ALPHA1,
@@ -68,6 +73,9 @@ export function pushContent(
 }
 
 function checkedSource(checks: Checks, source: ISourceSecret, pushNamespace: string): PushContent['source'] {
+  // What a construct hands out has further members.
+  if (!Construct.isConstruct(source) && !Object.hasOwn(source, 'podAnnotations'))
+    checks.props(source, SOURCE, 'source');
   const { name, namespace = pushNamespace, namespaces, keys } = source;
   checks.text('source.name', name, OBJECT_NAME);
   checks.text('source.namespace', namespace, NAMESPACE);
@@ -85,12 +93,14 @@ function checkedSource(checks: Checks, source: ISourceSecret, pushNamespace: str
 
 function checkedTemplate(
   checks: Checks,
-  { data, includeAllKeys }: InfisicalTemplate,
+  template: InfisicalTemplate,
   sourceKeys: string[] | undefined,
   api: InfisicalApi,
 ): PushContent['template'] {
+  checks.props(template, TEMPLATE, 'template');
+  const { data, includeAllKeys } = template;
   checks.require('template.includeAllKeys', typeof includeAllKeys === 'boolean', DROPS_KEYS);
-  const given = keyed(checks, 'template.data', data);
+  const given = keyed(checks, 'template.data', data, api);
   checks.require('template.data', given.length > 0, NO_DATA);
   const guarded = given.map(([key, source, prop]) => {
     const { keys, text } = guardedTemplate(checks, prop, source);
@@ -112,14 +122,20 @@ function checkedTemplate(
 }
 
 /** The members of a prop whose keys are keys in Infisical, in a fixed order, each with its name for messages. */
-function keyed(checks: Checks, prop: string, map: unknown): [key: string, value: unknown, prop: string][] {
+function keyed(
+  checks: Checks,
+  prop: string,
+  map: unknown,
+  api: InfisicalApi,
+): [key: string, value: unknown, prop: string][] {
   if (!isMap(map) || Object.keys(map).some((key) => Token.isUnresolved(key))) {
     checks.fail(prop, 'must be an object whose keys are known at synth.');
   }
   return Object.keys(map)
     .sort()
     .map((key) => {
-      checks.text(`a key of ${prop}`, key, INFISICAL_NAME);
+      // Like the provider, v1alpha1 puts a key into a URL as it is.
+      checks.text(`a key of ${prop}`, key, api === InfisicalApi.V1ALPHA1 ? INFISICAL_NAME : INFISICAL_KEY);
       return [key, map[key], `${prop}['${key}']`];
     });
 }

@@ -1,4 +1,6 @@
+import { brand } from '../core/brand';
 import type { Checks } from '../core/checks';
+import type { Names } from '../core/validator';
 
 /** Options of `InfisicalGenerator.password`. All must be known at synth. */
 export interface InfisicalPasswordOptions {
@@ -36,6 +38,17 @@ export interface InfisicalPasswordOptions {
   readonly allowRepeat?: boolean;
 }
 
+const OPTIONS: Names<InfisicalPasswordOptions> = {
+  length: true,
+  digits: true,
+  symbols: true,
+  symbolCharacters: true,
+  noUpper: true,
+  allowRepeat: true,
+};
+
+export const GENERATOR_BRAND = brand<InfisicalGenerator>('InfisicalGenerator');
+
 const DEFAULT_LENGTH = 24;
 const DEFAULT_SYMBOLS = 30;
 
@@ -54,7 +67,9 @@ export class InfisicalGenerator {
     return new InfisicalGenerator();
   }
 
-  private constructor(private readonly password?: InfisicalPasswordOptions) {}
+  private constructor(private readonly password?: InfisicalPasswordOptions) {
+    GENERATOR_BRAND.mark(this);
+  }
 
   /**
    * The `spec` of a ClusterGenerator.
@@ -68,6 +83,7 @@ export class InfisicalGenerator {
 }
 
 function passwordSpec(checks: Checks, prop: string, options: InfisicalPasswordOptions): object {
+  checks.props(options, OPTIONS, prop);
   const { length = DEFAULT_LENGTH, symbolCharacters, noUpper = false, allowRepeat = false } = options;
   const { digits = Math.floor(length / 4), symbols = Math.floor(length / 4) } = options;
   for (const [name, count, least] of [

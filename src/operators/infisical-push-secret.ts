@@ -2,6 +2,7 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Checks } from '../core/checks';
 import { Delivery } from '../core/delivery';
+import type { Names } from '../core/validator';
 import { SecretManifest } from '../helm/secret-manifest';
 import { NAMESPACE } from '../kubernetes/rules';
 import { infisicalDestination } from '../stores/infisical/destination';
@@ -10,12 +11,34 @@ import { entryKey } from '../stores/stack-blocks';
 import { expr, template, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { Credentials } from './credentials';
-import { InfisicalAuth } from './infisical-auth';
+import { AUTH_BRAND } from './infisical-auth';
 import { pushContent, type PushContent } from './infisical-content';
 import { v1alpha1Objects, v1beta1Objects } from './infisical-objects';
 import { InfisicalApi } from './infisical-api';
 import { InfisicalDeletionPolicy, InfisicalUpdatePolicy, type InfisicalPushSecretProps } from './infisical-props';
 import { CERTIFICATE, INFISICAL_ADDRESS, OPERATOR_OBJECT_NAME, RESYNC_INTERVAL, WORD } from './rules';
+
+const PROPS: Names<InfisicalPushSecretProps> = {
+  name: true,
+  namespace: true,
+  api: true,
+  source: true,
+  template: true,
+  projectId: true,
+  projectSlug: true,
+  environment: true,
+  folder: true,
+  auth: true,
+  updatePolicy: true,
+  deletionPolicy: true,
+  resyncInterval: true,
+  address: true,
+  caCertificate: true,
+  generators: true,
+  rotateAtEveryReconcile: true,
+  provider: true,
+  dependsOn: true,
+};
 
 /** The operator tries for five minutes to delete its keys before it lets a push go. */
 const TIMEOUT_SECONDS = 360;
@@ -28,6 +51,8 @@ export class InfisicalPushSecret extends Construct implements ITerraformDependab
   constructor(scope: Construct, id: string, props: InfisicalPushSecretProps) {
     super(scope, id);
     const delivery: Delivery = new Delivery(this);
+    delivery.props(props, PROPS);
+    delivery.dependsOn(props.dependsOn);
     const { name, api = InfisicalApi.V1BETA1, folder = '/', caCertificate, provider, dependsOn = [] } = props;
     const namespace = props.namespace ?? props.source?.namespace ?? 'default';
     delivery.text('name', name, OPERATOR_OBJECT_NAME);
@@ -37,7 +62,7 @@ export class InfisicalPushSecret extends Construct implements ITerraformDependab
     const content = pushContent(delivery, props, api, namespace);
     claimKeys(delivery, destination, content);
 
-    if (!(props.auth instanceof InfisicalAuth)) {
+    if (!AUTH_BRAND.has(props.auth)) {
       delivery.fail('auth', 'must be exactly one method, such as InfisicalAuth.kubernetes(...) or .universal(...).');
     }
     const credentials = new Credentials(delivery, `${name}-push-auth`);

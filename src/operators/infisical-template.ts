@@ -21,6 +21,8 @@ const UNGUARDED =
   'reads the source in a way that would push "<no value>" for a missing key. Write each key as .KEY.Value, or as ' +
   '(index . "my-key").Value, and keep results in variables rather than in the dot.';
 
+const NO_FOLDERS = 'calls secretFrom, which always fails in a push. Read the source as .KEY.Value.';
+
 export interface GuardedTemplate {
   /** The source's keys that it reads. */
   readonly keys: string[];
@@ -72,6 +74,7 @@ function keysOf(checks: Checks, prop: string, action: string): string[] {
     return ' ';
   });
   checks.require(prop, !OTHER_ACCESS.test(rest), UNGUARDED);
+  checks.require(prop, !/(?<![\w.$])secretFrom\b/.test(rest), NO_FOLDERS);
   return keys;
 }
 

@@ -2,6 +2,7 @@ import { Token, type ITerraformDependable, type TerraformProvider, type Terrafor
 import { Construct } from 'constructs';
 import type { Checks } from '../core/checks';
 import { Delivery } from '../core/delivery';
+import type { Names } from '../core/validator';
 import { SecretManifest } from '../helm/secret-manifest';
 import { DOCKER_CONFIG_KEY, DOCKER_CONFIG_TYPE } from '../kubernetes/docker-config';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from '../kubernetes/metadata';
@@ -20,7 +21,7 @@ import { StackSupport } from '../terraform/stack-support';
 import { Credentials, manifestText } from './credentials';
 import { goRequire, goString, goText } from './go-template';
 import { OPERATOR_OBJECT_NAME } from './rules';
-import { TokenRegistry } from './token-registry';
+import { REGISTRY_BRAND, type TokenRegistry } from './token-registry';
 
 /** Props of `RefreshedPullSecret`. */
 export interface RefreshedPullSecretProps {
@@ -60,6 +61,18 @@ export interface RefreshedPullSecretProps {
   readonly dependsOn?: ITerraformDependable[];
 }
 
+const PROPS: Names<RefreshedPullSecretProps> = {
+  name: true,
+  namespaces: true,
+  registry: true,
+  refreshInterval: true,
+  labels: true,
+  annotations: true,
+  provider: true,
+  kubernetesProvider: true,
+  dependsOn: true,
+};
+
 const GENERATOR_API = 'generators.external-secrets.io/v1alpha1';
 
 /** A pull secret that the External Secrets Operator keeps fresh. Terraform never sees the token. */
@@ -75,6 +88,7 @@ export class RefreshedPullSecret extends Construct implements IPullSecret {
   constructor(scope: Construct, id: string, props: RefreshedPullSecretProps) {
     super(scope, id);
     const delivery: Delivery = new Delivery(this);
+    delivery.props(props, PROPS);
     const { provider, dependsOn } = props;
     const name = delivery.text('name', props.name, OPERATOR_OBJECT_NAME);
     this.kubernetesProvider = props.kubernetesProvider;
@@ -112,7 +126,7 @@ export class RefreshedPullSecret extends Construct implements IPullSecret {
 /** They name no namespace, so they serve every one. A generator reads credentials from its own namespace only. */
 function operatorObjects(delivery: Delivery, props: RefreshedPullSecretProps): object[] {
   const { name, registry, labels } = props;
-  if (!(registry instanceof TokenRegistry))
+  if (!REGISTRY_BRAND.has(registry))
     delivery.fail('registry', 'must be TokenRegistry.ecr(...), .acr(...) or .google(...).');
   const credentials = new Credentials(delivery, `${name}-refresh`);
   const { kind, spec, server, lifetimeMinutes } = registry._generator(credentials);

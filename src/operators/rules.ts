@@ -44,3 +44,8 @@ export const GOOGLE_SERVER: Rule = {
   pattern: /^(https:\/\/)?(([a-z]+\.)?gcr\.io|[-a-z0-9]+[-.]docker\.pkg\.dev)(\/[-a-z0-9._/]*)?$/,
   message: "must be the registry's host, such as europe-docker.pkg.dev or gcr.io.",
 };
+
+export const INFISICAL_KEY: Rule = {
+  pattern: /^[^/:\r\n]+$/,
+  message: "must be a secret's name, without '/' or ':'. Give the folder on its own.",
+};

@@ -1,96 +1,23 @@
+import { brand } from '../core/brand';
 import type { Checks } from '../core/checks';
 import { sourceOf } from '../core/source';
 import { Registry } from '../kubernetes/registry';
 import { OBJECT_NAME } from '../kubernetes/rules';
-import type { SecretValue } from '../secret-value';
 import { call, get, knownText, object, type Expr } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { manifestText, type Credentials } from './credentials';
 import { ACR_SERVER, ECR_SERVER, GOOGLE_SERVER, WORD } from './rules';
-
-/** The long-lived key of an IAM user. */
-export interface AwsAccessKey {
-  /** The access key's ID. */
-  readonly id: string | SecretValue;
-  /** The secret access key. */
-  readonly secret: SecretValue;
-}
-
-/** Options of `TokenRegistry.ecr`. Without `serviceAccount` and `accessKey`, the operator uses its own identity. */
-export interface EcrRegistryOptions {
-  /** Such as `123456789012.dkr.ecr.eu-west-1.amazonaws.com`. The token is for the region in it. */
-  readonly server: string;
-  /**
-   * A ServiceAccount with an IAM role (IRSA). Each namespace must have one of this name.
-   *
-   * @default - not used
-   */
-  readonly serviceAccount?: string;
-  /** @default - not used */
-  readonly accessKey?: AwsAccessKey;
-  /**
-   * The ARN of a role to assume first.
-   *
-   * @default - none is assumed
-   */
-  readonly role?: string;
-}
-
-/** The credentials of an Entra application. */
-export interface AzureServicePrincipal {
-  /** The application's ID. */
-  readonly clientId: string | SecretValue;
-  /** The value of a client secret. */
-  readonly clientSecret: SecretValue;
-}
-
-/** Options of `TokenRegistry.acr`. Without a way to sign in, the operator uses its own workload identity. */
-export interface AcrRegistryOptions {
-  /** The login server, such as `example.azurecr.io`. It decides the Azure cloud. */
-  readonly server: string;
-  /** The tenant of the identity that signs in. */
-  readonly tenantId: string;
-  /**
-   * A ServiceAccount with a workload identity. Each namespace must have one of this name.
-   *
-   * @default - not used
-   */
-  readonly serviceAccount?: string;
-  /** @default - not used */
-  readonly servicePrincipal?: AzureServicePrincipal;
-  /**
-   * A managed identity of the operator's node: its client ID or resource ID, or 'System'.
-   *
-   * @default - not used
-   */
-  readonly managedIdentity?: string;
-}
-
-/** A ServiceAccount of a GKE cluster. */
-export interface GkeWorkloadIdentity {
-  /** Each namespace must have one of this name. */
-  readonly serviceAccount: string;
-  /** The cluster's name. */
-  readonly clusterName: string;
-  /** The cluster's region or zone. */
-  readonly clusterLocation: string;
-}
-
-/** Options of `TokenRegistry.google`. Give either `workloadIdentity` or `key`. */
-export interface GoogleTokenRegistryOptions {
-  /** Such as `europe-docker.pkg.dev` or `gcr.io`. */
-  readonly server: string;
-  /** The project of the cluster, or of the key. */
-  readonly projectId: string;
-  /** @default - `key` is used */
-  readonly workloadIdentity?: GkeWorkloadIdentity;
-  /**
-   * A service account's JSON key. The google provider gives it in base64: add `.base64Decoded()`.
-   *
-   * @default - `workloadIdentity` is used
-   */
-  readonly key?: SecretValue;
-}
+import {
+  ACCESS_KEY_OPTIONS,
+  ACR_OPTIONS,
+  ECR_OPTIONS,
+  GOOGLE_OPTIONS,
+  SERVICE_PRINCIPAL_OPTIONS,
+  WORKLOAD_IDENTITY_OPTIONS,
+  type AcrRegistryOptions,
+  type EcrRegistryOptions,
+  type GoogleTokenRegistryOptions,
+} from './token-registry-options';
 
 /** @internal */
 export interface TokenGenerator {
@@ -101,14 +28,18 @@ export interface TokenGenerator {
   readonly lifetimeMinutes: number;
 }
 
+export const REGISTRY_BRAND = brand<TokenRegistry>('TokenRegistry');
+
 const AZURE_CLOUDS: Record<string, string> = { io: 'PublicCloud', cn: 'ChinaCloud', us: 'USGovernmentCloud' };
 
 /** A registry whose tokens expire, and how the External Secrets Operator gets one. */
 export class TokenRegistry {
   /** Amazon ECR, whose tokens last 12 hours. */
   static ecr(options: EcrRegistryOptions): TokenRegistry {
-    const { server, serviceAccount, accessKey, role } = options;
     return new TokenRegistry((checks, credentials) => {
+      checks.props(options, ECR_OPTIONS, 'registry');
+      const { server, serviceAccount, accessKey, role } = options;
+      if (accessKey) checks.props(accessKey, ACCESS_KEY_OPTIONS, 'registry.accessKey');
       const host = checks.text('registry.server', server, ECR_SERVER);
       oneAtMost(checks, { serviceAccount, accessKey });
       const secretRef = accessKey && {
@@ -132,6 +63,7 @@ export class TokenRegistry {
   /** Azure Container Registry, whose tokens last 3 hours. */
   static acr(options: AcrRegistryOptions): TokenRegistry {
     return new TokenRegistry((checks, credentials) => {
+      checks.props(options, ACR_OPTIONS, 'registry');
       const server = checks.text('registry.server', options.server, ACR_SERVER);
       const suffix = captured(ACR_SERVER, server);
       const spec = {
@@ -146,8 +78,10 @@ export class TokenRegistry {
 
   /** Artifact Registry or gcr.io, whose tokens last an hour. */
   static google(options: GoogleTokenRegistryOptions): TokenRegistry {
-    const { server, projectId, workloadIdentity, key } = options;
     return new TokenRegistry((checks, credentials) => {
+      checks.props(options, GOOGLE_OPTIONS, 'registry');
+      const { server, projectId, workloadIdentity, key } = options;
+      if (workloadIdentity) checks.props(workloadIdentity, WORKLOAD_IDENTITY_OPTIONS, 'registry.workloadIdentity');
       const host = checks.text('registry.server', server, GOOGLE_SERVER);
       oneAtMost(checks, { workloadIdentity, key });
       // A token from the node's metadata server may have only minutes left, so the operator's identity is no option.
@@ -166,7 +100,9 @@ export class TokenRegistry {
     });
   }
 
-  private constructor(private readonly describe: (checks: Checks, credentials: Credentials) => TokenGenerator) {}
+  private constructor(private readonly describe: (checks: Checks, credentials: Credentials) => TokenGenerator) {
+    REGISTRY_BRAND.mark(this);
+  }
 
   /** @internal */
   _generator(credentials: Credentials): TokenGenerator {
@@ -179,6 +115,7 @@ function azureAuth(checks: Checks, credentials: Credentials, options: AcrRegistr
   oneAtMost(checks, { serviceAccount, servicePrincipal, managedIdentity });
   if (servicePrincipal) {
     const prop = 'registry.servicePrincipal';
+    checks.props(servicePrincipal, SERVICE_PRINCIPAL_OPTIONS, prop);
     const secretRef = {
       clientId: credentials.addText('clientId', `${prop}.clientId`, servicePrincipal.clientId, WORD),
       clientSecret: credentials.addSecret('clientSecret', `${prop}.clientSecret`, servicePrincipal.clientSecret),

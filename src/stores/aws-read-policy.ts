@@ -50,6 +50,7 @@ export class AwsReadPolicy {
   static of(scope: Construct, options?: AwsReadPolicyOptions): AwsReadPolicy {
     const known = ['account', 'region', 'partition', 'kmsKeyArns', 'provider'] as const;
     const checks = new Options('AwsReadPolicy.of', options, known);
+    if (!Array.isArray(options?.kmsKeyArns ?? [])) checks.fail('kmsKeyArns', 'must be a list of ARNs.');
     const alias = checks.provider({ provider: 'aws' })?.alias;
     const support = StackSupport.of(scope);
     const reads = (): Read[] =>

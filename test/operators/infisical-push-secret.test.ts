@@ -232,3 +232,16 @@ test('refuses a key that Terraform writes itself', () => {
   new PushSecret(stack, 'direct', { destination, value: secret });
   expect(() => push({}, stack)).toThrow('the key user is also written to this folder by test/direct');
 });
+
+test('a key with # is refused only in v1alpha1, which puts it into a URL', () => {
+  const template = { data: { 'API#2': 'x' }, includeAllKeys: false };
+  expect(() => push({ template })).not.toThrow();
+  expect(() => push({ template, api: InfisicalApi.V1ALPHA1 })).toThrow(
+    "a key of template.data must be a secret's name",
+  );
+});
+
+test('a template cannot call secretFrom, which finds nothing in a push', () => {
+  expect(() => push(templated('{{ (secretFrom "/" "user").Value }}'))).toThrow('calls secretFrom');
+  expect(() => push(templated('secretFrom {{ "secretFrom" }}'))).not.toThrow();
+});
