@@ -18,11 +18,11 @@ import { vaultSource, type VaultOptions } from './stores/vault/source';
 /** Options of `SecretValue.fromToken`. */
 export interface FromTokenOptions {
   /**
-   * A whole number of 1 or more. Raise it to deliver the value again. An ephemeral token needs it.
+   * A whole number of 1 or more, or text. Change it to deliver the value again. An ephemeral token needs it.
    *
    * @default - every change is delivered, noticed by a digest that is marked sensitive
    */
-  readonly revision?: number;
+  readonly revision?: number | string;
 }
 
 const MISUSE =

@@ -238,7 +238,7 @@ resource "terraform_data" "revision" {
   input = { at = plantimestamp(), sources = local.descriptions }
   triggers_replace = sha256(jsonencode(concat(
     [
-      var.revision,
+      try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
       local.release,
       var.values,
       local.chart_files,

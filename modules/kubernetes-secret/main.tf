@@ -12,7 +12,19 @@ locals {
   size = sum([for value in local.data : floor(length(trim(value, "=")) * 0.75)])
 
   # The provider rewrites the data only when this number changes, so it covers all that is written.
-  revision = parseint(substr(sha256(jsonencode([var.revision, var.secret_keys, var.plain_data, var.type])), 0, 11), 16) + 1
+  revision = parseint(
+    substr(
+      sha256(jsonencode([
+        try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
+        var.secret_keys,
+        var.plain_data,
+        var.type,
+      ])),
+      0,
+      11,
+    ),
+    16,
+  ) + 1
 }
 
 # Checks the finished data once, however many namespaces there are.

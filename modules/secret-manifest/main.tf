@@ -56,7 +56,11 @@ locals {
 resource "terraform_data" "revision" {
   input = { at = plantimestamp(), sources = local.descriptions }
   triggers_replace = sha256(jsonencode(concat(
-    [var.revision, local.release, var.always_resend ? plantimestamp() : null],
+    [
+      try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
+      local.release,
+      var.always_resend ? plantimestamp() : null,
+    ],
     [for key, source in var.sources : [key, source]],
   )))
 

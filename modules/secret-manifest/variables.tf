@@ -142,13 +142,13 @@ variable "sources" {
 }
 
 variable "revision" {
-  description = "Raise it to deliver changed secrets, or after a change outside Terraform. Any other change is delivered by itself."
-  type        = number
+  description = "A whole number, or text such as a commit. Change it to deliver changed secrets, or after a change outside Terraform. Any other change is delivered by itself."
+  type        = string
   nullable    = false
 
   validation {
-    condition     = var.revision >= 1 && floor(var.revision) == var.revision
-    error_message = "revision must be a whole number of 1 or more. Start at 1, and raise it to deliver again."
+    condition     = !can(regex("^([ \\t]*|0|-[0-9.]+)$|[\\r\\n]", var.revision))
+    error_message = "revision must be a whole number of 1 or more, or a line of text such as a commit. Change it to deliver again."
   }
 }
 

@@ -5,7 +5,14 @@ locals {
   key           = coalesce(var.existing_key, "token")
 
   # The provider rewrites the token only when this number changes.
-  revision = parseint(substr(sha256(jsonencode([var.revision, "token"])), 0, 11), 16) + 1
+  revision = parseint(
+    substr(
+      sha256(jsonencode([try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), "token"])),
+      0,
+      11,
+    ),
+    16,
+  ) + 1
 
   # A client reads the token of a kubeconfig again by itself.
   rolls = coalesce(var.roll_pods, var.mode != "kubeconfig")

@@ -55,13 +55,17 @@ variable "token" {
 }
 
 variable "revision" {
-  description = "Raise it to deliver a changed token. It is required with token."
-  type        = number
+  description = "A whole number, or text such as a commit. Change it to deliver a changed token. It is required with token."
+  type        = string
   default     = null
 
   validation {
-    condition     = try(var.revision >= 1 && floor(var.revision) == var.revision, var.existing_key != null)
-    error_message = "revision must be a whole number of 1 or more. Start at 1, and raise it to deliver again."
+    condition = (
+      var.revision == null
+      ? var.existing_key != null
+      : !can(regex("^([ \\t]*|0|-[0-9.]+)$|[\\r\\n]", var.revision))
+    )
+    error_message = "revision must be a whole number of 1 or more, or a line of text such as a commit. Change it to deliver again."
   }
 }
 

@@ -1,22 +1,31 @@
 import { createHash } from 'node:crypto';
 import { Token } from 'cdktf';
+import { stringIfToken } from '../terraform/argument';
 import { call, expr, op, type Expr, type Term } from '../terraform/expression';
+import { satisfies, type Rule } from '../terraform/rule';
+import { survivesTerraform } from './validation';
 
 /** For a source that cannot report its version without being read. */
 export interface RevisionOptions {
-  /** A whole number of 1 or more. Raise it to deliver the value again. */
-  readonly revision: number;
+  /** A whole number of 1 or more, or text such as a commit. Change it to deliver the value again. Plans show it. */
+  readonly revision: number | string;
 }
 
 /** 44 bits, which is at most 14 decimal digits: what providers keep exactly. */
 const HEX_DIGITS = 11;
 
-export const REVISION_MESSAGE = 'must be a whole number of 1 or more. Start at 1, and raise it to deliver again.';
+export const REVISION: Rule = {
+  pattern: /^([ \t]*|0|-[0-9.]+)$|[\r\n]/,
+  forbidden: true,
+  message: 'must be a whole number of 1 or more, or a line of text such as a commit. Change it to deliver again.',
+};
 
-/** A user's `revision`, which may be a number token. `place` names the call for the error. */
-export function checkedRevision(place: string, revision: unknown): Expr {
-  const valid = typeof revision === 'number' && (Token.isUnresolved(revision) || isCount(revision));
-  if (!valid) throw new Error(`${place}: revision ${REVISION_MESSAGE}`);
+/** A user's `revision`, which may be a token. `place` names the call for the error. */
+export function checkedRevision(place: string, given: unknown): Expr {
+  const revision = stringIfToken(given);
+  const isText = typeof revision === 'string' && satisfies(REVISION, revision) && survivesTerraform(revision);
+  const isNumber = typeof revision === 'number' && (Token.isUnresolved(revision) || isCount(revision));
+  if (!isText && !isNumber) throw new Error(`${place}: revision ${REVISION.message}`);
   return expr(revision);
 }
 

@@ -45,11 +45,11 @@ export interface ReleaseOptions {
    */
   readonly allowLargeValues?: boolean;
   /**
-   * Raise it to upgrade again, such as after a `helm rollback`. Your own changes need no new revision.
+   * A number or text. Change it to upgrade again, such as after a `helm rollback`. Your own changes need none.
    *
    * @default 1
    */
-  readonly revision?: number;
+  readonly revision?: number | string;
   /**
    * Upgrades with every apply, which undoes outside changes instead of refusing to plan.
    * The plan is never empty.

@@ -1,7 +1,7 @@
-import { REVISION_MESSAGE } from '../core/revision';
+import { REVISION } from '../core/revision';
 import { noted, type Block, type Check, type Member } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { and, call, every, object, op, ref, type Expr, type Term } from '../terraform/expression';
+import { call, every, object, ref, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { ProviderRequirement } from '../terraform/stack-support';
 
@@ -92,7 +92,16 @@ export function validateEach(
 }
 
 export function revisionVariable(description: string): Variable {
-  const revision = variable('revision');
-  const condition = and(op(revision, '>=', 1), op(call('floor', revision), '==', revision));
-  return { description, type: types.number, validations: [{ condition, message: `revision ${REVISION_MESSAGE}` }] };
+  return {
+    description: `A whole number, or text such as a commit. ${description}`,
+    type: types.string,
+    validations: [validate('revision', variable('revision'), REVISION)],
+  };
 }
+
+/** For digests. Terraform hands `revision = 1` over as text, and the digests in users' state are of the number. */
+export const GIVEN_REVISION = call(
+  'try',
+  call('tonumber', call('regex', '^[1-9][0-9]*$', variable('revision'))),
+  variable('revision'),
+);

@@ -11,7 +11,7 @@ import {
 import { tooLarge } from '../helm/rules';
 import { conditions, nested, type Block, type Body, type Check } from '../terraform/body';
 import { call, get, loop, object, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
-import { Locals, variable, type Output } from './definition';
+import { GIVEN_REVISION, Locals, variable, type Output } from './definition';
 import { placeholdersIn } from './helm-variables';
 import { shown, sourceLine, withSources } from './sources';
 
@@ -74,7 +74,7 @@ export function releaseBlocks({ holder, stored, unseen = [], settings, descripti
     storesNoManifest(release),
     'A local, because a failed condition prints the values that it refers to.',
   );
-  const inputs = [variable('revision'), given, ...unseen, when(variable('always_resend'), EVERY_PLAN, null)];
+  const inputs = [GIVEN_REVISION, given, ...unseen, when(variable('always_resend'), EVERY_PLAN, null)];
   const size = {
     condition: or(fits, variable('allow_large_values')),
     message: `${holder} ${tooLarge('allow_large_values')}`,

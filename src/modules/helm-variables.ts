@@ -77,7 +77,7 @@ export function secretVariables(holder: string, fallback?: Term): Record<string,
     },
     sources: sourcesVariable('secrets', used),
     revision: revisionVariable(
-      'Raise it to deliver changed secrets, or after a change outside Terraform. Any other change is delivered by itself.',
+      'Change it to deliver changed secrets, or after a change outside Terraform. Any other change is delivered by itself.',
     ),
     allow_empty: {
       description: 'Whether a secret may be empty, as an unset variable in CI is.',

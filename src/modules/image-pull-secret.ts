@@ -12,7 +12,15 @@ import { MATCHABLE_SERVER, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from '.
 import { byteLength, fitsInSecret } from '../kubernetes/secret-resource';
 import { conditions, nested, noted } from '../terraform/body';
 import { call, every, get, loop, object, op, ref } from '../terraform/expression';
-import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
+import {
+  GIVEN_REVISION,
+  local,
+  revisionVariable,
+  types,
+  validateEach,
+  variable,
+  type ModuleDefinition,
+} from './definition';
 import { secretModule } from './secret-module';
 
 const registries = variable('registries');
@@ -58,7 +66,7 @@ export const imagePullSecret: ModuleDefinition = secretModule({
         },
       ],
     },
-    revision: revisionVariable('Raise it to deliver changed passwords. Any other change is delivered by itself.'),
+    revision: revisionVariable('Change it to deliver changed passwords. Any other change is delivered by itself.'),
   },
   blocks: [
     {
@@ -68,7 +76,7 @@ export const imagePullSecret: ModuleDefinition = secretModule({
         docker_config: call('sensitive', dockerConfig(local('entries'))),
         revision: noted(
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
-          revisionOf([variable('revision'), registries]),
+          revisionOf([GIVEN_REVISION, registries]),
         ),
       },
     },

@@ -6,7 +6,15 @@ import { fitsInSecret } from '../kubernetes/secret-resource';
 import { conditions, nested, noted, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
 import { and, call, decodedLength, every, loop, object, op, or, ref, type Expr } from '../terraform/expression';
-import { local, revisionVariable, types, validateEach, variable, type ModuleDefinition } from './definition';
+import {
+  GIVEN_REVISION,
+  local,
+  revisionVariable,
+  types,
+  validateEach,
+  variable,
+  type ModuleDefinition,
+} from './definition';
 import { secretModule } from './secret-module';
 
 const [plain, secrets, binary, keys] = ['plain_data', 'secret_data', 'secret_data_base64', 'secret_keys'].map(
@@ -75,7 +83,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
         },
       ],
     },
-    revision: revisionVariable('Raise it to deliver changed secret values. Any other change is delivered by itself.'),
+    revision: revisionVariable('Change it to deliver changed secret values. Any other change is delivered by itself.'),
     type: { description: "The Secret's type, such as kubernetes.io/tls.", type: types.string, default: 'Opaque' },
     allow_empty: {
       description: 'Whether a secret value may be empty, as an unset variable in CI is.',
@@ -102,7 +110,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
         ),
         revision: noted(
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
-          revisionOf([variable('revision'), keys, plain, variable('type')]),
+          revisionOf([GIVEN_REVISION, keys, plain, variable('type')]),
         ),
       },
     },

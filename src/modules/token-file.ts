@@ -24,7 +24,16 @@ import {
   type Term,
 } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import { local, revisionVariable, types, validate, variable, type ModuleDefinition, type Variable } from './definition';
+import {
+  GIVEN_REVISION,
+  local,
+  revisionVariable,
+  types,
+  validate,
+  variable,
+  type ModuleDefinition,
+  type Variable,
+} from './definition';
 import {
   annotationKey,
   confirmationBlocks,
@@ -68,7 +77,7 @@ function metadata(objectName: Term): Body {
   return { metadata: nested({ name: objectName, namespace, labels, annotations }) };
 }
 
-const revision = revisionVariable('Raise it to deliver a changed token. It is required with token.');
+const revision = revisionVariable('Change it to deliver a changed token. It is required with token.');
 
 const variables: Record<string, Variable> = {
   name: {
@@ -111,7 +120,7 @@ const variables: Record<string, Variable> = {
     ...revision,
     default: null,
     validations: revision.validations?.map(({ condition, message }) => ({
-      condition: call('try', condition, isSet(existingKey)),
+      condition: when(op(variable('revision'), '==', null), isSet(existingKey), condition),
       message,
     })),
   },
@@ -181,7 +190,7 @@ export const tokenFile: ModuleDefinition = {
         key: call('coalesce', existingKey, recipes.TOKEN_KEY),
         revision: noted(
           'The provider rewrites the token only when this number changes.',
-          revisionOf([variable('revision'), recipes.TOKEN_KEY]),
+          revisionOf([GIVEN_REVISION, recipes.TOKEN_KEY]),
         ),
         rolls: noted(
           'A client reads the token of a kubeconfig again by itself.',

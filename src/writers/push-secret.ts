@@ -23,12 +23,12 @@ export interface PushSecretProps extends SecretWriterProps {
    */
   readonly values?: Record<string, string | SecretValue>;
   /**
-   * A whole number of 1 or more. Raise it to write again although no source has changed: after a write that
+   * A whole number of 1 or more, or text. Change it to write again although no source has changed: after a write that
    * failed, or over someone else's change.
    *
    * @default 1
    */
-  readonly revision?: number;
+  readonly revision?: number | string;
 }
 
 /** Copies secrets into a store, and again whenever one of their sources changes. */

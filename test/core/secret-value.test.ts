@@ -34,7 +34,8 @@ test('a SecretValue never turns into text', () => {
 });
 
 test.each([
-  [() => variable('a', 0), 'SecretValue.variable: revision must be a whole number of 1 or more.'],
+  [() => variable('a', 0), 'SecretValue.variable: revision must be a whole number of 1 or more, or a line of text'],
+  [() => variable('a', ''), 'revision must be a whole number'],
   [() => variable('a', 1.5), 'revision must be a whole number'],
   [() => (SecretValue.file as any)('key.json'), 'SecretValue.file: revision must be a whole number'],
   [() => variable(`${MARKER} x`), 'SecretValue.variable: name must be letters'],

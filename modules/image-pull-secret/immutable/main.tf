@@ -17,7 +17,14 @@ locals {
   docker_config = sensitive(format("{\"auths\":{%s}}", join(",", local.entries)))
 
   # The provider rewrites the data only when this number changes, so it covers all that is written.
-  revision = parseint(substr(sha256(jsonencode([var.revision, var.registries])), 0, 11), 16) + 1
+  revision = parseint(
+    substr(
+      sha256(jsonencode([try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), var.registries])),
+      0,
+      11,
+    ),
+    16,
+  ) + 1
 }
 
 # Checks the finished document once, however many namespaces there are.

@@ -22,12 +22,12 @@ export interface InfisicalOptions extends InfisicalLocation {
   /** The secret's name. */
   readonly name: string;
   /**
-   * A whole number of 1 or more. Raise it to deliver the secret again. A secret that is deleted and made again needs
+   * A whole number of 1 or more, or text. Change it to deliver the secret again. A secret that is deleted and made again needs
    * that if it reaches the version that it had, since the provider tells nothing else about it.
    *
    * @default - only a new version of the secret is delivered
    */
-  readonly revision?: number;
+  readonly revision?: number | string;
   /**
    * Delivers a `${REFERENCE}` in the value as that text. The provider cannot have it expanded.
    *

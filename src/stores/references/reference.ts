@@ -11,7 +11,7 @@ export interface ParseOptions {
    *
    * @default - a store that tells its version is followed, and any other is refused
    */
-  readonly revision?: number;
+  readonly revision?: number | string;
   /**
    * Providers with an alias, at most one of each type. A reference uses the one that serves its store.
    *
@@ -69,7 +69,7 @@ export function providerFor(store: Store, options: ParseOptions): TerraformProvi
 export function versionOrRevision<T>(
   version: T | undefined,
   options: ParseOptions,
-): { version: T } | { revision: number } {
+): { version: T } | { revision: number | string } {
   if (version !== undefined) return { version };
   if (options.revision !== undefined) return { revision: options.revision };
   throw new Error(

@@ -25,7 +25,7 @@ export interface VaultEntryOptions extends VaultLocation {
    *
    * @default - only a new version of the secret is delivered
    */
-  readonly revision?: number;
+  readonly revision?: number | string;
 }
 
 /** Options of `SecretValue.vault`. */
