@@ -5,7 +5,9 @@ import { dotenvFields, except, jsonFields, oneField, only, prefixed, renamed } f
 import { Options } from './core/options';
 import { attachFields, fieldsOf, sourceOf, type SecretSource } from './core/source';
 import { SecretValue } from './secret-value';
+import { sopsDocument, type SopsFileOptions } from './stores/sops/source';
 import { NOT_BLANK } from './stores/store';
+import { vaultDocument, type VaultEntryOptions } from './stores/vault/source';
 import type { Expr } from './terraform/expression';
 
 const MISUSE =
@@ -17,6 +19,16 @@ const MISUSE =
  * arrives as its text, an object or list as JSON.
  */
 export class SecretFields {
+  /** All fields of a secret in Vault's KV engine. A field that is added or removed lands with the next apply. */
+  static vault(options: VaultEntryOptions): SecretFields {
+    return new SecretFields(jsonFields(vaultDocument('SecretFields.vault', options)));
+  }
+
+  /** The top-level fields of a file that SOPS has encrypted. A change to the file lands with the next apply. */
+  static sops(path: string, options?: SopsFileOptions): SecretFields {
+    return new SecretFields(jsonFields(sopsDocument('SecretFields.sops', path, options)));
+  }
+
   /** The members of a JSON object. */
   static fromJson(document: SecretValue): SecretFields {
     return new SecretFields(jsonFields(documentOf('fromJson', document)));

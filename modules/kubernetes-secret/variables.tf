@@ -37,6 +37,7 @@ variable "namespaces" {
 variable "secret_keys" {
   description = "The keys of secret_data and secret_data_base64. Terraform cannot plan on the keys of an ephemeral map."
   type        = set(string)
+  default     = []
   nullable    = false
 
   validation {
@@ -99,8 +100,8 @@ variable "plain_data" {
   nullable    = false
 
   validation {
-    condition     = length(var.secret_keys) + length(var.plain_data) > 0
-    error_message = "secret_keys or plain_data must have at least one entry."
+    condition     = length(var.secret_keys) + length(var.plain_data) + length(var.data_from) > 0
+    error_message = "data_from, secret_keys or plain_data must have at least one entry."
   }
 
   validation {
@@ -114,6 +115,41 @@ variable "plain_data" {
   validation {
     condition     = length(setintersection(keys(var.plain_data), var.secret_keys)) == 0
     error_message = "plain_data must not have a key of secret_keys. Give each key once."
+  }
+}
+
+variable "data_from" {
+  description = "A key for each field of secret_documents, by the name of the document. format is json or dotenv. only and except choose fields, rename gives some of them new names, and prefix then goes before each name."
+  type = map(object({
+    format = optional(string, "json")
+    only   = optional(set(string))
+    except = optional(set(string), [])
+    rename = optional(map(string), {})
+    prefix = optional(string, "")
+  }))
+  default  = {}
+  nullable = false
+
+  validation {
+    condition     = alltrue([for from in var.data_from : contains(["json", "dotenv"], from.format)])
+    error_message = "each format of data_from must be json or dotenv."
+  }
+}
+
+variable "secret_documents" {
+  description = "The text of each document of data_from: a JSON object, such as a Vault entry, or a .env file."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+  ephemeral   = true
+  sensitive   = true
+
+  validation {
+    condition = (
+      sort(keys(var.secret_documents)) == sort(keys(var.data_from)) &&
+      alltrue([for text in var.secret_documents : text != null])
+    )
+    error_message = "secret_documents must have text for each name of data_from, and no other."
   }
 }
 

@@ -1,5 +1,6 @@
 import { and, call, get, loop, op, or, template, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
+import { BYTE_ORDER_MARK } from './transforms';
 
 // The part of the .env format that its parsers agree on. All else is refused.
 
@@ -28,7 +29,7 @@ const STATEMENT = String.raw`(?P<text>(?:[ \t]*(?:#.*)?|${START}(?:${VALUE})?${E
 
 /** The statements of a file, as a list. */
 export function statementsOf(text: Term): Expr {
-  const lines = call('replace', call('trimprefix', text, '\uFEFF'), '/\\r\\n?/', '\n');
+  const lines = call('replace', call('trimprefix', text, BYTE_ORDER_MARK), '/\\r\\n?/', '\n');
   return call('regexall', STATEMENT, template(lines, '\n'));
 }
 

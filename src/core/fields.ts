@@ -1,23 +1,11 @@
 import { ruleCondition } from '../terraform/conditions';
-import {
-  call,
-  entries,
-  get,
-  loop,
-  not,
-  object,
-  op,
-  template,
-  when,
-  type Expr,
-  type Term,
-} from '../terraform/expression';
+import { call, entries, get, loop, not, object, op, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { StackSupport } from '../terraform/stack-support';
 import { assignmentsOf, firstProblem, positionsOf, statementsOf } from './dotenv';
 import { noneOf, nothingIn } from './offenders';
 import type { BoundSecret, SecretSource, SourceCheck } from './source';
-import { transform } from './transforms';
+import { BYTE_ORDER_MARK, fieldText, transform } from './transforms';
 
 // A set of fields is a source whose `value` is an object of text. Its keys are as ephemeral as its values.
 // A field that has no text is null until `deliverable` refuses it, so that `except` can still leave it out.
@@ -42,18 +30,15 @@ export function isJsonObject(text: Term): Expr {
 }
 
 function decoded(text: Term): Expr {
-  return call('jsondecode', call('trimprefix', text, '\uFEFF'));
+  return call('jsondecode', call('trimprefix', text, BYTE_ORDER_MARK));
 }
 
 /** The members of a JSON object as text, or none for any other document. */
 export function membersAsText(text: Term): Expr {
-  const members = loop('key, value', call('merge', decoded(text)), (key, value) => {
-    const json = call('jsonencode', value);
-    return {
-      key,
-      value: call('try', call('tostring', value), when(call('can', call('jsondecode', json)), json, null)),
-    };
-  });
+  const members = loop('key, value', call('merge', decoded(text)), (key, value) => ({
+    key,
+    value: call('try', fieldText(value), null),
+  }));
   return call('try', members, object({}));
 }
 

@@ -1,4 +1,4 @@
-import { call, get, loop, op, template, when, type Expr, type Term } from '../terraform/expression';
+import { call, get, loop, op, when, type Expr, type Term } from '../terraform/expression';
 import type { StackSupport } from '../terraform/stack-support';
 import type { SourceCheck } from './source';
 
@@ -20,7 +20,7 @@ export function spelled(text: Expr): Expr {
     }));
     return { value: call('try', get(found, 0), '?'), filter: reaches(position) };
   });
-  return template(call('join', '', letters), when(reaches(MAX_SHOWN), '...', ''));
+  return call('join', '', letters, [when(reaches(MAX_SHOWN), '...', '')]);
 }
 
 /** A list of names as text: `'a', 'b'`. */

@@ -86,9 +86,11 @@ function scalarText(field: Term): Expr {
   return call('join', '', [field]);
 }
 
-/** A decoded field as text, with an object or a list as JSON. It fails for null. */
+/** A decoded field as text, with an object or a list as JSON. It fails for null, and where `jsonencode` does. */
 export function fieldText(field: Term): Expr {
-  return call('try', scalarText(field), call('jsonencode', call('coalesce', field)));
+  // jsonencode joins a combining mark with the last letter of an escape before it, which is no JSON any more.
+  const intact = call('jsondecode', call('jsonencode', call('coalesce', field)));
+  return call('try', scalarText(field), call('jsonencode', intact));
 }
 
 export function jsonField(source: SecretSource, path: readonly string[]): SecretSource {

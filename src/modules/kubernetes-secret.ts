@@ -5,7 +5,8 @@ import { DATA_KEY, NO_DATA, SECRET_TOO_LARGE } from '../kubernetes/rules';
 import { fitsInSecret } from '../kubernetes/secret-resource';
 import { conditions, nested, noted, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { and, call, decodedLength, every, loop, object, op, or, ref, type Expr } from '../terraform/expression';
+import { and, call, decodedLength, every, loop, object, op, or, ref, sum, type Expr } from '../terraform/expression';
+import { DATA_FROM_CHECK, DATA_FROM_INPUTS, DATA_FROM_VARIABLES, dataFromBlocks, FIELDS } from './data-from';
 import {
   GIVEN_REVISION,
   local,
@@ -17,6 +18,7 @@ import {
 } from './definition';
 import { secretModule } from './secret-module';
 
+const dataFrom = variable('data_from');
 const [plain, secrets, binary, keys] = ['plain_data', 'secret_data', 'secret_data_base64', 'secret_keys'].map(
   variable,
 ) as [Expr, Expr, Expr, Expr];
@@ -39,6 +41,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
       description:
         'The keys of secret_data and secret_data_base64. Terraform cannot plan on the keys of an ephemeral map.',
       type: types.set(types.string),
+      default: [],
       validations: [validateEach('a key of secret_keys', 'key', keys, DATA_KEY)],
     },
     secret_data: {
@@ -73,8 +76,8 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
       default: object({}),
       validations: [
         {
-          condition: op(op(call('length', keys), '+', call('length', plain)), '>', 0),
-          message: `secret_keys or plain_data ${NO_DATA}`,
+          condition: op(sum(...[keys, plain, dataFrom].map((given) => call('length', given))), '>', 0),
+          message: `data_from, secret_keys or plain_data ${NO_DATA}`,
         },
         validateEach('a key of plain_data', 'key', call('keys', plain), DATA_KEY),
         {
@@ -83,6 +86,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
         },
       ],
     },
+    ...DATA_FROM_VARIABLES,
     revision: revisionVariable('Change it to deliver changed secret values. Any other change is delivered by itself.'),
     type: { description: "The Secret's type, such as kubernetes.io/tls.", type: types.string, default: 'Opaque' },
     allow_empty: {
@@ -92,10 +96,11 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
     },
   },
   blocks: [
+    ...dataFromBlocks(call('setunion', keys, call('keys', plain))),
     {
       header: ['locals'],
       body: {
-        text: call('merge', plain, secrets),
+        text: call('merge', FIELDS, plain, secrets),
         data: noted(
           'All of it goes as base64: the provider loses keys when text and binary data are written side by side.',
           call(
@@ -106,11 +111,15 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
         ),
         size: call(
           'sum',
-          loop('value', local('data'), (value) => ({ value: decodedLength(value) })),
+          call(
+            'concat',
+            [0],
+            loop('value', local('data'), (value) => ({ value: decodedLength(value) })),
+          ),
         ),
         revision: noted(
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
-          revisionOf([GIVEN_REVISION, keys, plain, variable('type')]),
+          revisionOf(call('concat', [GIVEN_REVISION, keys, plain, variable('type')], DATA_FROM_INPUTS)),
         ),
       },
     },
@@ -120,6 +129,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
       body: {
         lifecycle: nested({
           precondition: conditions([
+            DATA_FROM_CHECK,
             { condition: fitsInSecret(local('size')), message: `The data ${SECRET_TOO_LARGE}` },
           ]),
         }),

@@ -10,3 +10,13 @@ module "db" {
   secret_data = { password = var.db_password }
   revision    = 1
 }
+
+# A key for each variable of a .env file. The text may as well be a JSON object, such as a Vault entry's data_json.
+module "env" {
+  source           = "../../../modules/kubernetes-secret"
+  name             = "env"
+  namespaces       = ["prod"]
+  data_from        = { app = { format = "dotenv", except = ["ADMIN_TOKEN"] } }
+  secret_documents = { app = var.dotenv }
+  revision         = 1
+}

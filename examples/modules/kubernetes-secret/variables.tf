@@ -4,3 +4,10 @@ variable "db_password" {
   ephemeral   = true
   sensitive   = true
 }
+
+variable "dotenv" {
+  description = "The text of a .env file."
+  type        = string
+  ephemeral   = true
+  sensitive   = true
+}

@@ -20,7 +20,7 @@ suite('whole apps', ['tools'], () => {
 
   function workspace() {
     const made = new Workspace({ env: cluster.env });
-    made.variables = { shared: MARKER, gcr_key: MARKER, db_password: `${MARKER}/` };
+    made.variables = { shared: MARKER, gcr_key: MARKER, db_password: `${MARKER}/`, dotenv: `A=${MARKER}` };
     return made;
   }
 
