@@ -1,3 +1,4 @@
+export { Renamed } from './core/renamed';
 export type { RevisionOptions } from './core/revision';
 export { Sealed } from './core/sealed';
 export { SecretFields } from './secret-fields';

@@ -7,7 +7,7 @@ import {
   type TerraformElement,
   type TerraformStack,
 } from 'cdktf';
-import type { Construct } from 'constructs';
+import type { Construct, Node } from 'constructs';
 
 // All that this package uses of CDKTF beyond its documented API. Check each when the supported version changes.
 
@@ -77,4 +77,10 @@ export function editOutput<T>(
 ): void {
   const original = element[form].bind(element);
   element[form] = () => edit(original());
+}
+
+/** The logical ID that an element would get at the path `ids` below `stack`. */
+export function logicalIdAt(stack: TerraformStack, ids: readonly string[]): string {
+  const scopes = [stack, ...ids.map((id) => ({ node: { id } }))];
+  return stack.getLogicalId({ id: ids.at(-1), path: [stack.node.path, ...ids].join('/'), scopes } as Node);
 }

@@ -1,6 +1,7 @@
-import { dependable, TerraformStack, type ITerraformDependable, type TerraformResource } from 'cdktf';
+import { dependable, Lazy, TerraformStack, type ITerraformDependable, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Checks } from '../core/checks';
+import { formerPath } from '../core/renamed';
 import { revisionOf } from '../core/revision';
 import { KUBERNETES } from '../kubernetes/destination';
 import { podAnnotationKey, secretKey } from '../kubernetes/secret-identity';
@@ -11,7 +12,7 @@ import { ATTEMPT, ENTRY, WRITTEN, type Confirmed, type Destination, type Folder 
 import { token } from '../terraform/argument';
 import type { Blocks } from '../terraform/blocks';
 import { Resource } from '../terraform/elements';
-import { after, call, expr, get, knownText, op, template, type Expr, type Term } from '../terraform/expression';
+import { after, call, expr, get, knownText, template, type Expr, type Term } from '../terraform/expression';
 import { record } from '../terraform/record';
 import { StackSupport } from '../terraform/stack-support';
 import { REVISIONS } from './generate';
@@ -155,13 +156,13 @@ export abstract class SecretWriter extends Construct {
     const path = this.node.path.slice(support.cdktfStack.node.path.length + 1);
     const body = record(path, undefined, (kept) => [
       {
-        condition: op(kept, '==', path),
+        condition: call('contains', [path, Lazy.stringValue({ produce: () => formerPath(this) })], kept),
         message: template(
           `${this.node.path}: `,
           entry.label,
           ' belongs to the construct ',
           kept,
-          ', and a new name could delete it. Keep the old ID, or move its resources in state and remove this one from state.',
+          ', and a new name could delete it. Keep the old ID, or give it to Renamed.fromPath.',
         ),
       },
     ]);
