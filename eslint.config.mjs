@@ -4,7 +4,7 @@ import { createTypeScriptImportResolver } from 'eslint-import-resolver-typescrip
 import { importX } from 'eslint-plugin-import-x';
 import ts from 'typescript-eslint';
 
-const destinations = ['writers', 'kubernetes', 'azure', 'helm', 'operators'];
+const destinations = ['writers', 'write-only', 'kubernetes', 'azure', 'helm', 'operators'];
 
 /** Imports run one way: a layer may use its own folders and the layers before it. */
 const layers = [

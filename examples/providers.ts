@@ -1,7 +1,7 @@
-import { TerraformProvider } from 'cdktf';
+import { TerraformProvider, TerraformResource, type TerraformMetaArguments } from 'cdktf';
 import type { Construct } from 'constructs';
 
-// Stand-ins for the provider classes of @cdktf/provider-aws, -vault and -google, which are large downloads.
+// Stand-ins for classes of @cdktf/provider-aws, -google, -postgresql and -vault, which are large downloads.
 // In your own app, use those packages: the library works with any provider of the same name.
 
 /** The arguments of the provider block, under Terraform's names. An object is a nested block. */
@@ -13,10 +13,11 @@ export interface ProviderSettings {
 abstract class PlainProvider extends TerraformProvider {
   private readonly settings: ProviderSettings;
 
-  protected constructor(scope: Construct, id: string, name: string, version: string, settings: ProviderSettings) {
+  protected constructor(scope: Construct, id: string, source: string, version: string, settings: ProviderSettings) {
+    const name = source.slice(source.indexOf('/') + 1);
     super(scope, id, {
       terraformResourceType: name,
-      terraformProviderSource: `hashicorp/${name}`,
+      terraformProviderSource: source,
       terraformGeneratorMetadata: { providerName: name, providerVersionConstraint: version },
     });
     this.settings = settings;
@@ -49,18 +50,47 @@ function hclAttributes(settings: ProviderSettings): Record<string, unknown> {
 
 export class AwsProvider extends PlainProvider {
   constructor(scope: Construct, id: string, settings: ProviderSettings = {}) {
-    super(scope, id, 'aws', '~> 6.46', settings);
+    super(scope, id, 'hashicorp/aws', '~> 6.46', settings);
   }
 }
 
 export class GoogleProvider extends PlainProvider {
   constructor(scope: Construct, id: string, settings: ProviderSettings = {}) {
-    super(scope, id, 'google', '~> 7.33', settings);
+    super(scope, id, 'hashicorp/google', '~> 7.33', settings);
+  }
+}
+
+export class PostgresqlProvider extends PlainProvider {
+  constructor(scope: Construct, id: string, settings: ProviderSettings = {}) {
+    super(scope, id, 'cyrilgdn/postgresql', '~> 1.26', settings);
+  }
+}
+
+export interface RoleConfig extends TerraformMetaArguments {
+  readonly name: string;
+  readonly login?: boolean;
+}
+
+/** A postgresql_role. */
+export class Role extends TerraformResource {
+  private readonly settings: ProviderSettings;
+
+  constructor(scope: Construct, id: string, { name, login, ...meta }: RoleConfig) {
+    super(scope, id, { terraformResourceType: 'postgresql_role', ...meta });
+    this.settings = { name, login };
+  }
+
+  protected override synthesizeAttributes(): Record<string, unknown> {
+    return { ...this.settings };
+  }
+
+  protected override synthesizeHclAttributes(): Record<string, unknown> {
+    return hclAttributes(this.settings);
   }
 }
 
 export class VaultProvider extends PlainProvider {
   constructor(scope: Construct, id: string, settings: ProviderSettings = {}) {
-    super(scope, id, 'vault', '~> 5.9', settings);
+    super(scope, id, 'hashicorp/vault', '~> 5.9', settings);
   }
 }

@@ -1,4 +1,12 @@
 export { Renamed } from './core/renamed';
+export type {
+  EphemeralBlockOptions,
+  IEphemeralBlock,
+  ISecretSource,
+  ISourceContext,
+  SourceCondition,
+  SourceReading,
+} from './core/custom-source';
 export type { RevisionOptions } from './core/revision';
 export { Sealed } from './core/sealed';
 export { SecretFields } from './secret-fields';
@@ -18,3 +26,4 @@ export type { SopsFileOptions, SopsOptions } from './stores/sops/source';
 export type { StoreOptions } from './stores/store';
 export type { VaultEntryOptions, VaultOptions } from './stores/vault/source';
 export type { VaultLocation } from './stores/vault/store';
+export { WriteOnlyArgument, type WriteOnlyArgumentProps } from './write-only/write-only-argument';

@@ -1,5 +1,8 @@
 import { inspect } from 'node:util';
+import type { Construct } from 'constructs';
+import { customSource, type ISecretSource } from './core/custom-source';
 import { lineOf, printable } from './core/description';
+import { ephemeralToken } from './core/ephemeral-token';
 import { fileSource, textSource, tokenSource, variableSource } from './core/local-sources';
 import type { RevisionOptions } from './core/revision';
 import { attachSource, sourceOf, type SecretSource } from './core/source';
@@ -27,7 +30,8 @@ export interface FromTokenOptions {
 
 const MISUSE =
   'A SecretValue is not text: Terraform reads it when it applies. Pass it to a prop that takes a SecretValue, ' +
-  'and join it with other text by SecretValue.concat(...).';
+  'and join it with other text by SecretValue.concat(...). For an argument of another resource, use ' +
+  'WriteOnlyArgument. For the settings of a provider or an ephemeral block, use asEphemeral(stack).';
 
 /** A secret that Terraform reads when it applies and writes without storing it. Synth never sees the value. */
 export class SecretValue {
@@ -91,6 +95,11 @@ export class SecretValue {
     return new SecretValue(parsedSource(text, options));
   }
 
+  /** A secret from a source of your own. */
+  static fromSource(source: ISecretSource): SecretValue {
+    return new SecretValue(customSource(source));
+  }
+
   /** Joins secrets and plain text. A secret that turns out empty fails the plan. */
   static concat(...parts: (string | SecretValue)[]): SecretValue {
     const sources = parts.map((part, position) => {
@@ -130,6 +139,14 @@ export class SecretValue {
   /** Percent-encoded, for any part of a URL. */
   urlEncoded(): SecretValue {
     return new SecretValue(urlEncoded(this.source()));
+  }
+
+  /**
+   * A token for the settings of a provider or an ephemeral block in the stack of `scope`. Terraform refuses it wherever
+   * it would be stored, and the plan fails if the secret is missing or empty.
+   */
+  asEphemeral(scope: Construct): string {
+    return ephemeralToken(scope, this);
   }
 
   /** Always throws. */

@@ -7,6 +7,7 @@ import { imagePullSecret } from './image-pull-secret';
 import { kubernetesSecret } from './kubernetes-secret';
 import { secretManifest } from './secret-manifest';
 import { tokenFile } from './token-file';
+import { writeOnlyArgument } from './write-only-argument';
 
 export const MODULES: readonly ModuleDefinition[] = [
   generatedSecret,
@@ -17,6 +18,7 @@ export const MODULES: readonly ModuleDefinition[] = [
   kubernetesSecret,
   secretManifest,
   tokenFile,
+  writeOnlyArgument,
 ];
 
 export const MODULES_AND_SUBMODULES = MODULES.flatMap((module) => [module, ...Object.values(module.submodules ?? {})]);

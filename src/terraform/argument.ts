@@ -40,6 +40,22 @@ export function token(term: Term): string {
   return Token.asString(codeToken((context) => print(node, tokenPrinter(context))));
 }
 
+/** Like `token`, for what cannot leave the stack of `scope`. In another, synth fails with `message`. */
+export function localToken(scope: IConstruct, term: Term, message: string): string {
+  const [node, stack] = [expr(term), TerraformStack.of(scope)];
+  return Token.asString(
+    codeToken((context) => {
+      if (TerraformStack.of(context.scope) !== stack) throw new Error(message);
+      return print(node, tokenPrinter(context));
+    }),
+  );
+}
+
+/** An expression that is built only when the stack is complete. */
+export function lazily(produce: () => Term): Expr {
+  return data(codeToken((context) => print(expr(produce()), tokenPrinter(context))));
+}
+
 /** Like `argument`, but lists, objects, numbers and booleans keep their shape, which reads better in the output. */
 export function json(term: Term): unknown {
   const node = expr(term);

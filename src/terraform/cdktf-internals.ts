@@ -5,6 +5,7 @@ import {
   type IResolveContext,
   type ISynthesisSession,
   type TerraformElement,
+  type TerraformResource,
   type TerraformStack,
 } from 'cdktf';
 import type { Construct, Node } from 'constructs';
@@ -69,14 +70,30 @@ export function replaceHcl(element: TerraformElement, fragment: object): void {
   element.toHclTerraform = () => fragment;
 }
 
-/** Passes what an element gives to the JSON or the HCL output through `edit`. */
-export function editOutput<T>(
-  element: TerraformElement,
-  form: 'toTerraform' | 'toHclTerraform',
-  edit: (fragment: T) => T,
-): void {
-  const original = element[form].bind(element);
-  element[form] = () => edit(original());
+type Json = Record<string, unknown>;
+
+/** Passes a resource's body, in Terraform's JSON syntax and with its overrides, through `edit` whenever it is rendered. */
+export function editBody(resource: TerraformResource, edit: (body: Json) => Json): void {
+  const render = resource.toTerraform.bind(resource);
+  resource.toTerraform = () => {
+    const { terraformResourceType: type, friendlyUniqueId: name } = resource;
+    const fragment = render();
+    return fragment.resource
+      ? { ...fragment, resource: { [type]: { [name]: edit(fragment.resource[type][name]) } } }
+      : fragment;
+  };
+}
+
+/** The names that a generated binding marks as nested blocks, among those that are set. */
+export function blockNamesOf(resource: TerraformResource): string[] {
+  const namesIn = (attributes: unknown): string[] =>
+    Object.entries(attributes ?? {}).flatMap(([name, attribute]) => {
+      const { isBlock, value } = (attribute ?? {}) as { isBlock?: boolean; value?: unknown };
+      if (!isBlock) return [];
+      const dynamic = (value as { content?: unknown } | undefined)?.content;
+      return [name, ...[dynamic ?? value].flat().flatMap((block) => (isTokenObject(block) ? [] : namesIn(block)))];
+    });
+  return namesIn((resource as unknown as { synthesizeHclAttributes(): Json }).synthesizeHclAttributes());
 }
 
 /** The logical ID that an element would get at the path `ids` below `stack`. */

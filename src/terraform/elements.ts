@@ -22,6 +22,11 @@ export function attributeOf(resource: TerraformResource, path: string): Expr {
   return data(resource.interpolationForAttribute(path));
 }
 
+/** For messages and `depends_on`. Reading it fixes the resource's logical ID. */
+export function addressOf(resource: TerraformResource): string {
+  return `${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
+}
+
 /** A managed resource that needs no provider package. */
 export class Resource extends TerraformResource {
   /** As text, because CDKTF merges meta-arguments and overrides into the object that it is given. */
@@ -36,7 +41,7 @@ export class Resource extends TerraformResource {
 
   /** For use in this stack, also in `depends_on` and `replace_triggered_by`. See `attributeOf` for other stacks. */
   get(...path: Term[]): Expr {
-    return get(ref(`${this.terraformResourceType}.${this.friendlyUniqueId}`), ...path);
+    return get(ref(addressOf(this)), ...path);
   }
 
   /** One instance of a resource with `for_each`, whose key Terraform does not take as an attribute. */

@@ -14,12 +14,12 @@ type Json = Record<string, unknown>;
 
 const META_BLOCKS = ['lifecycle', 'precondition', 'postcondition', 'connection', 'content'];
 
-const ownElements = new WeakMap<TerraformElement, Iterable<string>>();
+const ownElements = new WeakMap<TerraformElement, Iterable<string>[]>();
 const ownStacks = new WeakSet<TerraformStack>();
 
 /** Has `cdktf synth --hcl` render `element` with our printer. `blockNames` tells nested blocks from arguments. */
 export function ownHcl(element: TerraformElement, blockNames: Iterable<string> = []): void {
-  ownElements.set(element, blockNames);
+  ownElements.set(element, [...(ownElements.get(element) ?? []), blockNames]);
   const stack = element.cdktfStack;
   if (ownStacks.has(stack)) return;
   ownStacks.add(stack);
@@ -34,7 +34,10 @@ export function ownHcl(element: TerraformElement, blockNames: Iterable<string> =
       // A module has only one required_providers block, which CDKTF writes.
       const { required_providers } = (fragment.terraform ?? {}) as Json;
       replaceHcl(own, required_providers ? { terraform: { required_providers } } : {});
-      return fragmentBlocks(fragment, new Set([...META_BLOCKS, ...(ownElements.get(own) ?? [])]));
+      return fragmentBlocks(
+        fragment,
+        new Set([...META_BLOCKS, ...(ownElements.get(own) ?? []).flatMap((names) => [...names])]),
+      );
     });
     return hclFile(blocks);
   });

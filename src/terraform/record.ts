@@ -1,8 +1,16 @@
 import { conditions, nested, type Body, type Check } from './body';
-import { call, ref, type Expr, type Term } from './expression';
+import { call, ref, when, type Expr, type Term } from './expression';
 
 /** When the plan was made. It is the same at apply. */
 export const PLAN_TIME = call('plantimestamp');
+
+/** False in the plan, true in the apply, and ephemeral. */
+export const APPLYING = ref('terraform.applying');
+
+/** The same value, which Terraform then refuses to store. Terraform 1.11 has no function for this. */
+export function ephemeral(value: Term): Expr {
+  return when(APPLYING, value, value);
+}
 
 /**
  * The body of a `terraform_data` that keeps `input` as it was when `triggers` last changed, which is the only way for a

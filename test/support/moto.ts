@@ -7,7 +7,7 @@ import { tool } from './tools';
 export const REGION = 'eu-west-1';
 export const ACCOUNT = '123456789012';
 
-const TARGETS = { secretsmanager: 'secretsmanager', ssm: 'AmazonSSM' };
+const TARGETS = { secretsmanager: 'secretsmanager', ssm: 'AmazonSSM', kms: 'TrentService' };
 
 /** moto on loopback, standing in for AWS Secrets Manager, SSM and STS. */
 export class Moto {

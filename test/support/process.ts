@@ -16,6 +16,10 @@ export interface RunOptions {
   cwd?: string;
   env?: Record<string, string | undefined>;
   input?: string;
+  /** The ID of the user and the group to run as. */
+  user?: number;
+  /** What ends a server. */
+  stopSignal?: NodeJS.Signals;
 }
 
 const folders: string[] = [];
@@ -36,8 +40,8 @@ export function environment(extra?: RunOptions['env']) {
   return { PATH: process.env.PATH, HOME: home, ...quiet, ...extra };
 }
 
-function launch(command: string, args: string[], { cwd, env, input }: RunOptions) {
-  const child = spawn(command, args, { cwd, env: environment(env) });
+function launch(command: string, args: string[], { cwd, env, input, user }: RunOptions) {
+  const child = spawn(command, args, { cwd, env: environment(env), uid: user, gid: user });
   const result: Result = { code: -1, stdout: '', output: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => {
     result.stdout += text;
@@ -76,7 +80,7 @@ export async function serve(command: string, args: string[], ready: () => Promis
   let ended = false;
   const closed = done.catch(() => undefined).then(() => void (ended = true));
   servers.push(async () => {
-    child.kill('SIGKILL');
+    child.kill(options.stopSignal ?? 'SIGKILL');
     await closed;
   });
   for (const deadline = Date.now() + 300_000; !(await ready().catch(() => false)); await sleep(200)) {
