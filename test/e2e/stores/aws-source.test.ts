@@ -82,15 +82,18 @@ suite('AWS as a source, with the real provider and moto', ['tools'], () => {
     expect(values).toEqual(Array(3).fill(expect.stringMatching(/^kms:/)));
   });
 
-  test('refuses to follow a parameter that is not encrypted, before it is stored', async () => {
-    await moto.api('ssm', 'PutParameter', { Name: '/plain', Value: MARKER, Type: 'String' });
-    const own = new Workspace().synth((stack) => {
-      vault.provider(stack);
-      moto.provider(stack);
-      deliver(stack, 'plain', { value: SecretValue.awsSsm('/plain') });
-    });
-    const { output } = await own.terraform('plan', '-out=tfplan');
-    expect(output.replace(/\s+/g, ' ')).toContain('To follow the SSM parameter /plain would store its text');
-    expect(own.leaks(MARKER)).toEqual([]);
-  });
+  test.each(['current', 'opentofu'] as const)(
+    'refuses to follow a parameter that is not encrypted, before it is stored: %s',
+    async (toolset) => {
+      await moto.api('ssm', 'PutParameter', { Name: '/plain', Value: MARKER, Type: 'String', Overwrite: true });
+      const own = new Workspace({ toolset }).synth((stack) => {
+        vault.provider(stack);
+        moto.provider(stack);
+        deliver(stack, 'plain', { value: SecretValue.awsSsm('/plain') });
+      });
+      const { output } = await own.terraform('plan', '-out=tfplan');
+      expect(output.replace(/\s+/g, ' ')).toContain('To follow the SSM parameter /plain would store its text');
+      expect(own.leaks(MARKER)).toEqual([]);
+    },
+  );
 });

@@ -89,7 +89,12 @@ suite('SOPS as a source', ['tools', 'sops'], () => {
     expect(workspace.leaks(MARKER)).toEqual([]);
   });
 
-  test.each(['yaml', 'json'])('gives back any text of a %s file exactly', async (extension) => {
+  test.each([
+    ['yaml', 'current'],
+    ['yaml', 'minimum'],
+    ['yaml', 'opentofu'],
+    ['json', 'current'],
+  ] as const)('gives back any text of a %s file exactly: %s', async (extension, toolset) => {
     // sops itself loses a YAML value of several lines that starts with a tab.
     const texts = [...LOOKALIKES, ...samples(hardText, 150, 14).filter((text) => !text.startsWith('\t'))];
     const fields = Object.fromEntries(texts.map((text, position) => [`key${position}`, text]));
@@ -98,8 +103,8 @@ suite('SOPS as a source', ['tools', 'sops'], () => {
       (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
     const value = sops(await files.encrypted(`any.${extension}`, escaped), { field: 'fields' });
-    await apply(configure(new Workspace({ env: files.env }), extension, { value }));
-    expect(JSON.parse((await vault.get(`secret/${extension}`))!.value!)).toEqual(fields);
+    await apply(configure(new Workspace({ env: files.env, toolset }), `${extension}-${toolset}`, { value }));
+    expect(JSON.parse((await vault.get(`secret/${extension}-${toolset}`))!.value!)).toEqual(fields);
   });
 
   test('follows the encrypted file, wherever it is checked out, and never applies a file that was not planned', async () => {

@@ -1,4 +1,4 @@
-import { App, TerraformStack } from 'cdktf';
+import { App, ref, TerraformStack, Token } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { GeneratedSecret, SecretDestination } from 'cdktf-secrets/stores';
 import { VaultProvider } from '../../../examples/providers';
@@ -114,6 +114,39 @@ suite('Vault as a source', ['tools'], () => {
       await apply(withRevision(2));
       expect(await delivered()).toEqual([`${MARKER}-2`, `${MARKER}-2`]);
       expect(workspace.leaks(MARKER)).toEqual([]);
+    },
+  );
+
+  test.each(['current', 'opentofu'] as const)(
+    'rewrites nothing while a resource behind the provider changes, and reads a mount that the apply makes: %s',
+    async (toolset) => {
+      await vault.put('secret/steady', { password: MARKER });
+      const workspace = new Workspace({ toolset });
+      const configure = (round: number) =>
+        workspace.synth((stack) => {
+          stack.node.setContext('cdktf-secrets:trackPinnedVersions', true);
+          vault.provider(stack);
+          const mount = `new-${toolset}`;
+          const secret = { mount: '${vault_mount.new.path}', name: 'db', data_json: '{"password":"new"}' };
+          stack.addOverride('resource.vault_mount.new', { path: mount, type: 'kv', options: { version: '2' } });
+          stack.addOverride('resource.vault_kv_secret_v2.new', secret);
+          const version = Token.asNumber(ref('vault_kv_secret_v2.new.metadata.version', stack));
+          deliver(stack, `late-${toolset}`, {
+            value: SecretValue.vault({ mount, path: 'db', field: 'password', version }),
+          });
+
+          stack.addOverride('resource.terraform_data.server.input', [vault.address, round]);
+          const provider = vault.provider(stack, 'behind');
+          provider.addOverride('address', '${terraform_data.server.input[0]}');
+          const value = SecretValue.vault({ mount: 'secret', path: 'steady', field: 'password', provider });
+          deliver(stack, `steady-${toolset}`, { value });
+        });
+      await apply(configure(1));
+      expect(await vault.get(`secret/late-${toolset}`)).toEqual({ value: 'new' });
+      const changes = Object.entries(await configure(2).plan()).filter(
+        ([address]) => !/^(data|ephemeral)\./.test(address),
+      );
+      expect(changes).toEqual([['terraform_data.server', 'update']]);
     },
   );
 
