@@ -25,7 +25,7 @@ export interface HelmReleaseProps extends ReleaseOptions {
    */
   readonly version?: string;
   /**
-   * The chart's values, with tokens and SecretValues at any depth. They are merged over `valuesFiles`.
+   * The chart's values, with tokens, SecretValues and SecretFields at any depth. They are merged over `valuesFiles`.
    *
    * @default - the chart's own
    */

@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import type { Delivery } from '../core/delivery';
+import { placeOf, type Path } from '../core/tree';
 import { call, data, knownText, not, type Term } from '../terraform/expression';
 import { PLAIN_ARGUMENTS, type PlainArgument } from './arguments';
 import { atomicByDefault } from './atomic';
@@ -9,8 +10,8 @@ import { checkNestedProps } from './nested-props';
 import { refuseReferencesInSet } from './references';
 import { ReleaseBase, releaseKind } from './release-base';
 import { storedPassword } from './rules';
-import { nameOf, type Path } from './set-syntax';
-import { placeOf, withoutSecrets } from './tree';
+import { nameOf } from './set-syntax';
+import { withoutSecrets } from './tree';
 import { ChartValues } from './values';
 import { mergedValues } from './values-file';
 

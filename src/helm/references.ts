@@ -1,9 +1,8 @@
 import type { Checks } from '../core/checks';
+import { membersOf, placeOf, type Path } from '../core/tree';
 import { SecretValue } from '../secret-value';
 import { holdsReference, parsedSource } from '../stores/references/parse';
 import type { HelmReleaseProps } from './helm-release-props';
-import type { Path } from './set-syntax';
-import { membersOf, placeOf } from './tree';
 
 // What `resolveReferences` does with `ref+...` and `{{resolve:...}}` in a release's values.
 

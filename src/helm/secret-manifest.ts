@@ -1,14 +1,14 @@
 import { TerraformAsset, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Delivery } from '../core/delivery';
+import { isMap, isObjectToken, membersOf, pathText, placeOf, type Path } from '../core/tree';
 import { data, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { atomicByDefault } from './atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
 import { ReleaseBase, releaseKind, type ReleaseOptions } from './release-base';
 import { DEFINED_BESIDE, INCOMPLETE_MANIFEST, NO_MANIFEST } from './rules';
-import type { Path } from './set-syntax';
-import { isMap, isObjectToken, membersOf, pathText, placeOf, secretText, withoutSecrets } from './tree';
+import { secretText, withoutSecrets } from './tree';
 
 /** Props of `SecretManifest`. */
 export interface SecretManifestProps extends ReleaseOptions {

@@ -1,9 +1,7 @@
+import type { Path } from '../core/tree';
 import { call, expr, knownText, object, template, type Expr, type Term } from '../terraform/expression';
 
 // The provider joins each entry of set_wo to "name=value" and gives it to the parser of `helm --set`.
-
-/** The way to a value: keys of maps, and positions in lists. */
-export type Path = readonly (string | number)[];
 
 function escaped(text: Term, special: RegExp): Term {
   return knownText(text)?.replace(special, '\\$&') ?? call('replace', text, `/${special.source}/`, '\\$0');

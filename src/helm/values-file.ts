@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Token } from 'cdktf';
 import type { Checks } from '../core/checks';
+import { fieldsOf } from '../core/source';
+import { isMap, isObjectToken, placeOf, type Path } from '../core/tree';
 import { decodeText } from '../text-file';
 import type { HelmReleaseProps } from './helm-release-props';
 import { fileWithSecrets, valuesWithSecrets } from './references';
-import type { Path } from './set-syntax';
-import { isMap, isObjectToken, placeOf } from './tree';
 import { parseValues } from './values-yaml';
 
 /** `valuesFiles` and then `values`, merged as Helm merges files. */
@@ -47,6 +47,9 @@ function merged(checks: Checks, lower: unknown, upper: unknown, path: Path): unk
   if (upper === undefined) return lower;
   if (isMap(lower) && isObjectToken(upper)) {
     checks.fail(placeOf('values', path), 'is a token, which cannot be merged with the map in valuesFiles. Keep one.');
+  }
+  if (isMap(lower) && Object.keys(lower).length > 0 && fieldsOf(upper)) {
+    checks.fail(placeOf('values', path), 'is SecretFields, which would replace the map in valuesFiles. Keep one.');
   }
   if (!isMap(lower) || !isMap(upper)) return upper;
   const members = new Map(Object.entries(lower));

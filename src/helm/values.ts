@@ -1,22 +1,31 @@
 import type { Delivery } from '../core/delivery';
-import { sourceOf } from '../core/source';
-import { call, data, every, expr, knownText, loop, not, op, type Expr, type Term } from '../terraform/expression';
+import { fieldsOf, sourceOf } from '../core/source';
+import { holdsSecret, isMap, isObjectToken, membersOf, pathText, placeOf, type Path } from '../core/tree';
+import {
+  call,
+  data,
+  every,
+  expr,
+  knownText,
+  loop,
+  not,
+  object,
+  op,
+  template,
+  type Expr,
+  type Term,
+} from '../terraform/expression';
+import type { Rule } from '../terraform/rule';
 import { isUnsendable, leaf, leafSetting, leavesOf, type LocalMaker } from './leaves';
 import { UNSENDABLE } from './rules';
-import {
-  emptyListSetting,
-  emptyMapSetting,
-  nameOf,
-  scalarSetting,
-  stepsOf,
-  textSetting,
-  type Path,
-} from './set-syntax';
-import { holdsSecret, isMap, isObjectToken, membersOf, pathText, placeOf, secretText, withoutSecrets } from './tree';
+import { emptyListSetting, emptyMapSetting, keyStep, nameOf, scalarSetting, stepsOf, textSetting } from './set-syntax';
+import { secretText, withoutSecrets } from './tree';
 
 /** Beyond these, Helm's parser fails with an error that quotes the value. */
 const MAX_KEYS = 30;
 const MAX_POSITION = 65536;
+
+const FIELD_KEY: Rule = { pattern: /^$/, forbidden: true, message: 'must not be empty.' };
 
 /** A chart's values, divided into what Terraform may store and what it sends write-only. */
 export class ChartValues {
@@ -33,13 +42,13 @@ export class ChartValues {
     values: unknown,
     private readonly allowEmpty?: boolean,
   ) {
-    this.stored = withoutSecrets(delivery, 'values', values, () => null);
+    this.stored = withoutSecrets(delivery, 'values', values, (secret) => (fieldsOf(secret) ? object({}) : null));
     this.find(values, []);
   }
 
   /** The list for set_wo, unless there is no secret. */
   get settings(): Term | undefined {
-    if (this.entries.length === 0) return undefined;
+    if (this.sentPaths.length === 0) return undefined;
     return this.entryLists.length === 0 ? this.entries : call('concat', this.entries, ...this.entryLists);
   }
 
@@ -64,6 +73,8 @@ export class ChartValues {
       this.delivery.track(name);
       this.delivery.describe(pathText(path), value);
       this.entries.push(textSetting(name, secretText(this.delivery, place, value, this.allowEmpty)));
+    } else if (fieldsOf(value)) {
+      this.entryLists.push(this.fieldSettings(place, path, value));
     } else if (data(value).kind === 'token') {
       this.entryLists.push(this.tokenSettings(place, path, value));
     } else {
@@ -78,6 +89,17 @@ export class ChartValues {
     }
     const fits = keys.length <= MAX_KEYS && path.every((step) => typeof step === 'string' || step <= MAX_POSITION);
     this.delivery.require(place, fits, `is beyond Helm's ${MAX_KEYS} levels of keys or ${MAX_POSITION} items.`);
+  }
+
+  private fieldSettings(place: string, path: Path, given: unknown): Expr {
+    this.checkPath(place, [...path, 'key']);
+    this.delivery.track(nameOf(path));
+    this.delivery.describe(pathText(path), given);
+    const fields = this.delivery.fields(place, given, { keyRule: FIELD_KEY, allowEmpty: this.allowEmpty });
+    const settings = loop('key, value', fields.value, (key, value) => ({
+      value: textSetting(template(nameOf(path), keyStep(key)), value),
+    }));
+    return this.delivery.local('fields', settings);
   }
 
   private tokenSettings(place: string, path: Path, token: unknown): Expr {

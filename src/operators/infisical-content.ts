@@ -1,8 +1,8 @@
 import { Token } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Checks } from '../core/checks';
+import { isMap } from '../core/tree';
 import type { Names } from '../core/validator';
-import { isMap } from '../helm/tree';
 import { isOutside } from '../kubernetes/metadata';
 import { DATA_KEY, NAMESPACE, NO_DATA, OBJECT_NAME } from '../kubernetes/rules';
 import { INFISICAL_NAME } from '../stores/infisical/store';
