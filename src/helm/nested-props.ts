@@ -12,7 +12,12 @@ import type { HelmReleaseProps } from './helm-release-props';
 
 const POSTRENDER: Names<ReleasePostrender> = { binaryPath: true, args: true };
 const TIMEOUTS: Names<ReleaseTimeouts> = { create: true, read: true, update: true, delete: true };
-const REFERENCE_OPTIONS: Names<ParseOptions> = { revision: true, providers: true, vaultMounts: true };
+const REFERENCE_OPTIONS: Names<ParseOptions> = {
+  revision: true,
+  providers: true,
+  vaultMounts: true,
+  vaultKv1Mounts: true,
+};
 const SET: Names<ReleaseSet> = { name: true, value: true, type: true };
 const SET_LIST: Names<ReleaseSetListStruct> = { name: true, value: true };
 
