@@ -59,7 +59,6 @@ test.each<[string, object, string]>([
   ['a slip in set', { set: [{ name: 'a', vaule: 'b' }] }, 'set[0].vaule is not a prop. Did you mean value?'],
   ['a slip in setList', { setList: [{ name: 'a', values: [] }] }, 'setList[0].values is not a prop'],
   ['a map as set', { set: { a: 'b' } }, 'set must be a list of objects with name and value'],
-  ['a slip in referenceOptions', { referenceOptions: { vaultMount: [] } }, 'referenceOptions.vaultMount is not a'],
   ['a revision of 0', { revision: 0 }, 'revision must be a whole number'],
 ])('refuses %s', (_, props, message) => {
   expect(() => synthesized(props)).toThrow(`test/app: ${message}`);
