@@ -18,7 +18,7 @@ function keysIn(steps: readonly Step[]): Expression[] {
   return steps.flatMap((step) => (step.kind === 'index' ? step.key : step.kind === 'splat' ? keysIn(step.steps) : []));
 }
 
-function partsOf(expression: Expression): readonly (Expression | string | undefined)[] {
+export function partsOf(expression: Expression): readonly (Expression | string | undefined)[] {
   switch (expression.kind) {
     case 'template':
       return expression.parts;
