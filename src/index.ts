@@ -7,6 +7,7 @@ export type {
   SourceCondition,
   SourceReading,
 } from './core/custom-source';
+export type { EncodeOptions } from './core/encoders';
 export type { RevisionOptions } from './core/revision';
 export { Sealed } from './core/sealed';
 export { SecretFields } from './secret-fields';

@@ -2,8 +2,9 @@ import { Token } from 'cdktf';
 import { NOT_A_SECRET_VALUE } from './core/delivery';
 import { lineOf, printable } from './core/description';
 import { dotenvFields, except, jsonFields, oneField, only, prefixed, renamed } from './core/fields';
-import { Options } from './core/options';
+import { Call } from './core/options';
 import { attachFields, fieldsOf, sourceOf, type SecretSource } from './core/source';
+import { isMap } from './core/tree';
 import { SecretValue } from './secret-value';
 import { sopsDocument, type SopsFileOptions } from './stores/sops/source';
 import { NOT_BLANK } from './stores/store';
@@ -59,14 +60,13 @@ export class SecretFields {
 
   /** With `prefix` before each name. */
   prefixed(prefix: string): SecretFields {
-    return new SecretFields(prefixed(this.source(), argumentsOf('prefixed').argument('prefix', prefix)));
+    return new SecretFields(prefixed(this.source(), argumentsOf('prefixed').text('prefix', prefix)));
   }
 
   /** With new names for some fields: `{ oldName: 'NEW_NAME' }`. One that is missing fails the plan. */
   renamed(names: Record<string, string>): SecretFields {
     const call = argumentsOf('renamed');
-    const isMap = typeof names === 'object' && names !== null && !Array.isArray(names) && !Token.isUnresolved(names);
-    if (!isMap) call.fail('names', "must be an object, such as { oldName: 'NEW_NAME' }.");
+    if (!isMap(names)) call.fail('names', "must be an object, such as { oldName: 'NEW_NAME' }.");
     const pairs = Object.entries(names).sort(([a], [b]) => (a < b ? -1 : 1));
     checkedNames('renamed', pairs.flat());
     if (pairs.flat().some((name) => Token.isUnresolved(name))) call.fail('each name', 'must be known at synth.');
@@ -77,7 +77,7 @@ export class SecretFields {
 
   /** One of the fields. If it is missing, the plan fails. */
   field(name: string): SecretValue {
-    return SecretValue._of(oneField(this.source(), argumentsOf('field').argument('name', name, NOT_BLANK)));
+    return SecretValue._of(oneField(this.source(), argumentsOf('field').text('name', name, NOT_BLANK)));
   }
 
   /** Always throws. */
@@ -104,8 +104,8 @@ export class SecretFields {
   }
 }
 
-function argumentsOf(method: string): Options<object> {
-  return new Options(`SecretFields.${method}`, undefined, []);
+function argumentsOf(method: string): Call {
+  return new Call(`SecretFields.${method}`);
 }
 
 function documentOf(method: string, document: unknown): SecretSource {
@@ -115,5 +115,5 @@ function documentOf(method: string, document: unknown): SecretSource {
 function checkedNames(method: string, names: readonly unknown[]): Expr[] {
   const call = argumentsOf(method);
   if (names.length === 0) call.fail('the list of names', 'must not be empty.');
-  return names.map((name) => call.argument('each name', name));
+  return names.map((name) => call.text('each name', name));
 }

@@ -3,11 +3,21 @@ import type { Construct } from 'constructs';
 import { customSource, type ISecretSource } from './core/custom-source';
 import { lineOf, printable } from './core/description';
 import { ephemeralToken } from './core/ephemeral-token';
+import {
+  DOTENV_FORMAT,
+  encoded,
+  JSON_FORMAT,
+  PROPERTIES_FORMAT,
+  quoted,
+  YAML_FORMAT,
+  type EncodeOptions,
+} from './core/encoders';
 import { fileSource, textSource, tokenSource, variableSource } from './core/local-sources';
 import type { RevisionOptions } from './core/revision';
 import { attachSource, sourceOf, type SecretSource } from './core/source';
-import { base64Decoded, concatenated, jsonField, trimmed, urlEncoded } from './core/transforms';
+import { base64Decoded, base64Encoded, concatenated, jsonField, trimmed, urlEncoded } from './core/transforms';
 import type { AwsOptions } from './stores/aws';
+import type { SecretFields } from './secret-fields';
 import { secretsManagerSource, type AwsSecretsManagerOptions } from './stores/aws-secrets-manager/source';
 import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from './stores/aws-ssm/source';
 import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager/source';
@@ -108,6 +118,26 @@ export class SecretValue {
     return new SecretValue(concatenated(sources, new Set(parts.flatMap((part) => sourceOf(part) ?? []))));
   }
 
+  /** A JSON document of `data`, which has SecretValues, SecretFields and tokens at any depth. */
+  static json(data: unknown, options?: EncodeOptions): SecretValue {
+    return new SecretValue(encoded(JSON_FORMAT, data, options));
+  }
+
+  /** A YAML document of `data`, which has SecretValues, SecretFields and tokens at any depth. */
+  static yaml(data: unknown, options?: EncodeOptions): SecretValue {
+    return new SecretValue(encoded(YAML_FORMAT, data, options));
+  }
+
+  /** A .env file of SecretFields, or of a map of SecretValues, text, numbers and booleans. */
+  static dotenv(data: Record<string, unknown> | SecretFields, options?: EncodeOptions): SecretValue {
+    return new SecretValue(encoded(DOTENV_FORMAT, data, options));
+  }
+
+  /** A Java .properties file of SecretFields or of a tree, whose names are written as `a.b[0]`. */
+  static properties(data: Record<string, unknown> | SecretFields, options?: EncodeOptions): SecretValue {
+    return new SecretValue(encoded(PROPERTIES_FORMAT, data, options));
+  }
+
   /** @internal */
   static _of(source: SecretSource): SecretValue {
     return new SecretValue(source);
@@ -134,6 +164,16 @@ export class SecretValue {
   /** Decoded from base64, which may be wrapped in lines. Only a `KubernetesSecret` takes bytes that are not text. */
   base64Decoded(): SecretValue {
     return new SecretValue(base64Decoded(this.source()));
+  }
+
+  /** Encoded as base64, in one line. A file may hold any bytes. */
+  base64Encoded(): SecretValue {
+    return new SecretValue(base64Encoded(this.source()));
+  }
+
+  /** In double quotes and escaped, as one string of JSON or YAML, for `concat`. An empty secret fails the plan. */
+  quoted(): SecretValue {
+    return new SecretValue(quoted(this.source()));
   }
 
   /** Percent-encoded, for any part of a URL. */

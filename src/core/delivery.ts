@@ -138,6 +138,7 @@ export class Delivery extends Checks {
   }
 
   private demand(prop: string, secret: BoundSecret, checks: readonly SourceCheck[]): void {
+    for (const warning of new Set(secret.warnings)) this.warn(prop, warning);
     for (const check of checks) {
       const earlier = this.demands.get(secret) ?? [];
       if (!this.seen.has(check)) this.requireOf(secret, prop, check.condition, check.message);

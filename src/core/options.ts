@@ -5,7 +5,7 @@ import { checkedRevision } from './revision';
 import { Validator } from './validator';
 
 /** The validator of a factory's call. It has no stack yet, so it can neither warn nor leave a check to Terraform. */
-class Call extends Validator {
+export class Call extends Validator {
   protected override readonly noun = 'an option';
 
   constructor(protected readonly place: string) {

@@ -25,6 +25,10 @@ export interface BoundSecret {
   readonly checks?: readonly SourceCheck[];
   /** What must hold for `value`, but not for `base64`. */
   readonly textChecks?: readonly SourceCheck[];
+  /** For synth. Each follows the name of the prop that was given the value. */
+  readonly warnings?: readonly string[];
+  /** Whether it is encoded already, so that it cannot break the JSON or YAML around it. */
+  readonly isEscaped?: boolean;
 }
 
 /** Where a value lives. Blocks that read it belong under `StackSupport.once`, so that a stack reads it once. */

@@ -2,7 +2,8 @@ import { ruleCondition } from '../terraform/conditions';
 import { call, get, knownText, op, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { StackSupport } from '../terraform/stack-support';
-import { lineOf } from './description';
+import { bareSecretWarnings, type Piece } from './bare-secrets';
+import { lineOf, printable } from './description';
 import { bind, checksForText, type BoundSecret, type SecretSource, type SourceCheck } from './source';
 import { CHANGED_BY_TERRAFORM, survivesTerraform } from './validation';
 
@@ -27,6 +28,7 @@ export function transform(source: SecretSource, name: Term, suffix: Term, step: 
       const output = step(input, support);
       return {
         label: input.label,
+        warnings: input.warnings,
         ...output,
         version: [input.version, name],
         checks: [...checksForText(input), ...(output.checks ?? [])],
@@ -48,6 +50,22 @@ export function urlEncoded(source: SecretSource): SecretSource {
   // urlencode writes a space as '+', which only a query string reads back as a space.
   return transform(source, 'urlEncoded', ' (URL-encoded)', ({ value }) => ({
     value: call('replace', call('urlencode', value), '+', '%20'),
+    isEscaped: true,
+  }));
+}
+
+export function base64Encoded(source: SecretSource): SecretSource {
+  // Bytes need not be text to be encoded.
+  const bytes: SecretSource = {
+    describe: (support) => source.describe(support),
+    bind(support) {
+      const input = bind(source, support);
+      return input.base64 ? { ...input, textChecks: [] } : input;
+    },
+  };
+  return transform(bytes, 'base64Encoded', ' (base64-encoded)', ({ value, base64 }) => ({
+    value: base64 ?? call('base64encode', value),
+    isEscaped: true,
   }));
 }
 
@@ -122,7 +140,13 @@ function fieldAt(source: SecretSource, path: readonly string[], text: typeof fie
   });
 }
 
-/** `secrets` are the parts that came as SecretValues: an empty one is far more often a mistake than meant. */
+/** An empty secret in a larger text is far more often a mistake than meant, unless the program says so itself. */
+export function filledPart({ value, label }: BoundSecret): SourceCheck[] {
+  if (knownText(value) !== undefined) return [];
+  return [{ condition: op(value, '!=', ''), message: template('has an empty part: ', label, '. Give it a value.') }];
+}
+
+/** `secrets` are the parts that came as SecretValues. */
 export function concatenated(parts: readonly SecretSource[], secrets: ReadonlySet<SecretSource>): SecretSource {
   return {
     describe: (support) => ({
@@ -137,18 +161,16 @@ export function concatenated(parts: readonly SecretSource[], secrets: ReadonlySe
       if (!pieces.every((piece) => survivesTerraform(knownText(piece) ?? ''))) {
         throw new Error(`SecretValue.concat: the joined text ${CHANGED_BY_TERRAFORM}`);
       }
-      const filled = [...secrets]
-        .map((part) => bind(part, support))
-        .filter((input) => knownText(input.value) === undefined)
-        .map(({ value: part, label }) => ({
-          condition: op(part, '!=', ''),
-          message: template('has an empty part: ', label, '. Give it a value.'),
-        }));
+      const filled = [...secrets].flatMap((part) => filledPart(bind(part, support)));
+      const outline = inputs.map(({ value: part, isEscaped = false }, position): Piece => {
+        return secrets.has(parts[position] as SecretSource) ? { isEscaped } : printable(part);
+      });
       return {
         label: 'the joined text',
         value,
         version: ['concat', ...inputs.map((input) => input.version)],
         checks: [...inputs.flatMap(checksForText), ...filled],
+        warnings: [...inputs.flatMap(({ warnings = [] }) => warnings), ...bareSecretWarnings(outline)],
       };
     },
   };
