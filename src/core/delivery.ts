@@ -25,6 +25,8 @@ const NOT_SECRET_FIELDS = 'must be SecretFields, such as SecretFields.vault(...)
 
 export const EMPTY_SECRET = 'must not be empty. Check that its source is set.';
 
+const MAX_REPEATED = 5;
+
 /** One write to a destination: binds its secrets, gathers their checks, and derives the revision from all it holds. */
 export class Delivery extends Checks {
   private readonly inputs: Term[] = [];
@@ -77,7 +79,9 @@ export class Delivery extends Checks {
 
   /** A demand on a bound secret. It is judged only once the earlier ones hold, so that one mistake gives one error. */
   requireOf(secret: BoundSecret, prop: string, condition: Expr, message: Term): void {
-    const earlier = this.demands.get(secret) ?? [];
+    let earlier = this.demands.get(secret) ?? [];
+    // A document of many secrets has many checks, and each would repeat all before it.
+    if (earlier.length > MAX_REPEATED) earlier = [this.local('holds', and(...earlier))];
     this.require(prop, earlier.length === 0 ? condition : or(condition, not(and(...earlier))), message);
     this.demands.set(secret, [...earlier, condition]);
   }

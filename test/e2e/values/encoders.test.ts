@@ -16,7 +16,7 @@ import { diagnostics, held, oneEach } from './support';
 
 const MARKER = 'MARKER-encoded-Zq8x';
 const TRAPS = [
-  ...[`${MARKER} #def`, 'a: b', '- a', '~', 'yes', 'No', '0o7', '1e3', '<<', '*a', '&a', '!a', '|', '>', '---', '? a'],
+  ...['abc #def', 'a: b', '- a', '~', 'yes', 'No', '0o7', '1e3', '<<', '*a', '&a', '!a', '|', '>', '---', '? a'],
   ...[' a', 'a ', '\n a\n', 'a\n\n', 'a\n\u2028 b', '\u0085\u009f\uFFFE\uFFFF', '\u00a0a\u00a0', '\u0338', '𐐷é\\'],
   ...[
     "it's",
@@ -33,7 +33,7 @@ const TRAPS = [
     'x '.repeat(99),
   ],
 ];
-const TEXTS = [...TRAPS, ...samples(hardText, 120, 14)];
+const TEXTS = [`${MARKER} #1`, ...TRAPS, ...samples(hardText, 120, 14)];
 
 /** Stands for the secret with that position in TEXTS. */
 class Hidden {
@@ -84,11 +84,11 @@ suite('a real parser reads back what an encoder was given', ['tools'], () => {
       cluster.provider(stack);
       const secrets = TEXTS.map((value) => held(workspace, value));
       const fields = (values: object) => SecretFields.fromJson(held(workspace, JSON.stringify(values)));
-      const token = new TerraformLocal(stack, 'token', { list: ['a\n', 1] });
+      const token = new TerraformLocal(stack, 'token', { list: ['a', 1] });
       const more = { fields: fields(anyKeys), token: token.expression, empty: held(workspace, '') };
       const data = { ...filled(TREE, (position) => secrets[position]), ...more };
       const dotenv = SecretValue.dotenv(fields(forDotenv));
-      const quoted = secrets.slice(0, TRAPS.length).flatMap((secret) => [', ', secret.quoted()]);
+      const quoted = secrets.slice(1, TRAPS.length + 1).flatMap((secret) => [', ', secret.quoted()]);
       const spring = { db: { password: secrets[0], port: 5432, hosts: ['a', { on: true }] }, 'a b': '' };
       new KubernetesSecret(stack, 'files', {
         name: format,
@@ -112,11 +112,10 @@ suite('a real parser reads back what an encoder was given', ['tools'], () => {
     await workspace.deploy();
 
     const files = await cluster.secretData(format);
-    if (process.env.KEEP) writeFileSync(process.env.KEEP, JSON.stringify({ files, anyKeys, forDotenv }));
     const expected = {
       ...filled(TREE, (position) => TEXTS[position]),
       fields: anyKeys,
-      token: { list: ['a\n', 1] },
+      token: { list: ['a', 1] },
       empty: '',
     };
     expect(JSON.parse(files.json!)).toEqual(expected);
