@@ -5,9 +5,9 @@ import type {
   ReleaseTimeouts,
 } from '@cdktf/provider-helm/lib/release';
 import type { Checks } from '../core/checks';
+import { isObjectToken } from '../core/tree';
 import type { Names } from '../core/validator';
 import type { HelmReleaseProps } from './helm-release-props';
-import { isObjectToken } from './tree';
 
 const POSTRENDER: Names<ReleasePostrender> = { binaryPath: true, args: true };
 const TIMEOUTS: Names<ReleaseTimeouts> = { create: true, read: true, update: true, delete: true };
