@@ -3,7 +3,7 @@ const { App, Fn, TerraformStack, TerraformVariable } = require('cdktf');
 const { KubernetesProvider } = require('@cdktf/provider-kubernetes/lib/provider');
 
 const [way, count, outdir] = process.argv.slice(2);
-const app = new App({ outdir });
+const app = new App({ outdir, context: require('../../cdktf.json').context });
 const stack = new TerraformStack(app, 'bench');
 new KubernetesProvider(stack, 'kubernetes');
 

@@ -1,5 +1,5 @@
-import type { Body, Check } from '../terraform/body';
-import { call, get, object, op, or, type Expr, type Term } from '../terraform/expression';
+import { conditions, nested, type Block, type Body, type Check } from '../terraform/body';
+import { call, get, object, op, or, ref, when, type Expr, type Term } from '../terraform/expression';
 import { PLAN_TIME, record } from '../terraform/record';
 
 // A provider sends a write-only value only when the version beside it changes, and many save the new version even when
@@ -55,4 +55,44 @@ export function writtenRecord({ attempt, isCreation, message, triggers, notes, c
     const ended = timeIn(kept);
     return [{ condition: or(op(ended, '==', timeOf(attempt)), isCreation(ended)), message }, ...(checks?.(kept) ?? [])];
   });
+}
+
+export interface SharedConfirmation {
+  /** The names of the three records. */
+  readonly names: Readonly<Record<'resend' | 'written' | 'confirmed', string>>;
+  /** Its change sends everything again, as replacing `resend` does. */
+  readonly trigger?: Term;
+  /** The attributes whose planned change is a write. Each must hold the stamp of `resend`. */
+  readonly revisions: readonly Expr[];
+  readonly message: Term;
+}
+
+/**
+ * Confirms the writes of any number of resources with three records, in a root module. Times cannot tell here, since
+ * the next change to any of the resources would renew a shared attempt. What tells is that `written` is missing.
+ */
+export function sharedConfirmation({ names, trigger, revisions, message }: SharedConfirmation): Block[] {
+  const address = (name: string): Expr => ref(`terraform_data.${name}`);
+  const resource = (name: string, body: Body): Block => ({ header: ['resource', 'terraform_data', name], body });
+  const sendsAll = op(timeOf(address(names.resend)), '==', PLAN_TIME);
+  const wasThere = op(ref('self.id'), '!=', PLAN_TIME);
+  return [
+    resource(names.resend, record(PLAN_TIME, trigger)),
+    // `written` is destroyed before any write and made again after all. The first plan imports it, so that it is in
+    // state even if a creation fails, which is safe to retry.
+    {
+      header: ['import'],
+      body: { for_each: call('toset', when(sendsAll, ['first'], [])), to: address(names.written), id: 'first' },
+    },
+    resource(names.written, { lifecycle: nested({ replace_triggered_by: revisions }) }),
+    // `confirmed` goes and comes with it. Where both are missing, `written` is created and not replaced, so `confirmed`
+    // stays as it is imported, with this plan's time as its ID.
+    { header: ['import'], body: { to: address(names.confirmed), id: PLAN_TIME } },
+    resource(names.confirmed, {
+      lifecycle: nested({
+        replace_triggered_by: [address(names.written)],
+        postcondition: conditions([{ condition: or(wasThere, sendsAll), message }]),
+      }),
+    }),
+  ];
 }

@@ -27,12 +27,27 @@ export const EMPTY_SECRET = 'must not be empty. Check that its source is set.';
 
 const MAX_REPEATED = 5;
 
+/** A key with its SecretValue, SecretFields, source or plain text. */
+export type Described = readonly [key: Term, value: unknown];
+
+/** The line of each key: for the plan of a stack, or without one as far as synth knows. */
+export function linesOf(described: readonly Described[], support?: StackSupport): [key: Term, line: Expr][] {
+  return described.map(([key, value]) => {
+    const given = stringIfToken(value);
+    if (typeof given === 'string') return [key, lineOf(describeText(given, support !== undefined))];
+    const line = lineOf((sourceOf(given) ?? fieldsOf(given) ?? (given as SecretSource)).describe(support));
+    return [key, support ? unlessSensitive(line) : line];
+  });
+}
+
 /** One write to a destination: binds its secrets, gathers their checks, and derives the revision from all it holds. */
 export class Delivery extends Checks {
+  /** What is written under each key, for plans and for users' tests. */
+  readonly described: Described[] = [];
+
   private readonly inputs: Term[] = [];
   private readonly seen = new Set<SourceCheck>();
   private readonly demands = new Map<BoundSecret, Expr[]>();
-  private readonly described: [key: Term, value: unknown][] = [];
 
   /** Binds a prop that must be a SecretValue, for use as text. */
   secret(prop: string, value: unknown): BoundSecret {
@@ -97,19 +112,9 @@ export class Delivery extends Checks {
     this.described.push([key, value]);
   }
 
-  /** The line of each key that was described: for the plan, or else as far as synth knows. */
-  lines(support?: StackSupport): [key: Term, line: Expr][] {
-    return this.described.map(([key, value]) => {
-      const given = stringIfToken(value);
-      if (typeof given === 'string') return [key, lineOf(describeText(given, support !== undefined))];
-      const line = lineOf((sourceOf(given) ?? fieldsOf(given) ?? (given as SecretSource)).describe(support));
-      return [key, support ? unlessSensitive(line) : line];
-    });
-  }
-
   /** An object with the plan's line for each key. It holds no value, and nothing sensitive. */
   descriptions(): Expr {
-    return entries(this.lines(StackSupport.of(this.scope)));
+    return entries(linesOf(this.described, StackSupport.of(this.scope)));
   }
 
   /** Makes the revision depend on plain inputs that are written with the secrets. Their order counts. */

@@ -24,7 +24,8 @@ import {
 } from './pull-secret';
 import type { RegistryCredentials } from './registry';
 import { MATCHABLE_SERVER, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from './rules';
-import { SecretBase, secretKind, type SecretContent, type SecretOptions } from './secret-base';
+import { SecretBase, secretKind, type SecretContent } from './secret-base';
+import type { SecretOptions } from './secret-options';
 import { byteLength, fitsInSecret } from './secret-resource';
 
 /** Props of `ImagePullSecret`. */

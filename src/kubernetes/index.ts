@@ -4,16 +4,16 @@ export { ImagePullSecret, type ImagePullSecretProps } from './image-pull-secret'
 export { KubernetesSecret, type KubernetesSecretProps } from './kubernetes-secret';
 export type { DefaultServiceAccountOptions, IPullSecret, SecretReference } from './pull-secret';
 export { Registry, type GoogleRegistryOptions, type RegistryCredentials, type RegistryUser } from './registry';
-export {
-  SecretBase,
-  type SecretEnvFrom,
-  type SecretEnvSource,
-  type SecretEnvVar,
-  type SecretKeySelector,
-  type SecretOptions,
-  type SecretVolume,
-  type SecretVolumeSource,
-} from './secret-base';
+export { SecretBase } from './secret-base';
+export type { SecretOptions } from './secret-options';
+export type {
+  SecretEnvFrom,
+  SecretEnvSource,
+  SecretEnvVar,
+  SecretKeySelector,
+  SecretVolume,
+  SecretVolumeSource,
+} from './secret-uses';
 export {
   BasicAuthSecret,
   SshAuthSecret,

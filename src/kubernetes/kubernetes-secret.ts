@@ -9,7 +9,8 @@ import { call, decodedLength, knownText, sum, type Expr, type Term } from '../te
 import type { Rule } from '../terraform/rule';
 import { base64Values, mergedFields } from './data-from';
 import { DATA_KEY, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE } from './rules';
-import { SecretBase, secretKind, type SecretContent, type SecretOptions } from './secret-base';
+import { SecretBase, secretKind, type SecretContent } from './secret-base';
+import type { SecretOptions } from './secret-options';
 import { byteLength, fitsInSecret } from './secret-resource';
 
 const FILLED: Rule = { pattern: /^$/, forbidden: true, message: EMPTY_SECRET };

@@ -1,88 +1,26 @@
-import {
-  TerraformIterator,
-  Token,
-  type ITerraformDependable,
-  type TerraformProvider,
-  type TerraformResource,
-} from 'cdktf';
+import { TerraformIterator, Token, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { Delivery } from '../core/delivery';
+import { Delivery, linesOf, type Described } from '../core/delivery';
+import { numbered, printable } from '../core/description';
+import { isLean } from '../core/feature-flags';
+import { checkedRevision } from '../core/revision';
 import { Sealed } from '../core/sealed';
 import type { Names } from '../core/validator';
 import { token } from '../terraform/argument';
 import { nested, type Body } from '../terraform/body';
 import { attributeOf, Resource } from '../terraform/elements';
-import { after, call, entries, expr, get, loop, ref, type Expr, type Term } from '../terraform/expression';
+import { after, call, entries, expr, get, loop, ref, template, type Expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { demandKey } from './data-from';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
-import type { SecretReference } from './pull-secret';
+import { guardMigration, migrate, type Migrated } from './migration';
+import { firstLayout } from './records/first-layout';
+import { leanLayout } from './records/lean-layout';
 import { IMMUTABLE_NAME, OBJECT_NAME } from './rules';
 import { claimSecret, podAnnotationKey } from './secret-identity';
+import { SECRET_OPTIONS, type SecretOptions } from './secret-options';
 import { immutableName } from './secret-resource';
-import { confirmWrites } from './write-records';
-
-/** What every kind of Secret takes. */
-export interface SecretOptions {
-  /** The Secret's name. An immutable Secret gets its revision appended. */
-  readonly name: string;
-  /**
-   * One Secret is written to each.
-   *
-   * @default ['default']
-   */
-  readonly namespaces?: string[];
-  /** @default - no labels */
-  readonly labels?: Record<string, string>;
-  /** @default - no annotations */
-  readonly annotations?: Record<string, string>;
-  /**
-   * Makes each revision an immutable Secret with a name of its own, created before the one before it is deleted.
-   * Terraform extends that order to all that the Secret depends on: see docs/kubernetes-secrets.md.
-   *
-   * @default false
-   */
-  readonly immutable?: boolean;
-  /** @default - the stack's default kubernetes provider */
-  readonly provider?: TerraformProvider;
-  /** @default - no explicit dependencies */
-  readonly dependsOn?: ITerraformDependable[];
-}
-
-/** Names one key of a Secret. */
-export interface SecretKeySelector {
-  readonly name: string;
-  readonly key: string;
-}
-
-/** The `valueFrom` of an environment variable. */
-export interface SecretEnvSource {
-  readonly secretKeyRef: SecretKeySelector;
-}
-
-/** An entry of a container's `env`, for the kubernetes provider and for chart values alike. */
-export interface SecretEnvVar {
-  readonly name: string;
-  readonly valueFrom: SecretEnvSource;
-}
-
-/** An entry of a container's `envFrom`, for the kubernetes provider and for chart values alike. */
-export interface SecretEnvFrom {
-  readonly secretRef: SecretReference;
-  /** @default - no prefix */
-  readonly prefix?: string;
-}
-
-/** The `secret` of a volume. */
-export interface SecretVolumeSource {
-  readonly secretName: string;
-}
-
-/** An entry of a pod's volumes, for the kubernetes provider and for chart values alike. */
-export interface SecretVolume {
-  readonly name: string;
-  readonly secret: SecretVolumeSource;
-}
+import type { SecretEnvFrom, SecretEnvSource, SecretEnvVar, SecretVolume } from './secret-uses';
 
 /** @internal */
 export interface SecretContent {
@@ -93,16 +31,6 @@ export interface SecretContent {
   /** Whether all of `data` is base64. The provider loses keys when text and binary data are written side by side. */
   readonly binary?: boolean;
 }
-
-const SECRET_OPTIONS: Names<SecretOptions> = {
-  name: true,
-  namespaces: true,
-  labels: true,
-  annotations: true,
-  immutable: true,
-  provider: true,
-  dependsOn: true,
-};
 
 interface SecretKind {
   readonly names: Readonly<Record<string, true>>;
@@ -126,7 +54,7 @@ export abstract class SecretBase extends Construct {
   /** The namespaces that the Secret is written to. */
   readonly namespaces: string[];
   /** One `kubernetes_secret_v1` for each namespace, or one with `for_each` when the list of namespaces is a token. */
-  readonly resources: TerraformResource[];
+  readonly resources: TerraformResource[] = [];
   /** The keys of the Secret's data, without those from `dataFrom`. */
   readonly keys: string[];
 
@@ -134,6 +62,7 @@ export abstract class SecretBase extends Construct {
   private readonly fullName: Expr;
   private readonly revision: Expr;
   private readonly fields?: Expr;
+  private readonly described: readonly Described[];
   private readonly exposed = new Map<string, string>();
 
   protected constructor(scope: Construct, id: string, options: SecretOptions, kind: Sealed) {
@@ -141,7 +70,7 @@ export abstract class SecretBase extends Construct {
     const { names, fill } = Sealed._open<SecretKind>(kind, 'SecretBase', 'KubernetesSecret');
     const delivery = new Delivery(this);
     delivery.props(options, { ...SECRET_OPTIONS, ...names });
-    const { provider } = options;
+    const { provider, migrateFrom } = options;
     const immutable = delivery.flag('immutable', options.immutable);
     const dependsOn = delivery.dependsOn(options.dependsOn);
     this.givenName = delivery.text('name', options.name, OBJECT_NAME, ...(immutable ? [IMMUTABLE_NAME] : []));
@@ -153,18 +82,30 @@ export abstract class SecretBase extends Construct {
     const content = fill(delivery);
     this.keys = [...content.data.keys()];
     this.fields = content.fields;
+    this.described = delivery.described;
     delivery.track(content.type);
+    if ((options.revision ?? 1) !== 1) {
+      const own = checkedRevision(this.node.path, options.revision);
+      delivery.track(own);
+      delivery.describe('(revision)', { describe: () => ({ place: numbered('revision', own) }) });
+    }
     this.revision = delivery.revision();
     this.fullName = immutable ? immutableName(this.givenName, this.revision) : this.givenName;
 
     const name = this.fullName;
-    // An immutable Secret is replaced, never updated, and Terraform retries that by itself.
-    const confirmation = immutable ? undefined : confirmWrites(this, this.revision);
-    const sent = confirmation?.revision ?? this.revision;
+    const sent = (isLean(this) ? leanLayout : firstLayout)({
+      owner: this,
+      revision: this.revision,
+      descriptions: delivery.descriptions(),
+      immutable,
+      warnOnDrift: delivery.flag('warnOnDrift', options.warnOnDrift ?? true),
+      resources: this.resources,
+    });
     // A local spares Terraform computing it for each namespace. With one, it would only add to the output.
     const isSingle = Array.isArray(namespaces) && namespaces.length === 1;
     const written = writeOnlyArguments(delivery, content, isSingle ? sent : delivery.local('sent', sent));
-    const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): Resource => {
+    const created: Migrated[] = [];
+    const create = (childId: string, namespace: Expr, forEach?: TerraformIterator): void => {
       // Not the package's SecretV1, whose constructor captures two stack traces: a quarter of the time of a large synth.
       const resource = new Resource(this, childId, {
         type: 'kubernetes_secret_v1',
@@ -179,20 +120,35 @@ export abstract class SecretBase extends Construct {
         },
       });
       resource.forEach = forEach;
-      return resource;
+      guardMigration(resource, migrateFrom !== undefined);
+      this.resources.push(resource);
+      created.push({ resource, id: template(namespace, '/', name) });
     };
     StackSupport.of(this).needProvider('kubernetes', NO_PROVIDER);
 
     if (Array.isArray(namespaces)) {
-      this.resources = namespaces.map((namespace) => {
+      for (const namespace of namespaces) {
         if (!immutable) claimSecret(delivery, namespace.name, this.givenName, provider);
-        return create(`in-${namespace.id}`, namespace.name);
-      });
+        create(`in-${namespace.id}`, namespace.name);
+      }
     } else {
-      this.resources = [create('each', ref('each.key'), TerraformIterator.fromList(this.namespaces))];
+      create('each', ref('each.key'), TerraformIterator.fromList(this.namespaces));
     }
-    confirmation?.watch(this.resources);
+    if (migrateFrom !== undefined) {
+      delivery.require(
+        'migrateFrom',
+        !immutable,
+        'is not needed with immutable, which makes a Secret of a new name. Delete the old resource.',
+      );
+      delivery.require('migrateFrom', Array.isArray(namespaces), 'needs namespaces as a list, not as one token.');
+      migrate(delivery, migrateFrom, created);
+    }
     delivery.enforce(this.resources);
+  }
+
+  /** For tests: where each key's value is from, such as `{ password: 'Vault secret/db#password' }`. */
+  get sources(): Record<string, string> {
+    return Object.fromEntries(linesOf(this.described).map(([key, line]) => [printable(key), printable(line)]));
   }
 
   /** The name in the cluster. Whatever uses it is applied after the Secret, in every namespace. */

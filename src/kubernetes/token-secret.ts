@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
 import { trim } from '../core/transforms';
 import { expr, knownText } from '../terraform/expression';
-import { SecretBase, secretKind, type SecretOptions } from './secret-base';
+import { SecretBase, secretKind } from './secret-base';
+import type { SecretOptions } from './secret-options';
 import { BEARER_TOKEN } from './token-rules';
 import { TOKEN_KEY } from './token-volume';
 

@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
 import type { SecretValue } from '../secret-value';
 import { secretContent, type Field } from './kubernetes-secret';
-import { SecretBase, secretKind, type SecretOptions } from './secret-base';
+import { SecretBase, secretKind } from './secret-base';
+import type { SecretOptions } from './secret-options';
 
 function optional(field: Field): Field[] {
   return field.value === undefined ? [] : [field];

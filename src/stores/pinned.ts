@@ -1,5 +1,6 @@
 import { Annotations } from 'cdktf';
 import { printable } from '../core/description';
+import { featureFlag } from '../core/feature-flags';
 import type { StackSupport } from '../terraform/stack-support';
 import type { Entry } from './store';
 
@@ -10,7 +11,7 @@ const FLAG = 'cdktf-secrets:trackPinnedVersions';
  * value. To cover that changes the revisions of deployed stacks and can need another grant, so users opt in.
  */
 export function tracksPinnedVersion(support: StackSupport, { label }: Entry): boolean {
-  const flag: unknown = support.node.tryGetContext(FLAG);
+  const flag = featureFlag(support, FLAG);
   if (flag === undefined) {
     support.once([FLAG], () =>
       Annotations.of(support).addWarning(
@@ -20,5 +21,5 @@ export function tracksPinnedVersion(support: StackSupport, { label }: Entry): bo
       ),
     );
   }
-  return String(flag) === 'true';
+  return flag === true;
 }

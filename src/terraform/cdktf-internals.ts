@@ -73,13 +73,13 @@ export function replaceHcl(element: TerraformElement, fragment: object): void {
 type Json = Record<string, unknown>;
 
 /** Passes a resource's body, in Terraform's JSON syntax and with its overrides, through `edit` whenever it is rendered. */
-export function editBody(resource: TerraformResource, edit: (body: Json) => Json): void {
+export function editBody(resource: TerraformResource, edit: (body: Json, fragment: Json) => Json): void {
   const render = resource.toTerraform.bind(resource);
   resource.toTerraform = () => {
     const { terraformResourceType: type, friendlyUniqueId: name } = resource;
     const fragment = render();
     return fragment.resource
-      ? { ...fragment, resource: { [type]: { [name]: edit(fragment.resource[type][name]) } } }
+      ? { ...fragment, resource: { [type]: { [name]: edit(fragment.resource[type][name], fragment) } } }
       : fragment;
   };
 }

@@ -50,11 +50,21 @@ function fragmentBlocks(fragment: Json, blockNames: Set<string>): Block[] {
         return [{ header: [type], body: { required_version: (content as Json).required_version as string } }];
       case 'locals':
         return [{ header: [type], body: mapValues(content as Json, (value) => expression(value)) }];
+      case 'check':
+        return Object.entries(content as Record<string, Json>).map(([name, body]) => ({
+          header: [type, name],
+          body: toBody(body, blockNames),
+        }));
       case 'moved':
+      case 'removed':
       case 'import':
-        return (content as Json[]).map((body) => ({
+        return (content as Json[]).map(({ from, to, ...rest }) => ({
           header: [type],
-          body: mapValues(body, (value, name) => (name === 'id' ? expression(value) : reference(value))),
+          body: {
+            from: from === undefined ? undefined : reference(from),
+            to: to === undefined ? undefined : reference(to),
+            ...toBody(rest, blockNames),
+          },
         }));
       default:
         return Object.entries(content as Record<string, Record<string, Json>>).flatMap(([kind, named]) =>

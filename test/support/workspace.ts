@@ -13,7 +13,11 @@ type Variables = Record<string, string>;
 export interface WorkspaceOptions {
   toolset?: Toolset;
   env?: Record<string, string>;
+  context?: Record<string, unknown>;
 }
+
+/** The feature flags that new projects set. */
+export const FLAGS: Record<string, unknown> = JSON.parse(readFileSync(join(ROOT, 'cdktf.json'), 'utf8')).context;
 
 /** One root module with its state, run by a real Terraform. It remembers all that a secret could have leaked into. */
 export class Workspace {
@@ -21,12 +25,15 @@ export class Workspace {
   /** Set as TF_VAR_<name> for every command. */
   variables: Variables = {};
   readonly env: Record<string, string>;
+  /** The context of the app. Without one, an example gets FLAGS and any other stack none. */
+  context?: Record<string, unknown>;
   private readonly program: string;
   private readonly versions: Map<string, string>;
   private readonly seen: [string, string][] = [];
   private initialised = false;
 
-  constructor({ toolset = 'current', env }: WorkspaceOptions = {}) {
+  constructor({ toolset = 'current', env, context }: WorkspaceOptions = {}) {
+    this.context = context;
     const configuration = cliConfiguration(toolset);
     this.program = TOOLSETS[toolset].program;
     this.versions = configuration.versions;
@@ -45,7 +52,7 @@ export class Workspace {
 
   /** Makes a file of examples/stacks the configuration. */
   stackExample(name: string, format: Format = 'json'): this {
-    return this.synthStack((app) => addExampleStacks(app, [name])[0]!, format);
+    return this.synthStack((app) => addExampleStacks(app, [name])[0]!, format, this.context ?? FLAGS);
   }
 
   /** Makes a folder of examples/modules the configuration. */
@@ -57,12 +64,12 @@ export class Workspace {
     return this;
   }
 
-  private synthStack(create: (app: App) => TerraformStack, format: Format): this {
+  private synthStack(create: (app: App) => TerraformStack, format: Format, context = this.context): this {
     const outdir = scratch();
     // CDKTF's CLI asks for HCL through this variable.
     process.env.SYNTH_HCL_OUTPUT = String(format === 'hcl');
     try {
-      const app = new App({ outdir });
+      const app = new App({ outdir, context });
       const stack = create(app);
       new LocalBackend(stack, { path: 'terraform.tfstate' });
       // The prebuilt packages pin one exact version.

@@ -1,0 +1,56 @@
+import type { TerraformResource } from 'cdktf';
+import { conditions, type Block } from '../../terraform/body';
+import { addressOf } from '../../terraform/elements';
+import { call, expr, get, loop, op, ref, template, when, type Expr, type Term } from '../../terraform/expression';
+
+// Terraform cannot read a write-only value back, but it refreshes a Secret's resource version, which any edit moves.
+// A record notes the versions after our own write, and a check block warns when they differ.
+
+/** A list with `pick` of every instance of `resources`. */
+export function eachSecret(resources: readonly TerraformResource[], pick: (secret: Expr) => Expr): Expr {
+  const picked = resources.map((resource) => {
+    const address = ref(addressOf(resource));
+    return resource.forEach ? loop('secret', address, (secret) => ({ value: pick(secret) })) : pick(address);
+  });
+  return resources.some(({ forEach }) => forEach) ? call('flatten', picked) : expr(picked);
+}
+
+export function metadataOf(secret: Expr): Expr {
+  return get(secret, 'metadata', 0);
+}
+
+/** For a record. It is unknown at plan, because the provider plans an update with the version from before it. */
+export function resourceVersions(metadata: Term): Expr {
+  const versions = loop('secret', metadata, (secret) => ({ value: get(secret, 'resource_version') }));
+  return when(op(call('timestamp'), '==', ''), '', call('join', ' ', versions));
+}
+
+/** The names of the Secrets whose version is no longer the one in `noted`. */
+export function editedSince(metadata: Term, noted: Expr): Expr {
+  return loop('position, secret', metadata, (position, secret) => {
+    const differs = op(get(secret, 'resource_version'), '!=', get(call('split', ' ', noted), position));
+    return {
+      value: template(get(secret, 'namespace'), '/', get(secret, 'name')),
+      filter: differs,
+    };
+  });
+}
+
+/** `edited` is a list of names, and `flags` send those Secrets again. */
+export function driftCheck(edited: Term, flags: Term): Block[] {
+  const names = ref('local.secrets_edited');
+  const message = template(
+    'Changed outside Terraform since the last write: the Secret ',
+    call('join', ', the Secret ', names),
+    '. The data may no longer be what its source holds. The next write replaces all keys, also those that were added. ' +
+      'Send it again: terraform apply ',
+    flags,
+  );
+  return [
+    { header: ['locals'], body: { secrets_edited: edited } },
+    {
+      header: ['check', 'secrets_unedited'],
+      body: { assert: conditions([{ condition: op(call('length', names), '==', 0), message }]) },
+    },
+  ];
+}
