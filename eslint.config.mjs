@@ -11,7 +11,7 @@ const layers = [
   ['terraform'],
   ['core'],
   ['stores'],
-  ['secret-value', 'secret-fields'],
+  ['secret-value', 'secret-fields', 'references'],
   destinations,
   ['modules', 'check'],
   ['cli'],

@@ -23,7 +23,7 @@ import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from '.
 import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager/source';
 import { infisicalSource, type InfisicalOptions } from './stores/infisical/source';
 import { keyVaultSource, type KeyVaultLatestOptions, type KeyVaultPinnedOptions } from './stores/key-vault/source';
-import { parsedSource } from './stores/references/parse';
+import { NO_REFERENCE, parsedSource } from './stores/references/parse';
 import type { ParseOptions } from './stores/references/reference';
 import { sopsSource, type SopsOptions } from './stores/sops/source';
 import { vaultSource, type VaultOptions } from './stores/vault/source';
@@ -120,22 +120,22 @@ export class SecretValue {
 
   /** A JSON document of `data`, which has SecretValues, SecretFields and tokens at any depth. */
   static json(data: unknown, options?: EncodeOptions): SecretValue {
-    return new SecretValue(encoded(JSON_FORMAT, data, options));
+    return new SecretValue(encoded(JSON_FORMAT, data, NO_REFERENCE, options));
   }
 
   /** A YAML document of `data`, which has SecretValues, SecretFields and tokens at any depth. */
   static yaml(data: unknown, options?: EncodeOptions): SecretValue {
-    return new SecretValue(encoded(YAML_FORMAT, data, options));
+    return new SecretValue(encoded(YAML_FORMAT, data, NO_REFERENCE, options));
   }
 
   /** A .env file of SecretFields, or of a map of SecretValues, text, numbers and booleans. */
   static dotenv(data: Record<string, unknown> | SecretFields, options?: EncodeOptions): SecretValue {
-    return new SecretValue(encoded(DOTENV_FORMAT, data, options));
+    return new SecretValue(encoded(DOTENV_FORMAT, data, NO_REFERENCE, options));
   }
 
   /** A Java .properties file of SecretFields or of a tree, whose names are written as `a.b[0]`. */
   static properties(data: Record<string, unknown> | SecretFields, options?: EncodeOptions): SecretValue {
-    return new SecretValue(encoded(PROPERTIES_FORMAT, data, options));
+    return new SecretValue(encoded(PROPERTIES_FORMAT, data, NO_REFERENCE, options));
   }
 
   /** @internal */

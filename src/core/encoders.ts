@@ -177,8 +177,8 @@ function asVersion(node: Expr): Term {
   return node.kind === 'list' ? ['list', ...node.items.map(asVersion)] : node;
 }
 
-/** A document in `format` with the secrets of `data`, which is judged now. */
-export function encoded(format: Format, data: unknown, options: EncodeOptions = {}): SecretSource {
+/** A document in `format` with the secrets of `data`, which is judged now. `rule` is for its plain text. */
+export function encoded(format: Format, data: unknown, rule: Rule, options: EncodeOptions = {}): SecretSource {
   const validator: Validator = new Call(`SecretValue.${format.name}`);
   validator.props(options, ['allowEmpty'], 'options');
   const allowEmpty = validator.flag('allowEmpty', options.allowEmpty);
@@ -188,7 +188,7 @@ export function encoded(format: Format, data: unknown, options: EncodeOptions = 
   }
 
   const secrets = new Map<Expr, { path: Path; source: SecretSource; isFields: boolean }>();
-  const given = treeOf(validator, 'data', data, (secret, path) => {
+  const standInFor = (secret: unknown, path: Path): Expr => {
     const fields = fieldsOf(secret);
     if (fields && flatten && path.length > 0) {
       validator.fail(placeOf('data', path), 'is SecretFields, which this format takes only as the whole of data.');
@@ -200,7 +200,8 @@ export function encoded(format: Format, data: unknown, options: EncodeOptions = 
       isFields: fields !== undefined,
     });
     return standIn;
-  });
+  };
+  const given = treeOf(validator, 'data', data, standInFor, rule);
   const tree = flatten && !secrets.has(given) ? flatten(given, validator) : given;
 
   return {

@@ -1,13 +1,13 @@
 import type { Construct } from 'constructs';
 import type { Delivery } from '../core/delivery';
 import { placeOf, type Path } from '../core/tree';
+import { refuseReferences } from '../references';
 import { call, data, knownText, not, type Term } from '../terraform/expression';
 import { PLAIN_ARGUMENTS, type PlainArgument } from './arguments';
 import { atomicByDefault } from './atomic';
 import { chartArguments, pathArgument } from './chart';
 import type { HelmReleaseProps } from './helm-release-props';
 import { checkNestedProps } from './nested-props';
-import { refuseReferencesInSet } from './references';
 import { ReleaseBase, releaseKind } from './release-base';
 import { storedPassword } from './rules';
 import { nameOf } from './set-syntax';
@@ -60,7 +60,7 @@ export class HelmRelease extends ReleaseBase {
           values: [call('yamlencode', values.stored)],
         };
         refuseOverwritten(delivery, props, values.sentPaths);
-        refuseReferencesInSet(delivery, props);
+        for (const prop of ['set', 'setList'] as const) refuseReferences(delivery, prop, props[prop], props, 'values');
         return { stored, holder: 'values', settings: values.settings };
       }),
     );

@@ -4,9 +4,9 @@ import { Token } from 'cdktf';
 import type { Checks } from '../core/checks';
 import { fieldsOf } from '../core/source';
 import { isMap, isObjectToken, placeOf, type Path } from '../core/tree';
+import { fileWithSecrets, propWithSecrets } from '../references';
 import { decodeText } from '../text-file';
 import type { HelmReleaseProps } from './helm-release-props';
-import { fileWithSecrets, valuesWithSecrets } from './references';
 import { parseValues } from './values-yaml';
 
 /** `valuesFiles` and then `values`, merged as Helm merges files. */
@@ -23,9 +23,9 @@ export function mergedValues(checks: Checks, props: HelmReleaseProps): unknown {
     const isPath = typeof path === 'string' && !Token.isUnresolved(path) && !/[\r\n]/.test(path);
     checks.require(`valuesFiles[${position}]`, isPath, 'must be the path of a file, and known at synth.');
     const prop = `valuesFiles[${position}] (${path})`;
-    return fileWithSecrets(checks, prop, readValues(checks, prop, path), props);
+    return fileWithSecrets(checks, `${prop} at values`, readValues(checks, prop, path), props);
   });
-  return [...files, valuesWithSecrets(checks, values, props)].reduce((lower, upper) =>
+  return [...files, propWithSecrets(checks, 'values', values, props)].reduce((lower, upper) =>
     merged(checks, lower, upper, []),
   );
 }

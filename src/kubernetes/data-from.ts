@@ -4,11 +4,11 @@ import { Checks } from '../core/checks';
 import type { Delivery } from '../core/delivery';
 import { sharedKeys } from '../core/fields';
 import { noneOf } from '../core/offenders';
-import { call, get, loop, op, or, template, type Expr, type Term } from '../terraform/expression';
+import { call, get, op, or, template, type Expr, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { DATA_KEY } from './rules';
 
-export const KEY_CLASH = 'Keep one of them: use except, prefixed or renamed.';
+const KEY_CLASH = 'Keep one of them: use except, prefixed or renamed.';
 
 /** All of `dataFrom` as one object, or undefined when the list is empty. `taken` are the keys of `data`. */
 export function mergedFields(
@@ -35,10 +35,6 @@ export function mergedFields(
     sets.push(fields.value);
   }
   return sets.length > 1 ? delivery.local('fields', call('merge', ...sets)) : sets[0];
-}
-
-export function base64Values(texts: Term): Expr {
-  return loop('key, value', texts, (key, value) => ({ key, value: call('base64encode', value) }));
 }
 
 /** A pod that names a key which its Secret lacks does not start, so the plan fails instead. */

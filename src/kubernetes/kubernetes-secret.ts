@@ -1,19 +1,16 @@
 import { Token } from 'cdktf';
 import type { Construct } from 'constructs';
-import { EMPTY_SECRET, type Delivery } from '../core/delivery';
+import type { Delivery } from '../core/delivery';
 import { fieldsOf } from '../core/source';
+import { propWithSecrets } from '../references';
 import type { SecretFields } from '../secret-fields';
 import type { SecretValue } from '../secret-value';
-import { stringIfToken } from '../terraform/argument';
-import { call, decodedLength, knownText, sum, type Expr, type Term } from '../terraform/expression';
-import type { Rule } from '../terraform/rule';
-import { base64Values, mergedFields } from './data-from';
-import { DATA_KEY, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE } from './rules';
+import type { ParseOptions } from '../stores/references/reference';
+import { secretContent, type Field } from './content';
+import { mergedFields } from './data-from';
+import { DATA_KEY, NO_DATA } from './rules';
 import { SecretBase, secretKind, type SecretContent } from './secret-base';
 import type { SecretOptions } from './secret-options';
-import { byteLength, fitsInSecret } from './secret-resource';
-
-const FILLED: Rule = { pattern: /^$/, forbidden: true, message: EMPTY_SECRET };
 
 /** Props of `KubernetesSecret`. */
 export interface KubernetesSecretProps extends SecretOptions {
@@ -38,6 +35,18 @@ export interface KubernetesSecretProps extends SecretOptions {
    * @default false
    */
   readonly allowEmpty?: boolean;
+  /**
+   * Whether `ref+...` and `{{resolve:...}}` in the strings of `data` are secrets to read, or text to pass on.
+   *
+   * @default - such a reference is refused
+   */
+  readonly resolveReferences?: boolean;
+  /**
+   * The options of `SecretValue.parse`, for those references.
+   *
+   * @default - no options
+   */
+  readonly referenceOptions?: ParseOptions;
 }
 
 /** A Secret with any keys. */
@@ -48,7 +57,14 @@ export class KubernetesSecret extends SecretBase {
   }
 }
 
-const PROPS = { data: true, dataFrom: true, type: true, allowEmpty: true } as const;
+const PROPS = {
+  data: true,
+  dataFrom: true,
+  type: true,
+  allowEmpty: true,
+  resolveReferences: true,
+  referenceOptions: true,
+} as const;
 
 function contentOf(delivery: Delivery, props: KubernetesSecretProps): SecretContent {
   const { data = {}, dataFrom = [] } = props;
@@ -56,70 +72,15 @@ function contentOf(delivery: Delivery, props: KubernetesSecretProps): SecretCont
   if (typeof data !== 'object' || data === null || Array.isArray(data) || Token.isUnresolved(data)) {
     delivery.fail('data', 'must be an object whose keys are known at synth, such as { password }.');
   }
+  delivery.flag('resolveReferences', props.resolveReferences);
   const fields = Object.entries(data).map(([key, value]): Field => {
     delivery.require('a key of data', !Token.isUnresolved(key), 'must be known at synth, not a token.');
     delivery.text('a key of data', key, DATA_KEY);
-    return { key, value, prop: `data['${key}']`, mayBePlain: true, mayBeBlank: true };
+    const prop = `data['${key}']`;
+    return { key, prop, value: propWithSecrets(delivery, prop, value, props), mayBePlain: true, mayBeBlank: true };
   });
   const allowEmpty = delivery.flag('allowEmpty', props.allowEmpty);
   const more = mergedFields(delivery, dataFrom, Object.keys(data), allowEmpty);
   delivery.require('data', fields.length > 0 || more !== undefined, NO_DATA);
   return secretContent(delivery, delivery.text('type', props.type ?? 'Opaque'), fields, allowEmpty, more);
-}
-
-/** @internal */
-export interface Field {
-  readonly key: string;
-  readonly prop: string;
-  readonly value: unknown;
-  readonly mayBePlain?: boolean;
-  /** Whether it may be empty where the program says so itself. */
-  readonly mayBeBlank?: boolean;
-}
-
-/** @internal */
-export function secretContent(
-  delivery: Delivery,
-  type: Term,
-  fields: Field[],
-  allowEmpty = false,
-  more?: Expr,
-): SecretContent {
-  // In key order, so that moving a key in the source changes nothing.
-  const sorted = [...fields].sort((a, b) => (a.key < b.key ? -1 : 1));
-  const values = sorted.map(
-    ({ key, prop, value, mayBePlain, mayBeBlank }): { key: string; text: Expr; base64?: Expr } => {
-      delivery.track(key);
-      delivery.describe(key, value);
-      if (mayBePlain && typeof stringIfToken(value) === 'string') {
-        return { key, text: delivery.textOrSecret(prop, value, ...(mayBeBlank ? [] : [FILLED])) };
-      }
-      const secret = delivery.bytes(prop, value);
-      const saidSo = mayBeBlank && knownText(secret.value) !== undefined;
-      if (!allowEmpty && !saidSo) delivery.filled(prop, secret, secret.base64);
-      return { key, text: secret.value, base64: secret.base64 };
-    },
-  );
-
-  let knownBytes = 0;
-  const otherBytes = values.flatMap(({ text, base64 }) => {
-    const known = knownText(text);
-    if (known === undefined) return base64 ? decodedLength(base64) : byteLength(text);
-    knownBytes += Buffer.byteLength(known);
-    return [];
-  });
-  if (more) otherBytes.push(byteLength(call('join', '', call('values', more))));
-  delivery.require('data', knownBytes <= MAX_SECRET_BYTES, SECRET_TOO_LARGE);
-  if (otherBytes.length > 0) {
-    const total = delivery.local('size', call('sensitive', sum(knownBytes, ...otherBytes)));
-    delivery.require('data', fitsInSecret(total), SECRET_TOO_LARGE);
-  }
-
-  const binary = values.some(({ base64 }) => base64);
-  const encoded = values.map(({ key, text, base64 }): [string, Expr] => [
-    key,
-    binary ? (base64 ?? call('base64encode', text)) : text,
-  ]);
-  const inBase64 = (all: Expr): Expr => delivery.local('encoded', base64Values(all));
-  return { type, binary, data: new Map(encoded), fields: more && binary ? inBase64(more) : more };
 }

@@ -43,6 +43,30 @@ export const LABEL_VALUE: Rule = {
   message: "must be at most 63 letters, digits, '-', '_' and '.', with a letter or digit at both ends.",
 };
 
+/** As Go reads it: at the start of a line, with real line breaks. */
+function pemBlock(label: string): RegExp {
+  return new RegExp(String.raw`(^|\n)-----BEGIN ${label}-----[ \t\r]*\n[A-Za-z0-9+/= \t\r\n]+\n-----END ${label}-----`);
+}
+
+const AS_PEM = 'Add .base64Decoded() to PEM in base64, and .trimmed() to a file with a byte order mark.';
+
+export const PEM_CERTIFICATE: Rule = {
+  pattern: pemBlock('CERTIFICATE'),
+  message:
+    'must hold a certificate in PEM, under a line -----BEGIN CERTIFICATE-----. Is it swapped with the private key? ' +
+    `Terraform cannot convert a PFX: have Key Vault keep the certificate as application/x-pem-file. ${AS_PEM}`,
+};
+
+export const PEM_PRIVATE_KEY: Rule = {
+  pattern: pemBlock('(RSA |EC )?PRIVATE KEY'),
+  message: `must hold a private key in PEM without a passphrase, under a line such as -----BEGIN PRIVATE KEY-----. ${AS_PEM}`,
+};
+
+export const SSH_PRIVATE_KEY: Rule = {
+  pattern: /(^|\n)-----BEGIN ([A-Z]+ )?PRIVATE KEY-----[ \t\r]*\n/,
+  message: `must hold a private key, under a line such as -----BEGIN OPENSSH PRIVATE KEY-----. Is it the public key? ${AS_PEM}`,
+};
+
 export const USERNAME: Rule = {
   pattern: /^[^:]+$/,
   message: "must not be empty or contain ':', where the kubelet would cut it. Give the registry's user name alone.",

@@ -1,8 +1,19 @@
 import type { Construct } from 'constructs';
+import type { Delivery } from '../core/delivery';
 import type { SecretValue } from '../secret-value';
-import { secretContent, type Field } from './kubernetes-secret';
-import { SecretBase, secretKind } from './secret-base';
+import { NO_REFERENCE } from '../stores/references/parse';
+import { satisfies } from '../terraform/rule';
+import { secretContent, type Field } from './content';
+import { PEM_CERTIFICATE, PEM_PRIVATE_KEY, SSH_PRIVATE_KEY } from './rules';
+import { SecretBase, secretKind, type SecretContent } from './secret-base';
 import type { SecretOptions } from './secret-options';
+
+function typedContent(delivery: Delivery, type: string, fields: Field[]): SecretContent {
+  for (const { prop, value } of fields) {
+    if (typeof value === 'string') delivery.require(prop, satisfies(NO_REFERENCE, value), NO_REFERENCE.message);
+  }
+  return secretContent(delivery, type, fields);
+}
 
 function optional(field: Field): Field[] {
   return field.value === undefined ? [] : [field];
@@ -22,7 +33,7 @@ export interface TlsSecretProps extends SecretOptions {
   readonly caCertificate?: string | SecretValue;
 }
 
-/** A Secret of type `kubernetes.io/tls`. */
+/** A Secret of type `kubernetes.io/tls`. Content that is not PEM of the right kind fails the plan. */
 export class TlsSecret extends SecretBase {
   constructor(scope: Construct, id: string, props: TlsSecretProps) {
     super(
@@ -30,10 +41,16 @@ export class TlsSecret extends SecretBase {
       id,
       props,
       secretKind<TlsSecretProps>({ certificate: true, privateKey: true, caCertificate: true }, (delivery) =>
-        secretContent(delivery, 'kubernetes.io/tls', [
-          { key: 'tls.crt', prop: 'certificate', value: props.certificate, mayBePlain: true },
-          { key: 'tls.key', prop: 'privateKey', value: props.privateKey },
-          ...optional({ key: 'ca.crt', prop: 'caCertificate', value: props.caCertificate, mayBePlain: true }),
+        typedContent(delivery, 'kubernetes.io/tls', [
+          { key: 'tls.crt', prop: 'certificate', value: props.certificate, mayBePlain: true, rule: PEM_CERTIFICATE },
+          { key: 'tls.key', prop: 'privateKey', value: props.privateKey, rule: PEM_PRIVATE_KEY },
+          ...optional({
+            key: 'ca.crt',
+            prop: 'caCertificate',
+            value: props.caCertificate,
+            mayBePlain: true,
+            rule: PEM_CERTIFICATE,
+          }),
         ]),
       ),
     );
@@ -56,7 +73,7 @@ export class BasicAuthSecret extends SecretBase {
       id,
       props,
       secretKind<BasicAuthSecretProps>({ username: true, password: true }, (delivery) =>
-        secretContent(delivery, 'kubernetes.io/basic-auth', [
+        typedContent(delivery, 'kubernetes.io/basic-auth', [
           { key: 'username', prop: 'username', value: props.username, mayBePlain: true },
           { key: 'password', prop: 'password', value: props.password },
         ]),
@@ -85,8 +102,8 @@ export class SshAuthSecret extends SecretBase {
       id,
       props,
       secretKind<SshAuthSecretProps>({ privateKey: true, knownHosts: true }, (delivery) =>
-        secretContent(delivery, 'kubernetes.io/ssh-auth', [
-          { key: 'ssh-privatekey', prop: 'privateKey', value: props.privateKey },
+        typedContent(delivery, 'kubernetes.io/ssh-auth', [
+          { key: 'ssh-privatekey', prop: 'privateKey', value: props.privateKey, rule: SSH_PRIVATE_KEY },
           ...optional({ key: 'known_hosts', prop: 'knownHosts', value: props.knownHosts, mayBePlain: true }),
         ]),
       ),

@@ -113,7 +113,7 @@ describe('ImagePullSecret', () => {
 describe('KubernetesSecret', () => {
   test.each([
     [{}, 'data must have at least one entry.'],
-    [undefined, 'data must be an object'],
+    [undefined, 'data must have at least one entry'],
     [[password], 'data must be an object'],
     [{ '..a': password }, 'a key of data must be at most 253'],
     [{ a: undefined }, "data['a'] must be a SecretValue."],
@@ -142,7 +142,7 @@ describe('KubernetesSecret', () => {
     expect(messageOf(() => secret('two'))).toContain('test/two: name is also written by test/one');
     const tls = () => new TlsSecret(stack, 'tls', { name: 'tls', certificate: 'c', privateKey: MARKER as any });
     const blank = () => new TlsSecret(stack, 'blank', { name: 'blank', certificate: '', privateKey: password });
-    expect(messageOf(blank)).toContain('test/blank: certificate must not be empty.');
+    expect(messageOf(blank)).toContain('test/blank: certificate must hold a certificate in PEM');
     expect(messageOf(tls)).toContain('test/tls: privateKey must be a SecretValue.');
   });
 });

@@ -2,6 +2,7 @@ import { textSource } from '../../core/local-sources';
 import { Options } from '../../core/options';
 import type { SecretSource } from '../../core/source';
 import { concatenated } from '../../core/transforms';
+import type { Rule } from '../../terraform/rule';
 import { cloudFormationReference } from './cloudformation';
 import type { ParseOptions } from './reference';
 import { valsReference } from './vals';
@@ -11,6 +12,13 @@ const VALS = String.raw`(?:secret)?ref\+(?<scheme>[\w.-]+):(?<slashes>\/\/)?(?<r
 /** One closing brace may belong to a CDKTF token in the reference. */
 const CLOUDFORMATION = String.raw`\{\{(?<gap>\s*)resolve:(?:(?<body>(?:\$\{TfToken\[[^\]]*\]\}|[^{}])*)\}\})?`;
 const REFERENCE = new RegExp(`${VALS}|${CLOUDFORMATION}`, 'g');
+
+/** Forbids a well-formed reference, which would be delivered in place of its secret. */
+export const NO_REFERENCE: Rule = {
+  pattern: /\b(secret)?ref\+[\w-]+:\/\/[^\t\n\r "]|\{\{resolve:(secretsmanager|ssm|ssm-secure):.+\}\}/,
+  forbidden: true,
+  message: 'refers to a secret. Wrap it in SecretValue.parse to read it, or in unsafePlainText to pass the text on.',
+};
 
 /** Whether `text` has anything that starts like a reference, be it one that `parsedSource` refuses. */
 export function holdsReference(text: string): boolean {

@@ -19,6 +19,8 @@ import { Workspace, type Format } from '../../support/workspace';
 const [FIRST, SECOND] = ['MARKER-first-Zq8x', 'MARKER-second-Zq8x'];
 const password = (revision = 1) => SecretValue.variable('password', { revision });
 
+const pem = (label: string) => `-----BEGIN ${label}-----\nAAAA\n-----END ${label}-----\n`;
+
 suite('the life of a Secret', ['tools'], () => {
   let cluster: Cluster;
   let workspace: Workspace;
@@ -209,14 +211,15 @@ suite('the life of a Secret', ['tools'], () => {
         provider,
         namespaces: new TerraformVariable(stack, 'places', { type: 'list(string)' }).listValue,
       };
+      const privateKey = SecretValue.concat(password(), '\n', pem('PRIVATE KEY'));
       const tls = new TlsSecret(stack, 'tls', {
         ...options,
         name: 'tls',
-        certificate: 'CERT\n',
-        privateKey: password(),
+        certificate: pem('CERTIFICATE'),
+        privateKey,
       });
       new BasicAuthSecret(stack, 'basic', { ...options, name: 'basic', username: tls.name, password: password() });
-      new SshAuthSecret(stack, 'ssh', { ...options, name: 'ssh', privateKey: password(), dependsOn: tls.resources });
+      new SshAuthSecret(stack, 'ssh', { ...options, name: 'ssh', privateKey, dependsOn: tls.resources });
       for (const name of ['one', 'two']) {
         const registries = [{ server: 'ghcr.io', username: name, password: password() }];
         new ImagePullSecret(stack, name, {
@@ -232,10 +235,11 @@ suite('the life of a Secret', ['tools'], () => {
     }, 'hcl');
     await workspace.deploy();
 
+    const key = `${FIRST}\n${pem('PRIVATE KEY')}`;
     expect((await cluster.list('secrets', 'y')).map((secret) => [secret.type, decoded(secret)])).toEqual([
       ['kubernetes.io/basic-auth', { username: 'tls', password: FIRST }],
-      ['kubernetes.io/ssh-auth', { 'ssh-privatekey': FIRST }],
-      ['kubernetes.io/tls', { 'tls.crt': 'CERT\n', 'tls.key': FIRST }],
+      ['kubernetes.io/ssh-auth', { 'ssh-privatekey': key }],
+      ['kubernetes.io/tls', { 'tls.crt': pem('CERTIFICATE'), 'tls.key': key }],
     ]);
     const account = await cluster.get('serviceaccount', 'default', 'x');
     expect(account).toMatchObject({ metadata: theirs, automountServiceAccountToken: false });

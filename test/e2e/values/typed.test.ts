@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { TerraformVariable } from 'cdktf';
+import { SecretValue } from 'cdktf-secrets';
+import { SshAuthSecret, TlsSecret, type TlsSecretProps } from 'cdktf-secrets/kubernetes';
+import { Cluster } from '../../support/cluster';
+import { output, scratch } from '../../support/process';
+import { suite, tool } from '../../support/tools';
+import { Workspace } from '../../support/workspace';
+import { diagnostics, held, oneEach } from './support';
+
+suite('typed Secrets', ['tools'], () => {
+  let cluster: Cluster;
+  beforeAll(async () => {
+    cluster = await Cluster.start();
+  });
+
+  test('take what openssl makes, and refuse other content once, unseen', async () => {
+    const dir = scratch();
+    for (const command of [
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=a -keyout key -out crt',
+      'ec -in key -out sec1',
+      'ec -in key -out locked -aes128 -passout pass:word',
+      'pkey -in key -out locked8 -aes128 -passout pass:word',
+      'pkcs12 -export -in crt -inkey key -out pfx -passout pass:',
+      'pkcs12 -in pfx -out both -nodes -passin pass:',
+    ]) {
+      await output(tool('openssl'), command.split(' '), { cwd: dir });
+    }
+    const read = (name: string, encoding: BufferEncoding = 'utf8') => readFileSync(join(dir, name), encoding);
+    const file = (name: string) => SecretValue.file(join(dir, name), { revision: 1 });
+
+    const workspace = new Workspace();
+    workspace.synth((stack) => {
+      cluster.provider(stack);
+      const text = (value: string) => held(workspace, value);
+      const tls = (name: string, props: Partial<TlsSecretProps>) =>
+        new TlsSecret(stack, name, { name, certificate: file('crt'), privateKey: file('key'), ...props });
+      tls('plain', { certificate: read('crt'), privateKey: file('sec1'), caCertificate: file('crt') });
+      tls('one-file', { certificate: file('both'), privateKey: file('both') });
+      tls('windows', { certificate: text(`\uFEFF${read('crt').replaceAll('\n', '\r\n')}`).trimmed() });
+      tls('decoded', { privateKey: text(read('key', 'base64')).base64Decoded() });
+      new SshAuthSecret(stack, 'ssh', { name: 'ssh', privateKey: file('sec1') });
+
+      const pfx = text(read('pfx', 'base64'));
+      tls('swapped', { certificate: file('key'), privateKey: file('crt') });
+      tls('pfx', { certificate: pfx, privateKey: pfx });
+      tls('pfx-bytes', { certificate: pfx.base64Decoded(), privateKey: file('pfx') });
+      tls('twice', { privateKey: file('crt') });
+      tls('locked', { privateKey: file('locked') });
+      tls('locked8', { privateKey: file('locked8') });
+      tls('one-line', { privateKey: text(read('key').replaceAll('\n', '\\n')) });
+      tls('cut', { certificate: text(read('crt').slice(0, 200)) });
+      tls('token', { caCertificate: new TerraformVariable(stack, 'ca', { default: '' }).stringValue });
+      tls('absent', { certificate: file('absent') });
+      new SshAuthSecret(stack, 'public', { name: 'public', privateKey: text('ssh-ed25519 AAAA') });
+    });
+    const [certificate, key] = ['certificate must hold a certificate in PEM', 'privateKey must hold a private key'];
+    expect(await diagnostics(workspace)).toEqual(
+      oneEach({
+        swapped: 'Is it swapped with the private key?',
+        pfx: 'application/x-pem-file',
+        'pfx-bytes': certificate,
+        twice: key,
+        locked: 'without a passphrase',
+        locked8: 'without a passphrase',
+        'one-line': key,
+        cut: certificate,
+        token: 'caCertificate must hold a certificate',
+        absent: 'which Terraform cannot read',
+        public: 'Is it the public key?',
+      }),
+    );
+    const markers = [read('key').slice(80), read('pfx', 'base64').slice(200)].map((text) => /\w{12}/.exec(text)![0]);
+    expect(workspace.leaks(...markers)).toEqual([]);
+  });
+});
