@@ -226,7 +226,7 @@ locals {
   }
 
   # Helm keeps a release in one Secret of 1 MiB, with each value twice: as given, and as rendered.
-  fits = length(base64gzip(jsonencode([local.release.values, local.settings]))) <= 524288
+  fits = length(base64gzip(jsonencode([local.release.values, concat(local.settings, var.set_wo)]))) <= 524288
 
   # A local, because a failed condition prints the values that it refers to.
   keeps_no_manifest = helm_release.this.manifest == null
@@ -237,15 +237,21 @@ locals {
 resource "terraform_data" "revision" {
   input = { at = plantimestamp(), sources = local.descriptions }
   triggers_replace = sha256(jsonencode(concat(
+    concat(
+      [
+        try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
+        local.release,
+        var.values,
+        local.chart_files,
+        local.chart_archive,
+        var.always_resend ? plantimestamp() : null,
+      ],
+      [for key, source in var.sources : [key, source]],
+    ),
     [
-      try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
-      local.release,
-      var.values,
-      local.chart_files,
-      local.chart_archive,
-      var.always_resend ? plantimestamp() : null,
+      for name, list in { set = var.set, set_list = var.set_list, set_sensitive = var.set_sensitive } : [name, list]
+      if list != null
     ],
-    [for key, source in var.sources : [key, source]],
   )))
 
   lifecycle {
@@ -293,7 +299,10 @@ resource "helm_release" "this" {
   wait_for_jobs              = local.release.wait_for_jobs
   postrender                 = local.release.postrender
   timeouts                   = local.release.timeouts
-  set_wo                     = local.settings
+  set                        = var.set
+  set_list                   = var.set_list
+  set_sensitive              = var.set_sensitive
+  set_wo                     = concat(local.settings, var.set_wo)
   set_wo_revision = tonumber(formatdate(
     "YYYYMMDDhhmmss",
     try(terraform_data.revision.input.at, terraform_data.revision.input),

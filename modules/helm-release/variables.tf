@@ -54,6 +54,7 @@ variable "chart_version" {
 variable "values" {
   description = "The chart's values as an object. Any text in it may hold `{{secret:NAME}}`."
   type        = any
+  default     = {}
   nullable    = false
 
   validation {
@@ -95,6 +96,7 @@ variable "values_yaml" {
 variable "secrets" {
   description = "Secret text, by name. Each takes the place of `{{secret:NAME}}` in values."
   type        = map(string)
+  default     = {}
   nullable    = false
   ephemeral   = true
   sensitive   = true
@@ -366,4 +368,43 @@ variable "timeouts" {
     delete = optional(string)
   })
   default = null
+}
+
+variable "set" {
+  description = "helm_release's argument of this name."
+  type = list(object({
+    name  = string
+    value = optional(string)
+    type  = optional(string)
+  }))
+  default = null
+}
+
+variable "set_list" {
+  description = "helm_release's argument of this name."
+  type        = list(object({ name = string, value = list(string) }))
+  default     = null
+}
+
+variable "set_sensitive" {
+  description = "helm_release's argument of this name. The provider stores it in state."
+  type = list(object({
+    name  = string
+    value = optional(string)
+    type  = optional(string)
+  }))
+  default = null
+}
+
+variable "set_wo" {
+  description = "helm_release's argument of this name, in the syntax of `helm --set`: nothing is escaped for you. Only a change of revision delivers a change to it."
+  type = list(object({
+    name  = string
+    value = optional(string)
+    type  = optional(string)
+  }))
+  default   = []
+  nullable  = false
+  ephemeral = true
+  sensitive = true
 }

@@ -10,7 +10,7 @@ import {
 } from '../helm/guard';
 import { tooLarge } from '../helm/rules';
 import { conditions, nested, type Block, type Body, type Check } from '../terraform/body';
-import { call, get, loop, object, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import { call, get, loop, object, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
 import { GIVEN_REVISION, Locals, variable, type Output } from './definition';
 import { placeholdersIn } from './helm-variables';
 import { shown, sourceLine, withSources } from './sources';
@@ -29,6 +29,8 @@ export interface Release {
   readonly stored: Readonly<Record<string, Term>>;
   /** What else must start an upgrade. */
   readonly unseen?: readonly Term[];
+  /** More arguments that state holds. While they are null, the revision is as in released state. */
+  readonly lists?: Readonly<Record<string, Term>>;
   /** The list for set_wo. */
   readonly settings: Expr;
   /** The plan's line for each secret. */
@@ -51,7 +53,8 @@ export function secretLines(holder: string, add: Locals['add']): Expr {
 }
 
 /** The release and its records. See helm/guard.ts. */
-export function releaseBlocks({ holder, stored, unseen = [], settings, descriptions, checks = [] }: Release): Block[] {
+export function releaseBlocks(parts: Release): Block[] {
+  const { holder, stored, unseen = [], lists, settings, descriptions, checks = [] } = parts;
   const all = {
     name: variable('name'),
     namespace: variable('namespace'),
@@ -75,6 +78,8 @@ export function releaseBlocks({ holder, stored, unseen = [], settings, descripti
     'A local, because a failed condition prints the values that it refers to.',
   );
   const inputs = [GIVEN_REVISION, given, ...unseen, when(variable('always_resend'), EVERY_PLAN, null)];
+  const givenLists =
+    lists && loop('name, list', object(lists), (name, list) => ({ value: [name, list], filter: op(list, '!=', null) }));
   const size = {
     condition: or(fits, variable('allow_large_values')),
     message: `${holder} ${tooLarge('allow_large_values')}`,
@@ -94,12 +99,13 @@ export function releaseBlocks({ holder, stored, unseen = [], settings, descripti
       'revision',
       'The provider sends set_wo only when set_wo_revision rises, and any other upgrade drops the secrets. So the ' +
         'revision is the time of the last plan in which an input had changed. That plan shows the sources here.',
-      attemptBody(withSources(inputs), descriptions),
+      attemptBody(givenLists ? call('concat', withSources(inputs), givenLists) : withSources(inputs), descriptions),
     ),
     {
       header: ['resource', 'helm_release', 'this'],
       body: {
         ...Object.fromEntries(Object.keys(all).map((name) => [name, get(given, name)])),
+        ...lists,
         set_wo: settings,
         set_wo_revision: stampOf(attempt),
         lifecycle: nested({ precondition: conditions([...checks, size]) }),

@@ -3,7 +3,7 @@ import { atomicByDefault } from '../helm/atomic';
 import { archiveDigest, folderDigests, isLocalOrPinned, isPinned } from '../helm/chart-files';
 import { PINNED_VERSION, storedPassword, UNSENDABLE } from '../helm/rules';
 import { conditions } from '../terraform/body';
-import { call, every, not, op, get, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import { call, every, not, object, op, get, ref, template, when, type Expr, type Term } from '../terraform/expression';
 import { Locals, types, variable, type ModuleDefinition, type Variable } from './definition';
 import { HELM_PROVIDER, releaseBlocks, releaseOutputs } from './helm-release-parts';
 import { dividedValues } from './helm-values';
@@ -21,6 +21,7 @@ const REMARKS: Record<string, string> = {
   atomic: ' It is true unless wait is false or take_ownership is true.',
   replace: ' It lets a failed install be retried.',
   reset_values: ' It is true unless reuse_values is.',
+  set_sensitive: ' The provider stores it in state.',
   repository_password: " The provider stores it in state: prefer the provider's `registries`.",
 };
 
@@ -42,6 +43,13 @@ const plainVariables = Object.fromEntries([
     'timeouts',
     types.object({ create: optionalText, read: optionalText, update: optionalText, delete: optionalText }),
   ),
+]);
+
+const settings = types.list(types.object({ name: types.string, value: optionalText, type: optionalText }));
+const listVariables = Object.fromEntries([
+  passedOn('set', settings),
+  passedOn('set_list', types.list(types.object({ name: types.string, value: types.list(types.string) }))),
+  passedOn('set_sensitive', settings),
 ]);
 
 const divided = dividedValues();
@@ -82,6 +90,7 @@ export const helmRelease: ModuleDefinition = {
     values: {
       description: `The chart's values as an object. Any text in it may hold \`${OPENER}NAME}}\`.`,
       type: types.any,
+      default: object({}),
       validations: [
         {
           condition: call('can', call('keys', values)),
@@ -101,8 +110,17 @@ export const helmRelease: ModuleDefinition = {
         },
       ],
     },
-    ...secretVariables('values'),
+    ...secretVariables('values', object({})),
     ...plainVariables,
+    ...listVariables,
+    set_wo: {
+      description:
+        "helm_release's argument of this name, in the syntax of `helm --set`: nothing is escaped for you. Only a " +
+        'change of revision delivers a change to it.',
+      type: settings,
+      default: [],
+      secret: true,
+    },
   },
   main: [
     ...divided.blocks,
@@ -120,7 +138,8 @@ export const helmRelease: ModuleDefinition = {
         reset_values: call('coalesce', variable('reset_values'), not(variable('reuse_values'))),
       },
       unseen: [values, chartFiles, chartArchive],
-      settings: divided.settings,
+      lists: Object.fromEntries(Object.keys(listVariables).map((name) => [name, variable(name)])),
+      settings: call('concat', divided.settings, variable('set_wo')),
       descriptions: divided.descriptions,
       checks: [
         {
