@@ -39,8 +39,10 @@ export const writeOnlyArgument: ModuleDefinition = {
   providers: {},
   variables: {
     value: {
-      description: 'The secret.',
+      description:
+        'The secret. Leave it out where the resource takes a map or several values, and guard only the version.',
       type: types.string,
+      default: null,
       secret: true,
       validations: [
         { condition: op(value, '!=', ''), message: `value ${EMPTY_SECRET}` },
