@@ -1,9 +1,10 @@
 // Adds providers' schemas to src/check/catalog/generated.ts. Without arguments it reads the providers in .tools/current.
-// Each argument is the output of `terraform providers schema -json` for one provider, in a file named NAME-VERSION.json.
+// An argument is another conda environment with providers, or the output of `terraform providers schema -json` for one
+// provider, in a file named NAME-VERSION.json.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { SCHEMAS } from '../src/check/catalog/generated';
 import { type BlockSchema, type ProviderSchema, type Schemas, readSchemas } from '../src/check/catalog/schema';
 import { compareVersions } from '../src/check/catalog/versions';
@@ -11,8 +12,8 @@ import { compareVersions } from '../src/check/catalog/versions';
 const ROOT = join(__dirname, '..');
 const TOOLS = join(ROOT, '.tools', 'current');
 
-export function installedSchemas(): Schemas {
-  const plugins = join(TOOLS, 'plugins', 'registry.terraform.io', 'hashicorp');
+export function installedSchemas(environment: string = TOOLS): Schemas {
+  const plugins = join(environment, 'plugins', 'registry.terraform.io', 'hashicorp');
   const versions = new Map(readdirSync(plugins).map((name) => [name, readdirSync(join(plugins, name))[0] ?? '']));
   const folder = mkdtempSync(join(tmpdir(), 'cdktf-secrets-catalog-'));
   try {
@@ -58,7 +59,7 @@ function mergeProvider(known: ProviderSchema | undefined, read: ProviderSchema):
   const types = [...new Set([...Object.keys(older?.blocks ?? {}), ...Object.keys(newer.blocks)])].sort();
   const blocks = types
     .map((type) => [type, mergeBlock(older?.blocks[type], newer.blocks[type])] as const)
-    .filter(([type, block]) => (type.startsWith('ephemeral.') ? block.since : Object.keys(block).length > 0));
+    .filter(([type, block]) => (type.startsWith('ephemeral.') ? block.since : Object.keys(block).length > 0 || type in newer.blocks));
   return { version: newer.version, blocks: Object.fromEntries(blocks) };
 }
 
@@ -93,6 +94,6 @@ function printed(schemas: Schemas): string {
 
 if (require.main === module) {
   const files = process.argv.slice(2);
-  const read = files.length > 0 ? files.map(fromFile) : [installedSchemas()];
+  const read = files.length > 0 ? files.map((file) => (file.endsWith('.json') ? fromFile(file) : installedSchemas(resolve(file)))) : [installedSchemas()];
   writeFileSync(join(ROOT, 'src', 'check', 'catalog', 'generated.ts'), printed(read.reduce(merged, SCHEMAS)));
 }

@@ -4,7 +4,7 @@ import { getBOMEncoding } from 'whatwg-encoding';
 export function decodeText(bytes: Uint8Array): string | undefined {
   try {
     const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
-    return text.replace(/\r+\n|\r/g, '\n');
+    return text.replace(/\r{1,4}\n|\r/g, '\n');
   } catch {
     return undefined;
   }

@@ -1,20 +1,28 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
+import { Baseline } from './baseline';
 import { Catalog } from './catalog/catalog';
-import { Module, ModuleLoader, SOURCE_FILE } from './hcl/module';
+import { type Schemas, readSchemas } from './catalog/schema';
+import { Module, SOURCE_FILE, VARIABLES_FILE } from './hcl/module';
 import { loadParser } from './hcl/parser';
-import { InputError, LIMITS } from './limits';
-import type { Place } from './model/value';
-import { DATA_FILE, formatOf, mayHoldSecrets, readDataFile } from './readers/data-file';
-import { STANDARD_INPUT, readNamed, readText, walk } from './readers/files';
-import { SourceUnit } from './readers/source';
+import { Judge } from './judge';
+import { InputError, LIMITS, LimitError, budget } from './limits';
+import { DATA_FILE, NOTES, formatOf, mayHoldSecrets, noteOn, readDataFile } from './readers/data-file';
+import { STANDARD_INPUT, limitOf, readNamed, readText, walk } from './readers/files';
+import { readJson } from './readers/json';
 import { type CheckResult, Results } from './results';
-import { CHECKS } from './rules';
-import { Report } from './rules/report';
+import { RULES, type RuleId } from './rules/catalog';
 import { Suppressions } from './suppressions';
 
 export interface CheckOptions {
   readonly strict?: boolean;
+  /** A secret in state that has no way out is only a warning. */
+  readonly fixableOnly?: boolean;
+  /** Files with the output of `terraform providers schema -json`. */
+  readonly schema?: readonly string[];
+  /** The file of accepted findings. */
+  readonly baseline?: string;
+  readonly updateBaseline?: boolean;
   /** Gives the text of the path `-`. */
   readonly standardInput?: () => Promise<string>;
 }
@@ -22,45 +30,41 @@ export interface CheckOptions {
 /** The command cannot run at all. */
 export class UsageError extends Error {}
 
-const NOTES = {
-  template: 'This is a template. Check what it renders, as in `helm template CHART | cdktf-secrets check -`.',
-  unrelated: 'This holds no Terraform, plan, state, Kubernetes Secret or Docker config.',
-};
+const isModuleFile = (name: string): boolean => SOURCE_FILE.test(name) || VARIABLES_FILE.test(name);
 
 class Checker {
-  readonly results: Results;
-  private readonly loader = new ModuleLoader();
   private readonly seen = new Set<string>();
 
-  constructor(private readonly strict: boolean) {
-    this.results = new Results(strict);
-  }
+  constructor(
+    private readonly results: Results,
+    private readonly judge: Judge,
+  ) {}
 
   async folder(root: string): Promise<void> {
-    let isEmpty = true;
     for (const { folder, files } of walk(root, this.seen)) {
       if (files instanceof InputError) {
         this.results.addError(files, folder);
         continue;
       }
-      const before = this.results.files.size;
-      const sources = files.filter((name) => SOURCE_FILE.test(name));
+      const sources = files.filter(isModuleFile);
       if (sources.length > 0) await this.sources(folder, sources);
-      for (const name of files) {
-        if (DATA_FILE.test(name) && !SOURCE_FILE.test(name)) await this.file(join(folder, name), false);
+      for (const name of files.filter((one) => !isModuleFile(one))) {
+        const [file, note] = [join(folder, name), noteOn(name)];
+        if (note) this.unread(file, note);
+        else if (DATA_FILE.test(name)) await this.file(file, false);
       }
-      isEmpty &&= sources.length === 0 && this.results.files.size === before;
     }
-    if (isEmpty && this.results.files.size === 0) this.results.addUnchecked({ file: root, line: 1 }, NOTES.unrelated);
+    if (this.results.files.size === 0) this.results.addUnchecked({ file: root, line: 1 }, NOTES.unrelated);
   }
 
   async sources(folder: string, names: readonly string[]): Promise<void> {
     await loadParser();
-    const module = this.loader.load(folder);
+    const module = this.judge.loader.load(folder);
     if (!module) return this.results.addError(new InputError('cannot be read.'), folder);
     for (const name of names) this.results.files.add(join(module.folder, name));
-    const asked = new Set(names);
-    this.module(module, (at) => asked.has(basename(at.file)));
+    // Variables show their effect in the module's other files.
+    const isWhole = names.some((name) => module.isLoaded(join(module.folder, name)));
+    this.judge.module(module, isWhole ? undefined : new Set(names));
   }
 
   /** `named` files were asked for by name, so it is said when there is nothing in them. */
@@ -68,82 +72,53 @@ class Checker {
     if (this.results.files.has(file)) return;
     let text: string;
     try {
-      text = read ? await read() : readText(file, LIMITS.jsonBytes);
+      text = read ? await read() : readText(file, limitOf(file));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (named || file.endsWith('.tfstate')) return this.results.addError(error, file);
+      if (named || error instanceof LimitError || file.includes('.tfstate')) return this.results.addError(error, file);
       return this.results.addUnchecked({ file, line: 1 }, `This file ${error.message}`);
     }
     if (!named && !mayHoldSecrets(file, text)) return;
     this.results.files.add(file);
-    if (text.trim() === '') return this.nothingIn(file, named);
-    if (text.startsWith('PK\x03\x04')) {
-      return this.results.addError(
-        new InputError('is a saved plan. Check the output of `terraform show -json` on it.'),
-        file,
-      );
-    }
+    if (!/\S/.test(text)) return this.nothingIn(file, named);
+    budget.refill();
     const format = formatOf(file, text);
     const suppressions = new Suppressions(text);
-    for (const found of format === 'hcl' ? [format] : readDataFile(file, text, format)) {
+    for (const found of format === 'hcl' ? [format] : readDataFile(file, text, format, this.judge.catalog)) {
       if (found === 'hcl' || found === 'terraform-json') {
-        await loadParser();
-        const module = new Module(dirname(file));
-        module.read(file, text, found !== 'hcl');
-        if (named) this.module(module, () => true);
+        if (named) await this.loose(file, text, found !== 'hcl');
+        else this.results.addUnchecked({ file, line: 1 }, NOTES.misnamed);
       } else if (typeof found === 'string') {
         if (named || found === 'template') this.results.addUnchecked({ file, line: 1 }, NOTES[found]);
       } else if (found instanceof InputError) {
         this.results.addError(found, file);
       } else {
-        const report = new Report(this.strict);
-        for (const check of CHECKS) this.guarded(file, () => check(found, report));
-        this.results.addReport(
-          report,
-          () => true,
-          () => suppressions,
-        );
+        const report = this.judge.report(found, file);
+        this.results.addReport({ report, root: file, isAsked: () => true, suppressionsOf: () => suppressions });
       }
     }
+  }
+
+  /** Terraform in a file that belongs to no module. */
+  private async loose(file: string, text: string, isJson: boolean): Promise<void> {
+    await loadParser();
+    const module = new Module(dirname(file));
+    module.read(file, text, isJson);
+    const isTerraform = [...module.blocks.values()].some(({ type }) => /^(resource|data|ephemeral|module|output|variable)$/.test(type));
+    if (isTerraform || module.errors.length > 0) this.judge.module(module);
+    else this.results.addUnchecked({ file, line: 1 }, noteOn(basename(file)) ?? NOTES.unrelated);
+  }
+
+  private unread(file: string, note: string): void {
+    this.results.files.add(file);
+    this.results.addUnchecked({ file, line: 1 }, note);
   }
 
   private nothingIn(file: string, named: boolean): void {
     // The command that wrote it has most likely failed, and that must not look like a pass.
     if (file === STANDARD_INPUT) throw new UsageError('Standard input is empty.');
-    if (named && !/\.ya?ml$/i.test(file)) this.results.addError(new InputError('is empty.'), file);
+    if (named && !/\.(ya?ml|hcl)$/i.test(file)) this.results.addError(new InputError('is empty.'), file);
     else this.results.addUnchecked({ file, line: 1 }, NOTES.unrelated);
-  }
-
-  private guarded(file: string, action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.results.addError(error, file);
-    }
-  }
-
-  private module(root: Module, isAsked: (at: Place) => boolean): void {
-    const unit = new SourceUnit(root, this.loader, new Catalog());
-    const report = new Report(this.strict);
-    const first = [...root.suppressions.keys()].find((file) => isAsked({ file, line: 1 })) ?? root.folder;
-    for (const check of CHECKS) this.guarded(first, () => check(unit, report));
-
-    const wanted = (at: Place): boolean => !root.suppressions.has(at.file) || isAsked(at);
-    const suppressions = new Map(unit.modules.flatMap((module) => [...module.suppressions]));
-    this.results.addReport(report, wanted, (file) => suppressions.get(file) ?? new Suppressions(''));
-    // An evaluation that stopped is always reported: it may have left a resource that was asked for unjudged.
-    for (const error of unit.errors) this.results.addError(error, first);
-    for (const error of unit.modules.flatMap((module) => module.errors)) {
-      if (wanted({ file: error.file ?? first, line: error.line })) this.results.addError(error, first);
-    }
-    for (const call of unit.unfollowed.filter(({ at }) => wanted(at))) {
-      this.results.addUnchecked(
-        call.at,
-        `module.${call.labels[0]}: its source is not a local folder, so it was not read.`,
-      );
-    }
-    this.loader.trim();
   }
 }
 
@@ -156,19 +131,47 @@ function isFolder(path: string): boolean {
   }
 }
 
+/** Without the file of an option, the command cannot run. */
+function withOption<T>(file: string, use: () => T): T {
+  try {
+    return use();
+  } catch (error) {
+    throw error instanceof InputError ? new UsageError(`${file} ${error.message}`) : error;
+  }
+}
+
+function schemasIn(file: string): Schemas {
+  const schemas = readSchemas(readJson(readText(file, LIMITS.jsonBytes), file).data);
+  if (Object.keys(schemas).length > 0) return schemas;
+  throw new InputError('describes no provider. Give the output of `terraform providers schema -json`, after `terraform init`.');
+}
+
+/** The built-in catalog, with the providers that the files describe. */
+export function catalogWith(files: readonly string[] = []): Catalog {
+  return new Catalog(...files.map((file) => withOption(file, () => schemasIn(file))));
+}
+
 /** Checks files, folders and `-` for standard input. It reads, and never runs, what it is given. */
 export async function check(paths: readonly string[], options: CheckOptions = {}): Promise<CheckResult> {
+  const { strict = false, baseline: accepted, updateBaseline } = options;
+  if (updateBaseline && accepted === undefined) throw new UsageError('--update-baseline needs --baseline FILE.');
   const unique = new Map(paths.filter((path) => path !== '-').map((path) => [resolve(path), normalize(path)]));
   const folders = new Set([...unique.values()].filter(isFolder));
-  const checker = new Checker(options.strict ?? false);
+  const baseline = accepted === undefined ? undefined : withOption(accepted, () => new Baseline(accepted, updateBaseline));
+  const results = new Results({ ...options, baseline });
+  const checker = new Checker(results, new Judge(results, catalogWith(options.schema), strict));
+
   const sources = new Map<string, Set<string>>();
   for (const path of unique.values()) {
     if (folders.has(path)) await checker.folder(path);
-    else if (!SOURCE_FILE.test(basename(path))) await checker.file(path, true, () => readNamed(path));
+    else if (!isModuleFile(basename(path))) await checker.file(path, true, () => readNamed(path));
     else sources.set(dirname(path), (sources.get(dirname(path)) ?? new Set<string>()).add(basename(path)));
   }
   for (const [folder, names] of sources) await checker.sources(folder, [...names]);
   if (paths.includes('-')) await checker.file(STANDARD_INPUT, true, options.standardInput);
 
-  return checker.results.finish();
+  const result = results.finish();
+  const hasRun = (rule: string): boolean => strict || !RULES[rule as RuleId]?.isStrict;
+  if (accepted !== undefined && updateBaseline) withOption(accepted, () => baseline?.write(results.files, hasRun));
+  return result;
 }

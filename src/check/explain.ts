@@ -1,10 +1,11 @@
+import { Catalog } from './catalog/catalog';
 import { UsageError } from './check';
-import { type Credentials, credentialsOf } from './docker/credentials';
+import { credentialsOf } from './docker/credentials';
 import { parseImage } from './docker/image';
 import { describeServer, lookUp } from './docker/keyring';
 import { CONFIG_KEY, type KubernetesSecret, LEGACY_KEY, contentOf, secretsOf, typeFor } from './docker/secret';
 import { InputError } from './limits';
-import { DOCKER_CONFIG, type Field, type Unit } from './model/resource';
+import { DOCKER_CONFIG, type Field, type Resource, type Unit } from './model/resource';
 import { textOf } from './model/text';
 import { isEmpty } from './model/value';
 import { formatOf, readDataFile } from './readers/data-file';
@@ -21,44 +22,47 @@ interface Entry {
   readonly usable: boolean;
 }
 
+/** Why a Secret gives no entry. One that `isFatal` fails the pull, whatever the Pod's other Secrets hold. */
+interface Fault {
+  readonly reason: string;
+  readonly isFatal?: boolean;
+}
+
 const CONTENT_FAULTS = {
   unknown: 'is a placeholder or is encrypted',
   'not-json': 'is not a JSON object',
   'not-base64': 'is not base64',
   'encoded-twice': 'is base64-encoded twice',
+  'byte-order-mark': 'starts with a byte order mark',
 };
 
-/** The map from servers to credentials, or why the kubelet finds none. */
-function serversIn(document: Field, key: string): Field | string {
+function entriesIn({ address }: Resource, document: Field, key: string): Entry[] | Fault {
   const servers = key === LEGACY_KEY ? document : document.getAnyCase('auths');
-  return servers.value.kind === 'object' && !isEmpty(servers.value) ? servers : 'it has no entry under "auths"';
-}
-
-function serversOf(secret: KubernetesSecret): Field | string {
-  const key = [CONFIG_KEY, LEGACY_KEY].find((name) => typeFor(name) === secret.body.get('type').text);
-  if (!key) return `its type is not ${typeFor(CONFIG_KEY)}`;
-  const section = secret.sections.find(({ field }) => !field.get(key).absent);
-  if (secret.hidden || !section) return secret.hidden ?? `it has no key ${key}`;
-  const content = contentOf(section.field.get(key), section.takesBase64);
-  return content.kind === 'document' ? serversIn(content.document, key) : `${key} ${CONTENT_FAULTS[content.kind]}`;
-}
-
-function entriesOf(address: string, servers: Field | string): Entry[] | string {
-  if (typeof servers === 'string') return servers;
-  const entries = servers.entries().map(({ key, field }, position) => {
-    const server = textOf(key) ?? '';
-    const credentials: Credentials = credentialsOf(field);
-    const usable = credentials.kind === 'login' ? !isEmpty(credentials.password) : true;
+  if (servers.value.kind !== 'object' && !servers.absent) return { reason: '"auths" is not an object', isFatal: true };
+  if (isEmpty(servers.value)) return { reason: 'it has no entry under "auths"' };
+  const entries = servers.entries().map(({ key: given, field }, position) => {
+    const [server, credentials] = [textOf(given) ?? '', credentialsOf(field)];
+    const usable = credentials.kind !== 'login' || !isEmpty(credentials.password);
     return { server, name: describeServer(server, position), usable, kind: credentials.kind };
   });
   const broken = entries.find(({ kind }) => kind !== 'login' && kind !== 'opaque');
-  if (broken) return `${broken.name} is malformed, which makes the whole document unreadable`;
+  if (broken) return { reason: `${broken.name} is malformed, which makes the whole document unreadable`, isFatal: true };
   return entries.map((entry) => ({ ...entry, name: `${entry.name} in ${address}` }));
+}
+
+function entriesOf(secret: KubernetesSecret): Entry[] | Fault {
+  const key = [CONFIG_KEY, LEGACY_KEY].find((name) => typeFor(name) === secret.body.get('type').text);
+  if (!key) return { reason: `its type is not ${typeFor(CONFIG_KEY)}` };
+  const section = secret.sections.find(({ field }) => !isEmpty(field.get(key).value));
+  if (secret.hidden || !section) return { reason: secret.hidden ?? `it has nothing under the key ${key}` };
+  const content = contentOf(section.field.get(key), section.takesBase64);
+  if (content.kind === 'document') return entriesIn(secret.resource, content.document, key);
+  return { reason: `${key} ${CONTENT_FAULTS[content.kind]}`, isFatal: content.kind !== 'unknown' };
 }
 
 function unitsIn(file: string, text: string): Unit[] {
   const format = formatOf(file, text);
-  const found = format === 'hcl' ? [] : [...readDataFile(file, text, format)];
+  const found = format === 'hcl' ? [] : [...readDataFile(file, text, format, new Catalog())];
   const error = found.find((item) => item instanceof InputError);
   if (error) throw new UsageError(`${file}:${error.line}: This input ${error.message}`);
   return found.flatMap((item) => (typeof item === 'string' || item instanceof InputError ? [] : item));
@@ -68,24 +72,27 @@ function unitsIn(file: string, text: string): Unit[] {
 export function explainPull(reference: string, file: string, text: string): Explanation {
   const image = parseImage(reference);
   if (typeof image === 'string') throw new UsageError(`IMAGE is not an image name: ${image}.`);
-  const sources = unitsIn(file, text).flatMap((unit) => [
-    ...[...secretsOf(unit)].map((secret) => [secret.resource.address, serversOf(secret)] as const),
-    ...unit
-      .resources(DOCKER_CONFIG)
-      .map(
-        ({ address, body }) => [address, serversIn(body, file.endsWith(LEGACY_KEY) ? LEGACY_KEY : CONFIG_KEY)] as const,
-      ),
+  const key = file.endsWith(LEGACY_KEY) ? LEGACY_KEY : CONFIG_KEY;
+  const read = unitsIn(file, text).flatMap((unit) => [
+    ...[...secretsOf(unit)].map((secret) => ({ address: secret.resource.address, entries: entriesOf(secret) })),
+    ...unit.resources(DOCKER_CONFIG).map((config) => ({
+      address: config.address,
+      entries: unit.comment ? { reason: 'JSON has no comments', isFatal: true } : entriesIn(config, config.body, key),
+    })),
   ]);
-  if (sources.length === 0) throw new UsageError(`${file} holds no Kubernetes Secret or Docker config.`);
+  if (read.length === 0) throw new UsageError(`${file} holds no Kubernetes Secret or Docker config.`);
 
-  const read = sources.map(([address, servers]) => ({ address, entries: entriesOf(address, servers) }));
-  const { matches, misses } = lookUp(
-    read.flatMap(({ entries }) => (typeof entries === 'string' ? [] : entries)),
-    image,
-  );
+  const lookup = `The kubelet looks up ${image.host}${image.path}.`;
+  const faults = read.flatMap(({ address, entries }) => (Array.isArray(entries) ? [] : { address, ...entries }));
+  const fatal = faults.filter(({ isFatal }) => isFatal).map(({ address, reason }) => `It cannot read ${address}: ${reason}.`);
+  if (fatal.length > 0) {
+    const outcome = 'So it fails each pull of a Pod that names that Secret, and tries no other credentials.';
+    return { authenticated: false, lines: [lookup, ...fatal, outcome] };
+  }
+  const { matches, misses } = lookUp(read.flatMap(({ entries }) => (Array.isArray(entries) ? entries : [])), image);
   const authenticated = matches.some((entry) => entry.usable);
   const lines = [
-    `The kubelet looks up ${image.host}${image.path}.`,
+    lookup,
     ...matches.map(
       ({ name, usable }, index) =>
         `${index === 0 ? 'It uses' : 'If that fails, it tries'} ${name}${usable ? '' : ', which has no password'}.`,
@@ -94,9 +101,7 @@ export function explainPull(reference: string, file: string, text: string): Expl
       ? [`No entry matches, so nothing in this file is sent. Add an entry for ${image.host}.`]
       : []),
     ...misses.map(({ entry, reason }) => `It skips ${entry.name}: ${reason}.`),
-    ...read.flatMap(({ address, entries }) =>
-      typeof entries === 'string' ? `It ignores ${address}: ${entries}.` : [],
-    ),
+    ...faults.map(({ address, reason }) => `It ignores ${address}: ${reason}.`),
   ];
   return { authenticated, lines };
 }

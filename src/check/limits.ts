@@ -1,12 +1,14 @@
 const MB = 1024 * 1024;
 
-/** Each is far above what real projects have. docs/check.md states them. */
+/** They keep one input within 10 s and 1 GB. docs/check.md states them. */
 export const LIMITS = {
   hclBytes: 16 * MB,
-  /** The parser needs hundreds of bytes for each one that it is given at once, and has 2 GiB. */
-  hclBlockBytes: 4 * MB,
   yamlBytes: 16 * MB,
-  jsonBytes: 400 * MB,
+  jsonBytes: 160 * MB,
+  /** Elements and members in one JSON file. */
+  jsonValues: 4_000_000,
+  /** The work of parsing one file. A unit takes about 8 microseconds and a kilobyte. */
+  work: 600_000,
   /** Levels of nesting in one document, expression or value. */
   nesting: 200,
   /** Expressions that wait for one another, as in a chain of locals. */
@@ -39,6 +41,20 @@ export class InputError extends Error {
 }
 
 export class LimitError extends InputError {}
+
+/** What is left of the work that may go into the input at hand. Size does not tell: a comment costs next to nothing. */
+export const budget = {
+  left: LIMITS.work as number,
+
+  refill(): void {
+    this.left = LIMITS.work;
+  },
+
+  spend(work: number): void {
+    this.left -= work;
+    if (this.left < 0) throw new LimitError('takes more work to parse than the limit allows. Split it.');
+  },
+};
 
 export function tooDeep(line?: number): LimitError {
   return new LimitError(`is nested more than ${LIMITS.nesting} levels deep. Flatten it.`, line);

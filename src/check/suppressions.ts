@@ -1,4 +1,4 @@
-import type { RuleId } from './rules/catalog';
+
 
 const DIRECTIVE = /(?:#|\/\/|\/\*)[ \t":]*cdktf-secrets:ignore(-file)?[ \t=]+([a-z0-9-]+(?:[ \t]*,[ \t]*[a-z0-9-]+)*)/;
 const COMMENT_LINE = /^\s*(#|\/\/|\/\*)/;
@@ -26,7 +26,7 @@ export class Suppressions {
     });
   }
 
-  covers(rule: RuleId, line: number): boolean {
+  covers(rule: string, line: number): boolean {
     return [0, line].some((at) => this.byLine.get(at)?.includes(rule));
   }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
-import { UsageError, check } from '../check/check';
+import { type CheckOptions, UsageError, check } from '../check/check';
 import { explainPull } from '../check/explain';
 import { InputError, LIMITS } from '../check/limits';
 import { STANDARD_INPUT, readNamed, readStream } from '../check/readers/files';
@@ -51,9 +51,13 @@ export function createProgram(terminal: Terminal = process): Command {
       new Option('--format <format>', 'how to print the result').choices(['text', 'json', 'sarif']).default('text'),
     )
     .option('--strict', 'also fail on everything that keeps a secret value in state')
+    .option('--fixable-only', 'make a secret in state only a warning where there is no way out today')
+    .option('--schema <file>', 'add providers from `terraform providers schema -json`; may be repeated', (file, files: string[] = []) => [...files, file])
+    .option('--baseline <file>', 'accept the findings that this file lists')
+    .option('--update-baseline', "write today's findings to the baseline file")
     .addHelpText('after', '\nExit code: 0 no error found, 1 at least one error, 2 could not run.')
-    .action(async (paths: string[], { format, strict }: { format: string; strict?: boolean }) => {
-      const result = await check(paths, { strict, standardInput });
+    .action(async (paths: string[], { format, ...options }: CheckOptions & { format: string }) => {
+      const result = await check(paths, { ...options, standardInput });
       if (format === 'text') terminal.stdout.write(formatText(result, wantsColour(terminal)));
       else terminal.stdout.write(format === 'json' ? printableJson(result) : formatSarif(result, version));
       terminal.exitCode = result.findings.some(({ severity }) => severity === 'error') ? EXIT.found : EXIT.clean;

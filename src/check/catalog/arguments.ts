@@ -1,9 +1,12 @@
-import { namesStoredSetting } from '../model/names';
+import { endsSecret, namesPublicValue, namesStoredSetting } from '../model/names';
 import type { Field, Resource } from '../model/resource';
 import { type SecretField, secretFields } from '../model/secret-fields';
 import { textOf } from '../model/text';
 import { type Catalog, isWithin } from './catalog';
-import { type Arguments, isStore, labelsOf, purposeOf } from './exceptions';
+import { type Arguments, isOverridden, isStore, labelsOf, purposeOf } from './exceptions';
+
+/** Where a store of a provider without a schema most likely takes its value. */
+const VALUES = ['value', 'plaintext_value', 'string_value', 'secret_value', 'text', 'data', 'payload'];
 
 /** The secrets that a block is given, in write-only arguments too. */
 export function argumentSecrets(
@@ -11,7 +14,13 @@ export function argumentSecrets(
   { type, address, body }: Pick<Resource, 'type' | 'address' | 'body'>,
   get: Arguments = (name) => body.get(name),
 ): SecretField[] {
-  const { sensitive = [], writeOnly = {} } = catalog.block(type) ?? {};
+  if (type === 'output') {
+    // People also hide commands and the names of Secrets, which are written out.
+    const isHidden = get('sensitive').text === 'true' && get('value').value.kind !== 'literal' && get('value').value.kind !== 'template';
+    const holds = isHidden && endsSecret(address) && !namesPublicValue(address) ? 'store' : undefined;
+    return secretFields(get('value'), { name: address, holds }, ['value']);
+  }
+  const { sensitive = [], writeOnly = {} } = catalog.block(type) ?? { sensitive: isStore(type) ? VALUES : [] };
   // A provider gives a twin to what it takes for a secret, whether or not it marks that sensitive.
   const marked = [...sensitive, ...Object.entries(writeOnly).flatMap(([plain, { argument }]) => [plain, argument])];
 
@@ -46,5 +55,5 @@ export function argumentSecrets(
   };
   const inBlock = (block: Field, path: readonly string[]): SecretField[] =>
     block.entries().flatMap(({ key, field }) => inArgument(field, [...path, textOf(key) ?? '*'], block));
-  return inBlock(body, []);
+  return inBlock(body, []).filter((found) => !isOverridden({ type, body }, found));
 }

@@ -1,3 +1,4 @@
+import { namesSecretMaker } from '../model/names';
 import { SCHEMAS } from './generated';
 import { type BlockSchema, type Schemas, type WriteOnly, providerOf } from './schema';
 
@@ -34,10 +35,11 @@ export class Catalog {
     this.providers = new Map([SCHEMAS, ...extra].flatMap((schemas) => Object.entries(schemas)));
   }
 
-  /** `undefined` when the type's provider is not known. */
+  /** `undefined` when the type's provider is not known, or the type sounds secret and is newer than its schema. */
   block(type: string): BlockSchema | undefined {
     const blocks = this.providers.get(providerOf(type))?.blocks;
-    return blocks && (Object.hasOwn(blocks, type) ? blocks[type] : {});
+    if (!blocks || Object.hasOwn(blocks, type)) return blocks?.[type];
+    return namesSecretMaker(type) ? undefined : {};
   }
 
   /** The write-only twin of the argument at the path, or of the one that the path leads into. */

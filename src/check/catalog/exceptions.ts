@@ -1,6 +1,7 @@
 // What the providers' schemas cannot say: when a sensitive attribute is filled, and what it then holds.
-import { namesCredential, namesPublicValue, namesStoredSetting, soundsSecret, words } from '../model/names';
-import type { Field } from '../model/resource';
+import { endsSecret, namesPublicValue, namesSecretMaker, namesStoredSetting, soundsSecret } from '../model/names';
+import type { Field, Resource } from '../model/resource';
+import type { SecretField } from '../model/secret-fields';
 import { textWith } from '../model/text';
 import { isEmpty } from '../model/value';
 import type { Catalog } from './catalog';
@@ -29,12 +30,21 @@ export function mayBeSecret(type: string): boolean {
   );
 }
 
+const labelOf = (address: string): string => address.replace(/\[[^\]]*\]$/, '').split('.').at(-1) ?? '';
+
+/** Whether the name of such a block says that it is one. */
+export function isNamedSecret(type: string, address: string): boolean {
+  return mayBeSecret(type) && type !== 'data.terraform_remote_state' && endsSecret(labelOf(address)) && !namesPublicValue(labelOf(address));
+}
+
 /** Secrets that the provider fills in, and that the schema does not mark, or marks as arguments. */
 const ALSO_COMPUTED = new Map(
   Object.entries({
     'data.aws_secretsmanager_random_password': ['random_password'],
     'data.azapi_resource_action': ['output'],
     'data.infisical_secrets': ['secrets'],
+    'data.oci_containerengine_cluster_kube_config': ['content'],
+    'data.oci_secrets_secretbundle': ['secret_bundle_content'],
     'data.kubernetes_secret': ['binary_data'],
     'data.kubernetes_secret_v1': ['binary_data'],
     aws_api_gateway_api_key: ['value'],
@@ -43,6 +53,7 @@ const ALSO_COMPUTED = new Map(
     azapi_resource_action: ['output'],
     azurerm_api_management_subscription: ['primary_key', 'secondary_key'],
     azurerm_automation_webhook: ['uri'],
+    keycloak_openid_client: ['client_secret'],
     vault_approle_auth_backend_role_secret_id: ['secret_id'],
   }),
 );
@@ -57,8 +68,7 @@ const never = (): boolean => false;
 /** The case in which a type's computed attributes hold a secret. Without an entry, they always do. */
 const FILLED = new Map<string, (get: Arguments) => boolean>(
   Object.entries({
-    'data.aws_ssm_parameter': (get) =>
-      !isOff(get('with_decryption')) && soundsSecret(textAt(get('name')).replace(/^\/aws\/service\/.*/, '')),
+    'data.aws_ssm_parameter': (get) => !isOff(get('with_decryption')) && !textAt(get('name')).startsWith('/aws/service/'),
     'data.aws_ssm_parameters_by_path': (get) => !isOff(get('with_decryption')),
     'data.azapi_resource_action': listsSecrets,
     'data.google_secret_manager_secret_version': (get) =>
@@ -70,6 +80,11 @@ const FILLED = new Map<string, (get: Arguments) => boolean>(
     aws_iam_access_key: (get) => isEmpty(get('pgp_key').value),
     aws_iam_user_login_profile: (get) => isEmpty(get('pgp_key').value),
     aws_kms_grant: never,
+    // Microsoft says that their keys are identifiers.
+    azurerm_application_insights: never,
+    'data.azurerm_application_insights': never,
+    keycloak_openid_client: (get) => get('access_type').text === 'CONFIDENTIAL' && get('client_secret').absent && get('client_secret_wo').absent,
+    kubectl_manifest: never,
     azapi_resource_action: listsSecrets,
     azurerm_container_registry: (get) => isOn(get('admin_enabled')),
     google_container_cluster: (get) =>
@@ -99,21 +114,32 @@ export function labelsOf(address: string, get: Arguments): string[] {
     .map((name) => get(name).value)
     .find((value) => !isEmpty(value));
   const stored = given && given.kind !== 'unknown' && given.kind !== 'list' ? [textWith(given, () => 'x')] : [];
-  return [
-    ...stored,
-    address
-      .replace(/\[[^\]]*\]$/, '')
-      .split('.')
-      .at(-1) ?? '',
-  ];
+  return [...stored, labelOf(address)];
 }
 
 /** Whether the block, as it is configured, gets a secret from its provider. */
 export function isFilled(type: string, address: string, get: Arguments): boolean {
   if (FILLED.get(type)?.(get) === false) return false;
+  // OCI's data sources list their resources' arguments, which the API never returns.
+  if (type.startsWith('data.oci_')) return namesSecretMaker(type) || type.endsWith('secretbundle');
   if (!type.startsWith('data.') || !isStore(type)) return true;
-  const [label = ''] = labelsOf(address, get);
-  return !namesStoredSetting(label);
+  const labels = labelsOf(address, get);
+  if (type === 'data.aws_ssm_parameter' && !labels.some(soundsSecret)) return !labels.some((label) => namesPublicValue(label) || SETTING_READ.test(label));
+  return !namesStoredSetting(labels[0] ?? '');
+}
+
+const SETTING_READ = /ami|vpc|subnet|ur[il]|group|cluster|role|config|queue|topic|table/i;
+
+/** Parameter Store keeps more settings than secrets, so a read with a plain name makes no secret of what it goes into. */
+export function mayBeSetting(type: string, address: string, get: Arguments): boolean {
+  return type === 'data.aws_ssm_parameter' && !labelsOf(address, get).some(soundsSecret);
+}
+
+/** The argument of a store's entry that is written elsewhere, and that each refresh reads back into state. */
+export function readBack(catalog: Catalog, { type, address, body, declaration }: Resource): string | undefined {
+  const get: Arguments = (name) => body.get(name);
+  if (!/^(azurerm_key_vault_secret|aws_ssm_parameter)$/.test(type) || namesStoredSetting(labelsOf(address, get)[0] ?? '')) return undefined;
+  return catalog.block(type)?.sensitive?.find((name) => !get(name).absent && purposeOf(type, name, get) && declaration?.ignoresChanges(name));
 }
 
 /** Types that exist to keep any secret. */
@@ -137,10 +163,18 @@ export function purposeOf(type: string, path: string, get: Arguments): 'secret' 
   return soundsSecret(name) && !namesPublicValue(name) ? 'secret' : undefined;
 }
 
-/** For a provider without a schema: whether a type's name says that it makes or reads a secret. */
-export function namesSecretMaker(type: string): boolean {
-  return (
-    namesCredential(bare(type)) ||
-    /_(secrets|credentials?|kube_?config|(access|tailnet|spaces|service_account)_key)$|^_sops_/.test(words(bare(type)))
-  );
+const WITHOUT_VALUE = ['id', 'versionless_id', 'resource_id', 'resource_versionless_id', 'name', 'version', 'key_vault_id'];
+
+/** Whether a Key Vault secret is read for its URL alone. */
+export function isReadForId({ type, declaration }: Resource): boolean {
+  return type === 'data.azurerm_key_vault_secret' && declaration?.onlyRead(WITHOUT_VALUE) === true;
 }
+
+/** Whether text in a release's `values` only holds the place of a value that is set by name. */
+export function isOverridden({ type, body }: Pick<Resource, 'type' | 'body'>, { path, sources }: SecretField): boolean {
+  if (type !== 'helm_release' || path[0] !== 'values' || !sources.every(({ kind }) => kind === 'literal' || kind === 'file')) return false;
+  const names = ['set_wo', 'set_sensitive', 'set'].flatMap((argument) => body.blocks(argument, 'name'));
+  return names.some(({ text }) => text?.replace(/\\|\[\d+\]/g, '') === path.slice(1).join('.'));
+}
+
+

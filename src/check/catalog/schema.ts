@@ -1,3 +1,4 @@
+import { namesCredential, namesSecretMaker } from '../model/names';
 import { dig, isRecord } from '../readers/document';
 
 /** The write-only twin of an argument. Paths have a dot after each nested block, and no indexes. */
@@ -13,7 +14,7 @@ export interface WriteOnly {
 export interface BlockSchema {
   /** Sensitive arguments. */
   readonly sensitive?: readonly string[];
-  /** Sensitive attributes that only the provider sets. */
+  /** Attributes that only the provider sets, and that are sensitive or named as a credential. */
   readonly computed?: readonly string[];
   /** By the argument that each replaces. A twin without a plain form stands under its own name. */
   readonly writeOnly?: Readonly<Record<string, WriteOnly>>;
@@ -24,7 +25,7 @@ export interface BlockSchema {
 export interface ProviderSchema {
   /** The newest version that was read. Empty when that is not known. */
   readonly version: string;
-  /** By type, after `data.` or `ephemeral.` where that applies. Types with nothing to tell are left out. */
+  /** By type, after `data.` or `ephemeral.` where that applies. A type with nothing to tell is left out, unless it sounds secret. */
   readonly blocks: Readonly<Record<string, BlockSchema>>;
 }
 
@@ -47,7 +48,8 @@ function attributesOf(block: unknown, prefix = ''): [string, unknown][] {
   ];
 }
 
-function blockSchema(block: unknown, since: string): BlockSchema {
+/** `trustsNames` is false for a data source that may list its resource's arguments, which the API never returns. */
+function blockSchema(block: unknown, since: string, trustsNames: boolean): BlockSchema {
   const attributes = new Map(attributesOf(block));
   const paths = [...attributes.keys()].sort();
   const is = (path: string, flag: string): boolean => dig(attributes.get(path), flag) === true;
@@ -66,7 +68,9 @@ function blockSchema(block: unknown, since: string): BlockSchema {
     });
   const hidden = paths.filter((path) => is(path, 'sensitive') && !is(path, 'write_only') && !versions.includes(path));
   const sensitive = hidden.filter((path) => is(path, 'optional') || is(path, 'required'));
-  const computed = hidden.filter((path) => !sensitive.includes(path));
+  const isUnmarked = (path: string): boolean =>
+    trustsNames && dig(attributes.get(path), 'type') === 'string' && !is(path, 'optional') && !is(path, 'required') && namesCredential(path);
+  const computed = paths.filter((path) => (hidden.includes(path) ? !sensitive.includes(path) : isUnmarked(path)));
   return {
     ...(sensitive.length > 0 && { sensitive }),
     ...(computed.length > 0 && { computed }),
@@ -90,9 +94,9 @@ export function readSchemas(data: unknown, versionOf: (provider: string) => stri
         const name = providerOf(type);
         const own = schemas.get(name) ?? { version: versionOf(name), blocks: {} };
         schemas.set(name, own);
-        const block = blockSchema(dig(schema, 'block'), own.version);
+        const block = blockSchema(dig(schema, 'block'), own.version, prefix !== 'data.' || namesSecretMaker(type));
         if (prefix === 'ephemeral.') own.blocks[prefix + type] = { ...block, since: own.version };
-        else if (Object.keys(block).length > 0) own.blocks[prefix + type] = block;
+        else if (Object.keys(block).length > 0 || namesSecretMaker(type)) own.blocks[prefix + type] = block;
       }
     }
   }

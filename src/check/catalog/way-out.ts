@@ -8,6 +8,8 @@ export interface Requirement {
   readonly since: string;
   /** Set when the configuration's version constraints admit no such version. */
   readonly upgrade?: 'minor' | 'major';
+  /** Set when `required_version` admits no Terraform with write-only arguments. */
+  readonly terraform?: string;
 }
 
 /** How a place can stop storing its secret. */
@@ -53,20 +55,25 @@ const REFERENCES: readonly (readonly [RegExp, string])[] = [
     /^helm_release repository_password/,
     "leave it out, and log in through the provider's registries with an ephemeral value (OCI registries only)",
   ],
+  [/^terraform_data store/, 'keep it in a secret store, and read it with an ephemeral block'],
   [/^output /, 'output the name under which a store keeps the secret'],
 ];
 
 /** Places whose write-only form has another name, or another type, than the schema can tell. */
 const TWINS: readonly (readonly [place: RegExp, plain: string, type?: string])[] = [
-  [/^helm_release (set|set_sensitive|set_list|values)\b/, 'set'],
+  [/^helm_release (set|set_sensitive|set_list|values|metadata)\b/, 'set'],
+  [/^vault_generic_secret data/, 'data_json', 'vault_kv_secret_v2'],
   [/^kubernetes_secret_v1_data data/, 'data', 'kubernetes_secret_v1'],
   [/^azapi_(resource|update_resource|resource_action|data_plane_resource) body/, 'sensitive_body'],
 ];
 
+const WRITE_ONLY_SINCE = '1.11.0';
+
 function requirement(type: string, since: string, constraints: Constraints): Requirement {
   const provider = providerOf(type);
   const upgrade = since === '' ? undefined : upgradeTo(since, constraints(provider));
-  return { provider, since, ...(upgrade && { upgrade }) };
+  const isHeldBack = upgradeTo(WRITE_ONLY_SINCE, constraints('terraform')) !== undefined;
+  return { provider, since, ...(upgrade && { upgrade }), ...(isHeldBack && { terraform: WRITE_ONLY_SINCE }) };
 }
 
 const NO_SCHEMA = 'the catalog lacks this provider, so give its schema with --schema';
@@ -82,30 +89,34 @@ export function argumentWayOut(catalog: Catalog, type: string, path: string, con
   }
   const how = REFERENCES.find(([pattern]) => pattern.test(place))?.[1];
   if (how) return { kind: 'reference', how };
+  
   const isKnown = catalog.block(type) !== undefined || type === 'terraform_data';
   return { kind: 'none', why: isKnown ? 'the argument has no write-only form' : NO_SCHEMA };
 }
 
 /** The way out for a secret that a block makes or reads. */
 export function blockWayOut(catalog: Catalog, type: string, constraints: Constraints): WayOut {
+  if (type === 'variable') return { kind: 'ephemeral', type, needs: { provider: 'terraform', since: '1.10.0' } };
   const form = catalog.ephemeralForm(type);
   if (form) return { kind: 'ephemeral', type: form.type, needs: requirement(type, form.since, constraints) };
   return { kind: 'none', why: catalog.block(type) ? 'the block has no ephemeral form' : NO_SCHEMA };
 }
 
-function describeNeed({ provider, since, upgrade }: Requirement): string {
-  if (since === '') return '';
+function describeNeed({ provider, since, upgrade, terraform }: Requirement): string {
   const step = upgrade === 'major' ? ': a major upgrade' : upgrade ? ': raise its version constraint' : '';
-  return ` (${provider} ${since} or later${step})`;
+  const needs = [since && `${provider} ${since} or later${step}`, terraform && `Terraform ${terraform} or later: raise required_version`].filter(Boolean);
+  return needs.length > 0 ? ` (${needs.join('; ')})` : '';
 }
 
 export function describeWayOut(way: WayOut): string {
   switch (way.kind) {
     case 'write-only': {
       const names = way.version ? `${way.argument} and ${way.version}` : way.argument;
-      return `Use ${way.type ? `${way.type} with ` : ''}${names}${describeNeed(way.needs)}.`;
+      const mount = way.type === 'vault_kv_secret_v2' ? ', on a mount of version 2' : '';
+      return `Use ${way.type ? `${way.type} with ` : ''}${names}${describeNeed(way.needs)}${mount}.`;
     }
     case 'ephemeral': {
+      if (way.type === 'variable') return `Declare it with ephemeral = true${describeNeed(way.needs)}.`;
       const isNewEachRun = /^(random|tls)_|random_password$/.test(way.type);
       const more = isNewEachRun ? ' It is new at each run: write it to a store, and read it from there.' : '';
       return `Use ephemeral "${way.type}"${describeNeed(way.needs)}.${more}`;

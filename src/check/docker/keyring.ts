@@ -73,8 +73,10 @@ export function lookUp<T extends { readonly server: string }>(entries: readonly 
     return { entry, key: key ? key.host + key.path : '', reason };
   });
   const direct = judged.some(({ reason }) => reason === undefined);
+  // The kubelet takes any host without a dot or a port, such as localhost, for a user of Docker Hub.
+  const mayBeHub = image.host === HUB_HOST || !/[.:]/.test(image.host);
   for (const candidate of judged) {
-    if (image.host !== HUB_HOST || candidate.key !== HUB_INDEX) continue;
+    if (!mayBeHub || candidate.key !== HUB_INDEX) continue;
     candidate.reason = direct ? "Docker Hub's default entry is used only when no other matches" : undefined;
   }
   // The kubelet sorts its keys in reverse, which puts a longer path before a shorter one.

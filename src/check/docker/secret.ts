@@ -1,7 +1,7 @@
 import { decodeJson, decodeYaml } from '../model/decode';
 import { type Field, type Resource, SECRET_MANIFEST, type Unit } from '../model/resource';
-import { base64Content, isPlaceholder, piecesOf, textOf, unwrapped } from '../model/text';
-import { type Value, isEmpty } from '../model/value';
+import { base64Content, isPlaceholder, piecesOf, textOf, textWith, unwrapped } from '../model/text';
+import { type Value, isEmpty, referenceOf } from '../model/value';
 
 export const CONFIG_KEY = '.dockerconfigjson';
 export const LEGACY_KEY = '.dockercfg';
@@ -75,13 +75,20 @@ export function* secretsOf(unit: Unit): Generator<KubernetesSecret> {
 
 export type Content =
   | { readonly kind: 'document'; readonly document: Field; readonly pasted: ReadonlySet<Value> }
-  | { readonly kind: 'unknown' | 'not-json' | 'not-base64' | 'encoded-twice' };
+  | { readonly kind: 'unknown' | 'not-json' | 'not-base64' | 'encoded-twice' | 'byte-order-mark' };
+
+/** A password or token that a provider gives, which is never a document. */
+function isBareToken(value: Value): boolean {
+  const ref = referenceOf(unwrapped(value));
+  if (!ref?.type || !value.marks.secrets || ref.path.some((step) => /^(data|outputs|result|map)$/.test(step) && step !== ref.path.at(-1))) return false;
+  return /(password|token)$/.test(ref.type.includes('random_') ? ref.type : (ref.path.at(-1) ?? ''));
+}
 
 function startsAsJson(value: Value): boolean {
   const inner = unwrapped(value);
   const [first] = piecesOf(inner);
   return (
-    (inner.kind === 'encoded' && inner.codec === 'json') || (typeof first === 'string' && /^\s*\{\s*["}]/.test(first))
+    (inner.kind === 'encoded' && inner.codec === 'json') || (typeof first === 'string' && /^\s*(\{\s*["}/#]|\/[/*][^]*"auths")/.test(first))
   );
 }
 
@@ -102,12 +109,14 @@ export function contentOf(field: Field, takesBase64: boolean): Content {
     const isTemplate = value.kind === 'object' && [...value.fields.keys()].some((key) => key.startsWith('{'));
     return { kind: isTemplate ? 'unknown' : 'not-json' };
   }
+  if (isBareToken(value)) return { kind: 'not-json' };
   if (takesBase64) {
     const decoded = base64Content(value);
     const isText = textOf(value) !== undefined && !isUnfilled(value);
     if (!decoded) return { kind: startsAsJson(value) || isText ? 'not-base64' : 'unknown' };
     value = decoded;
   }
+  if (textWith(value, () => 'x').startsWith('\ufeff')) return { kind: 'byte-order-mark' };
   const [inner, again] = [unwrapped(value), base64Content(value)];
   if (again && (inner.kind === 'encoded' || startsAsJson(again))) return { kind: 'encoded-twice' };
   if (inner.kind === 'encoded' && inner.codec === 'yaml') return { kind: 'not-json' };

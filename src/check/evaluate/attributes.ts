@@ -3,13 +3,11 @@ import {
   type Arguments,
   computedSecrets,
   expires,
-  isFilled,
-  mayBeSecret,
-  namesSecretMaker,
+  isFilled, isNamedSecret, mayBeSecret, mayBeSetting, purposeOf,
 } from '../catalog/exceptions';
 import { argumentSecrets } from '../catalog/arguments';
 import type { Block } from '../hcl/ast';
-import { namesCredential, namesPublicValue } from '../model/names';
+import { endsSecret, namesCredential, namesPublicValue, namesSecretMaker } from '../model/names';
 import { Field } from '../model/resource';
 import { type Marks, type Source, type Value, NULL } from '../model/value';
 
@@ -51,8 +49,9 @@ export function attributeMarks(catalog: Catalog, target: Target): (path: readonl
     const source = sourceOf(type, address, block);
     const last = steps.at(-1) ?? '';
     if (mayBeSecret(type)) {
-      if (source.kind === 'generator') return /^(result|hex|dec|id|b64_\w+)$/.test(last) ? { source } : undefined;
-      return namesCredential(last) ? { secrets: [source] } : { source };
+      const isNamed = isNamedSecret(type, address);
+      if (source.kind !== 'generator') return namesCredential(last) ? { secrets: [source] } : { source };
+      return /^(result|hex|dec|id|b64_\w+)$/.test(last) ? (isNamed ? { secrets: [source] } : { source }) : undefined;
     }
     if (namesPublicValue(last) && last !== 'secret_id') return undefined;
     const isKeyed = ['count', 'for_each'].some((name) => block?.body().attributes.has(name));
@@ -62,11 +61,11 @@ export function attributeMarks(catalog: Catalog, target: Target): (path: readonl
     const path = names.join('.');
 
     const made = computedSecrets(catalog, type).find((attribute) => isWithin(path, attribute));
-    if (made && isFilled(type, address, get)) {
+    if (made && isFilled(type, address, get) && !mayBeSetting(type, address, get)) {
       return { secrets: [source], ...(expires(type) && { expiring: `${address}.${made}` }) };
     }
     const argument = MADE_OF.get(`${type}.${first}`) ?? first;
-    const wanted = [argument, ...names.slice(1)].join('.');
+    const wanted = [argument, ...names.slice(1)].join('.').replace(/^store\.(sensitive_)?output/, 'store.input');
     const given = type === 'module' ? [] : instances(argument);
     const held = given
       .flatMap((body) => argumentSecrets(catalog, { type, address, body }, get))
@@ -79,8 +78,8 @@ export function attributeMarks(catalog: Catalog, target: Target): (path: readonl
     if (made) return path !== made && namesCredential(last) ? { secrets: [source] } : { partOf: source, source };
 
     const schema = type === 'module' ? undefined : catalog.block(type);
-    if (schema) return schema.sensitive?.includes(path) && !block ? { secrets: [source] } : undefined;
-    const isMade = namesSecretMaker(type) && /^(value|data|raw|key|secret|result)(\.|$)/.test(path);
+    if (schema) return schema.sensitive?.includes(path) && (!block || purposeOf(type, path, get) === 'secret') ? { secrets: [source] } : undefined;
+    const isMade = namesSecretMaker(type) && (/^(value|computed|data|map|raw|result|client_configuration)(\.|$)/.test(path) || endsSecret(first));
     return isMade || namesCredential(last) ? { secrets: [source] } : { source };
   };
 }

@@ -136,7 +136,8 @@ const FUNCTIONS = new Map<string, Builtin>(
       return open ? anyOf([...items, NULL]) : (items[0] ?? NULL);
     },
     sensitive: (value, _, run) => (isDocument(value) ? value : asSecret(value, literalAt(run.place))),
-    nonsensitive: declassified,
+    // People unmask a generated password to print it, and other values because they are no secret.
+    nonsensitive: (value) => (value.marks.secrets?.some(({ kind }) => kind === 'generator') ? value : declassified(value)),
     issensitive: () => UNKNOWN,
     ephemeralasnull: () => UNKNOWN,
   } satisfies Record<string, Builtin>),
@@ -145,13 +146,17 @@ const FUNCTIONS = new Map<string, Builtin>(
 /** These look at one element at most, so a large argument costs nothing. */
 const CHEAP = new Set(['try', 'can', 'lookup', 'length', 'element', 'tomap']);
 
+/** The result of these holds the elements of their arguments. */
+const REARRANGING = /^(formatlist|sort|reverse|slice|coalescelist|chunklist|setunion|transpose|zipmap|provider::.*(encode|merge).*)$/;
+
 export function callFunction(name: string, args: readonly Value[], run: Run): Value {
   if (args.includes(FAILED) && name !== 'try' && name !== 'can') return FAILED;
   if (!CHEAP.has(name)) run.spend(args.reduce((size, arg) => size + arg.size, 0) >> (name === 'yamldecode' ? 4 : 9));
   const result = FUNCTIONS.get(name)?.(args[0] ?? UNKNOWN, args, run);
   if (result) return result;
   // A secret somewhere in a collection does not make everything that is computed from the collection a secret.
-  const marks = marksOf(args.map((arg) => (arg.kind === 'object' || arg.kind === 'list' ? declassified(arg) : arg)));
+  const isPicked = (arg: Value): boolean => (arg.kind === 'object' || arg.kind === 'list') && !REARRANGING.test(name);
+  const marks = marksOf(args.map((arg) => (isPicked(arg) ? declassified(arg) : arg)));
   // The same function of the same unknown value is the same value.
   const ref = args.length === 1 ? referenceOf(args[0] ?? UNKNOWN) : undefined;
   return unknown(marks, ref && { address: `${name}(${[ref.address, ...ref.path].join('.')})`, type: '', path: [] });

@@ -1,12 +1,15 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { Catalog } from '../catalog/catalog';
+import { admits } from '../catalog/versions';
 import type { Attribute, Block, Expression } from '../hcl/ast';
+import { Downloads } from '../hcl/downloads';
 import type { Module, ModuleLoader } from '../hcl/module';
 import { parseTemplate } from '../hcl/native';
-import { InputError, LIMITS, LimitError } from '../limits';
+import { InputError, LIMITS, LimitError, budget } from '../limits';
+import { lazy } from '../model/lines';
 import type { Place, Value } from '../model/value';
-import { readText } from '../readers/files';
+import { type Listing, SKIPPED, listFolder, readText } from '../readers/files';
 
 const MAX_INCLUDED_BYTES = 4 * 1024 * 1024;
 
@@ -43,6 +46,11 @@ export class Run {
   readonly declared = new Map<string, Declared>();
   /** What each secret has gone through so far, by its source's address. */
   readonly hops = new Map<string, Hop[]>();
+  /** The module that each call leads to, by the call's place. */
+  readonly callees = new Map<Place, Module | undefined>();
+  /** For each module, the names of the calls by which it was first reached. */
+  private readonly keys = new Map<Module, string>();
+  private readonly downloads = lazy(() => new Downloads(this.folder));
   private steps: number = LIMITS.steps;
   private depth = 0;
   private serial = 0;
@@ -56,6 +64,24 @@ export class Run {
     readonly catalog: Catalog = new Catalog(),
   ) {}
 
+  /** The module that a `module` block calls, if it is on disk. */
+  callee(caller: Module, call: Block): Module | undefined {
+    if (!this.callees.has(call.at)) {
+      const [source = '', version = ''] = ['source', 'version'].map((name) => {
+        const given = call.body().attributes.get(name)?.expression();
+        return given?.kind === 'literal' ? String(given.value) : '';
+      });
+      const key = `${this.keys.get(caller) ?? ''}${call.labels[0]}`;
+      const folder = /^\.\.?([/\\]|$)/.test(source)
+        ? join(caller.folder, source.replaceAll('\\', '/'))
+        : source && this.downloads().folderOf(key, source, (found) => admits(version, found));
+      const callee = folder ? this.loader.load(folder) : undefined;
+      if (callee && !this.keys.has(callee)) this.keys.set(callee, `${key}.`);
+      this.callees.set(call.at, callee);
+    }
+    return this.callees.get(call.at);
+  }
+
   passes(value: Value, hop: Hop): Value {
     const { secrets = [], source } = value.marks;
     for (const address of new Set([...secrets, ...(source ? [source] : [])].map((one) => one.address))) {
@@ -68,7 +94,9 @@ export class Run {
 
   /** More source earns more steps: the budget stops expansion, not size. */
   fund(module: Module): void {
-    if (!this.funded.has(module)) this.steps += module.bytes * LIMITS.stepsPerByte;
+    if (this.funded.has(module)) return;
+    this.steps += module.weight * LIMITS.stepsPerByte;
+    budget.left += module.weight;
     this.funded.add(module);
   }
 
@@ -103,14 +131,28 @@ export class Run {
       const file = join(this.folder, path);
       let text: string | undefined;
       try {
-        if (!isAbsolute(path) && statSync(file).isFile()) text = readText(file, MAX_INCLUDED_BYTES);
+        if (!isAbsolute(path) && statSync(file).isFile()) text = readText(file, MAX_INCLUDED_BYTES, true);
       } catch {
-        // It may be written before Terraform runs.
+        // It may be encrypted, or be written before Terraform runs.
       }
-      // Binary content is most often an encrypted file.
-      this.texts.set(path, text?.includes('\ufffd') || text?.includes('\0') ? undefined : text);
+      this.texts.set(path, text);
+      budget.left += Math.min(text?.length ?? 0, LIMITS.work / 2);
     }
     return this.texts.get(path);
+  }
+
+  /** The files below a folder, down to a depth, as `fileset` names them. `undefined` when that cannot be told. */
+  filesIn(path: string, depth: number): string[] | undefined {
+    if (isAbsolute(path)) return undefined;
+    let listing: Listing;
+    try {
+      listing = listFolder(join(this.folder, path));
+    } catch {
+      return undefined;
+    }
+    this.spend(200 + 10 * listing.files.length);
+    const below = (name: string): string[] => (this.filesIn(join(path, name), depth - 1) ?? []).map((file) => `${name}/${file}`);
+    return [...listing.files, ...(depth > 0 ? listing.folders.filter((name) => !SKIPPED.has(name)).flatMap(below) : [])];
   }
 
   template(text: string): Expression | undefined {
@@ -119,7 +161,7 @@ export class Run {
       try {
         this.templates.set(text, parseTemplate(text, { file: this.folder, line: 1 }));
       } catch (error) {
-        if (!(error instanceof InputError)) throw error;
+        if (!(error instanceof InputError) || budget.left < 0) throw error;
         this.templates.set(text, undefined);
       }
     }

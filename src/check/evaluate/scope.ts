@@ -1,7 +1,7 @@
 import { posix, relative } from 'node:path';
 import type { Attribute, Block, Expression } from '../hcl/ast';
 import type { Module } from '../hcl/module';
-import { LIMITS, LimitError } from '../limits';
+import { InputError, LIMITS, LimitError } from '../limits';
 import { namesCredential, namesPublicValue, soundsSecret } from '../model/names';
 import { asPartlySecret, asSecret, isCredential, literalAt } from '../model/secrecy';
 import { textOf } from '../model/text';
@@ -36,7 +36,7 @@ export interface Call extends Instance {
   readonly block: Block;
 }
 
-const AUTOMATIC_VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/;
+
 
 /** Making a module instance costs far more than evaluating one expression. */
 const STEPS_PER_MODULE = 100;
@@ -104,7 +104,7 @@ export class Scope implements Names {
     if (!scopes) {
       // Set first, for a `for_each` that reads the module's own output.
       this.callees.set(block, []);
-      const callee = this.run.loader.callee(this.module, block);
+      const callee = this.run.callee(this.module, block);
       const isCycle = callee === this.module || this.calls.some((call) => call.scope.module === callee);
       if (callee && (isCycle || this.calls.length >= LIMITS.moduleDepth)) {
         throw new LimitError(`calls modules in a circle, or more than ${LIMITS.moduleDepth} deep.`).in(block.at);
@@ -189,7 +189,7 @@ export class Scope implements Names {
       !isSetting &&
       !(type?.kind === 'variable' && type.name === 'number') &&
       namesCredential(name) &&
-      isCredential(value)
+      isCredential(value, name)
     ) {
       value = asSecret(value, written);
     }
@@ -211,12 +211,15 @@ export class Scope implements Names {
   }
 
   private rootVariable(name: string, source: Source, fallback: () => Value): Value {
-    const setters = [...this.module.variableFiles].filter(([, body]) => body.attributes.has(name));
+    const setters = [...this.module.variableFiles].flatMap(([file, body]) => {
+      const attribute = body instanceof InputError ? undefined : body.attributes.get(name);
+      return attribute ? { file, attribute } : [];
+    });
     const [only] = setters;
     // With several files, or one that must be named on the command line, the value differs from run to run.
-    if (only && (setters.length > 1 || !AUTOMATIC_VARIABLES.test(only[0]))) return this.unset(source);
+    if (only && (setters.length > 1 || !this.module.isLoaded(only.file))) return this.unset(source);
     const value = only
-      ? marked(this.valueOf(only[1].attributes.get(name)), { assumed: true, source })
+      ? marked(this.valueOf(only.attribute), { assumed: true, source })
       : marked(fallback(), { overridable: true });
     // An empty default stands for what the user will give, and a switch may be turned either way.
     const isSwitch = value.kind === 'literal' && (typeof value.value === 'boolean' || value.value === 0);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { decodeJson, decodeYaml } from '../model/decode';
 import { namesKeyFile } from '../model/names';
-import { type Piece, base64Content, textOf, textWith } from '../model/text';
+import { type Piece, base64Content, piecesOf, textOf, textWith } from '../model/text';
 import {
   type Source,
   type Value,
@@ -93,10 +93,23 @@ const file: Builtin = (path, _, run) => {
   const text = name === undefined ? undefined : run.text(name);
   const pattern = posix.normalize(textWith(path, () => '*'));
   const source: Source = { kind: 'file', address: `file(${path.marks.secrets ? '*' : pattern})`, at: run.place };
-  const isKey = namesKeyFile(pattern) || /^-----BEGIN [A-Z ]*PRIVATE KEY/.test(text ?? '');
+  const isKey = namesKeyFile(pattern) || /^\s*-----BEGIN [A-Z ]*PRIVATE KEY/.test(text ?? '');
   const marks = isKey ? { source, secrets: [source] } : { source };
   if (text !== undefined) return literal(text, { ...marks, assumed: true });
   return unknown(marks, name === undefined ? undefined : { address: `file(${name})`, type: '', path: [] });
+};
+
+/** Patterns with alternatives, classes or escapes are left unknown. */
+const fileset: Builtin = (folder, [, given = UNKNOWN], run) => {
+  const [path, pattern = '{'] = [textOf(folder), textOf(given)];
+  if (path === undefined || /[{[\\]/.test(pattern) || pattern.split('*').length > 6) return undefined;
+  const [, base = '', rest = ''] = /^((?:[^*?/]*\/)*)(.*)$/s.exec(posix.normalize(pattern)) ?? [];
+  const wildcards: Record<string, string> = { '**/': '(.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
+  const matcher = new RegExp(`^${rest.replace(/\*\*\/?|[^\w/]/g, (sign) => wildcards[sign] ?? `\\${sign}`)}$`);
+  const files = run.filesIn(posix.join(path, base), rest.includes('**') ? 16 : rest.split('/').length - 1);
+  const names = files?.filter((name) => matcher.test(name)).sort();
+  // What is not there now may be written before Terraform runs.
+  return names?.length ? { ...list(names.map((name) => literal(base + name))), isSet: true } : undefined;
 };
 
 const digest: Builtin = (_, args) =>
@@ -119,6 +132,16 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   yamldecode: decodeYaml,
   'provider::kubernetes::manifest_decode': decodeYaml,
   file,
+  fileset,
+  basename: onText((path) => posix.basename(path)),
+  dirname: onText((path) => posix.dirname(path)),
+  // The checker reads relative paths alone.
+  abspath: (path) => (textOf(path) === undefined ? undefined : marked(path, { assumed: true })),
+  indent: (spaces, [, value = UNKNOWN]) => {
+    const margin = `\n${' '.repeat(Math.min(Math.max(numberOf(spaces) ?? 0, 0), 200))}`;
+    const parts = piecesOf(value, ({ marks }) => marks.secrets !== undefined);
+    return marked(template(parts.map((part) => (typeof part === 'string' ? part.replaceAll('\n', margin) : part))), withoutSecret(value.marks));
+  },
   filebase64: (path, args, run) => encoded('base64', file(path, args, run) ?? UNKNOWN),
   format,
   join,

@@ -1,8 +1,9 @@
 import { argumentSecrets } from '../catalog/arguments';
-import { computedSecrets, isFilled, namesSecretMaker } from '../catalog/exceptions';
+import { computedSecrets, isFilled, isNamedSecret, isReadForId, readBack } from '../catalog/exceptions';
 import { type Constraints, type WayOut, argumentWayOut, blockWayOut } from '../catalog/way-out';
 import { sourceOf } from '../evaluate/attributes';
 import type { Block } from '../hcl/ast';
+import { namesSecretMaker } from '../model/names';
 import type { Field, Resource } from '../model/resource';
 import type { SecretField } from '../model/secret-fields';
 import type { Source } from '../model/value';
@@ -15,20 +16,9 @@ interface OpenFlow extends Flow {
   readonly unread: Sink[];
 }
 
-const WITHOUT_VALUE = [
-  'id',
-  'versionless_id',
-  'resource_id',
-  'resource_versionless_id',
-  'name',
-  'version',
-  'key_vault_id',
-];
 
-/** Whether a Key Vault secret is read for its URL alone. */
-export function isReadForId({ type, declaration }: Resource): boolean {
-  return type === 'data.azurerm_key_vault_secret' && declaration?.onlyRead(WITHOUT_VALUE) === true;
-}
+
+const PRIVATE_PARTS = ['id', 'private_key_pem', 'private_key_pem_pkcs8', 'private_key_openssh'];
 
 /** The arguments of a block that a path leads through, narrowed to the lines that the field lies in. */
 function writtenAt(
@@ -74,8 +64,9 @@ class Tracer {
     for (const found of argumentSecrets(catalog, resource)) {
       this.given.add(resource);
       const [sink, path] = [sinkAt(resource, 'argument', found), found.path.join('.')];
+      // The store block takes even an ephemeral value, and keeps it.
       const isUnstored =
-        found.field.value.marks.ephemeral ||
+        (found.field.value.marks.ephemeral && !(type === 'terraform_data' && found.path[0] === 'store')) ||
         type === 'provider' ||
         type.startsWith('ephemeral.') ||
         catalog.isWriteOnly(type, path);
@@ -101,17 +92,23 @@ class Tracer {
     );
     const isMaker = catalog.block(type)
       ? made.length > 0 && isFilled(type, address, (name) => body.get(name))
-      : namesSecretMaker(type) && !this.given.has(resource);
-    if (!isMaker && !this.flows.has(address)) return;
+      : namesSecretMaker(type) && !this.given.has(resource) && body.get('value').absent;
+    const refreshed = this.given.has(resource) ? undefined : readBack(catalog, resource);
+    if (!isMaker && !refreshed && !isNamedSecret(type, address) && !this.flows.has(address)) return;
     const flow = this.flowOf(sourceOf(type, address, resource));
-    const sink = sinkAt(resource, 'computed', { field: body, path: made[0]?.split('.') ?? [], sources: [flow.source] });
-    flow.stored.unshift({ ...sink, wayOut: this.wayOutOf(resource, flow) });
+    const path = (refreshed ?? made[0])?.split('.') ?? [];
+    const sink = sinkAt(resource, 'computed', { field: body, path, sources: [flow.source] });
+    const wayOut = refreshed ? argumentWayOut(catalog, type, refreshed, this.constraints) : this.wayOutOf(resource, flow);
+    flow.stored.unshift({ ...sink, wayOut });
   }
 
   private wayOutOf(resource: Resource, { stored, unread }: Flow): WayOut {
     if (isReadForId(resource))
       return { kind: 'reference', how: 'drop the block, and write "${VAULT_URI}secrets/NAME" for its ID' };
     const way = blockWayOut(this.unit.catalog, resource.type, this.constraints);
+    if (way.kind !== 'none' && resource.type === 'tls_private_key' && resource.declaration?.onlyRead(PRIVATE_PARTS) === false) {
+      return { kind: 'none', why: 'its public key is in use, and that of an ephemeral key cannot be stored' };
+    }
     const obstacle = stored.find(({ role, wayOut }) => role === 'argument' && wayOut.kind === 'none') ?? unread[0];
     if (way.kind === 'none' || !obstacle) return way;
     return { kind: 'none', why: `it has an ephemeral form, which ${obstacle.resource.address} is not known to take` };

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { InputError, LIMITS } from '../limits';
+import { InputError } from '../limits';
 import { lazy, lineFinder } from '../model/lines';
 import type { Place } from '../model/value';
 import type { Attribute, Block, Body } from './ast';
@@ -9,6 +9,9 @@ import { childrenOf } from './template';
 
 /** A large file is parsed in pieces of about this length, because a syntax tree is hundreds of times its text. */
 const PIECE_LENGTH = 50_000;
+
+/** A piece that does not parse may end inside a heredoc or comment, and is tried again at twice the length. */
+const MAX_RETRIED_LENGTH = 8_000_000;
 
 /** Resources that rules always read are built from the first parse. This affects speed only. */
 const JUDGED = /^(kubernetes_(secret|manifest)|helm_release|azurerm_container_app(_job)?$)/;
@@ -37,7 +40,7 @@ export function parseHcl(source: string, file: string): Body {
     const later = <T>(read: (builder: Builder, item: Node) => T): (() => T) =>
       lazy(() => {
         const builder = new Builder(text, (inner) => locate(start + inner), start);
-        return withTree(text, (root) => read(builder, root.firstChild?.firstChild as Node)) as T;
+        return withTree(text, (root) => read(builder, root.firstChild?.firstChild as Node), false) as T;
       });
     if (node.type === 'block') {
       const header = piece.header(node);
@@ -69,7 +72,7 @@ export function parseHcl(source: string, file: string): Body {
     });
     if (isRead) {
       [from, length] = [from + text.length, PIECE_LENGTH];
-    } else if (from + text.length < source.length && text.length * 4 < LIMITS.hclBlockBytes) {
+    } else if (from + text.length < source.length && text.length < MAX_RETRIED_LENGTH) {
       length = text.length * 2;
     } else {
       const error = syntaxError(text);

@@ -1,4 +1,4 @@
-import { InputError } from '../limits';
+import { InputError, budget } from '../limits';
 import { lazy } from '../model/lines';
 import type { Place } from '../model/value';
 import { type DataDocument, type Path, isRecord, placeIn } from '../readers/document';
@@ -23,6 +23,8 @@ const LABELS = new Map(
 /** Arguments whose strings are expressions, not templates. */
 const BARE_EXPRESSIONS = new Set(['depends_on', 'ignore_changes', 'replace_triggered_by', 'iterator']);
 
+const WORK_PER_BLOCK = 15;
+
 function isDynamic(data: unknown): boolean {
   const isBlock = (item: unknown): boolean => isRecord(item) && 'for_each' in item && 'content' in item;
   return [data].flat().some((named) => isRecord(named) && Object.values(named).flat().some(isBlock));
@@ -41,6 +43,7 @@ class Builder {
         .filter(([label]) => label !== '//')
         .flatMap(([label, item]) => this.blocks(type, item, [...path, label], count, [...labels, label]));
     }
+    budget.spend(WORK_PER_BLOCK);
     const builder = LABELS.has(type) ? new Builder(this.document) : this;
     return [{ type, labels, at: builder.place(path), body: lazy(() => builder.body(type, data, path)) }];
   }

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { InputError, LIMITS, assertSize } from '../limits';
+import { InputError, LIMITS, LimitError, assertSize, budget } from '../limits';
 import { lazy } from '../model/lines';
 import { listFolder, readText } from '../readers/files';
 import { readJson } from '../readers/json';
@@ -11,7 +11,10 @@ import { parseHcl } from './file';
 
 export const SOURCE_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
 const OVERRIDE_FILE = /(^|_)override\.(tf|tofu)(\.json)?$/;
-const VARIABLES_FILE = /\.tfvars(\.json)?$/;
+export const VARIABLES_FILE = /\.tfvars(\.json)?$/;
+const AUTOMATIC_VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/;
+
+const MAX_WEIGHT = 400_000;
 
 /** As Terraform merges an override file: argument by argument, and nested blocks by their type. */
 function overridden(base: Block, override: Block): Block {
@@ -41,32 +44,51 @@ export class Module {
   );
   /** Resources and data sources by type, and the other blocks under their keyword. */
   readonly byType = new Map<string, Block[]>();
-  /** What each `.tfvars` file beside the module sets, by file name. */
-  readonly variableFiles = new Map<string, Body>();
+  /** What each `.tfvars` file beside the module sets, or why that is not known: such files are often encrypted. */
+  readonly variableFiles = new Map<string, Body | InputError>();
   /** Has an entry for each source file, also for one that does not parse. */
   readonly suppressions = new Map<string, Suppressions>();
   readonly errors: InputError[] = [];
   bytes = 0;
+  /** As `bytes`, but no one file counts for much. */
+  weight = 0;
 
-  constructor(readonly folder: string) {}
+  /** It is another project's code, which `terraform init` has put here. */
+  readonly downloaded: boolean;
+
+  constructor(readonly folder: string) {
+    this.downloaded = /(^|[/\\])\.terraform[/\\]modules[/\\]/.test(folder);
+  }
+
+  /** Whether Terraform takes variables from the file without being asked to. */
+  isLoaded(file: string): boolean {
+    return AUTOMATIC_VARIABLES.test(basename(file)) && this.blocks.size > 0;
+  }
 
   read(file: string, given?: string, isJson: boolean = file.endsWith('.json')): void {
     const isVariables = VARIABLES_FILE.test(file);
     if (!isVariables) this.suppressions.set(file, new Suppressions(''));
+    // Each file has a budget of its own, also when it is read for another module's sake.
+    const { left } = budget;
     try {
       const limit = isJson ? LIMITS.jsonBytes : LIMITS.hclBytes;
       const text = given ?? readText(file, limit);
       assertSize(text.length, limit);
+      budget.refill();
       this.bytes += text.length;
+      this.weight += Math.min(text.length, MAX_WEIGHT);
       if (!isVariables) this.suppressions.set(file, new Suppressions(text));
       const body = isJson
         ? readJsonSyntax(readJson(text, file), isVariables ? 'tfvars' : 'module')
         : parseHcl(text, file);
-      if (isVariables) this.variableFiles.set(basename(file), body);
+      if (isVariables) this.variableFiles.set(file, body);
       else for (const block of body.blocks) this.add(block, OVERRIDE_FILE.test(basename(file)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (!isVariables) this.errors.push(error.in({ file, line: error.line }));
+      if (isVariables && !(error instanceof LimitError)) this.variableFiles.set(file, error);
+      else this.errors.push(error.in({ file, line: error.line }));
+    } finally {
+      budget.left = left;
     }
   }
 
@@ -107,12 +129,7 @@ export class ModuleLoader {
     return module;
   }
 
-  /** The module that a `module` block calls, if it is a local one. */
-  callee(caller: Module, call: Block): Module | undefined {
-    const source = call.body().attributes.get('source')?.expression();
-    const path = source?.kind === 'literal' ? String(source.value) : '';
-    return /^\.\.?([/\\]|$)/.test(path) ? this.load(join(caller.folder, path.replaceAll('\\', '/'))) : undefined;
-  }
+  
 
   /** Call between root modules only: within one, a module must stay the same object. */
   trim(): void {

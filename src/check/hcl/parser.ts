@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { Language, type Node, type ParseState, Parser, type Tree } from 'web-tree-sitter';
-import { InputError, LIMITS, LimitError } from '../limits';
+import { InputError, LIMITS, budget } from '../limits';
 import { lineFinder } from '../model/lines';
 
 let loading: Promise<void> | undefined;
@@ -19,13 +19,19 @@ export function loadParser(): Promise<void> {
   })());
 }
 
+/** The work between two reports of the parser's progress, and that of starting it. */
+const WORK = { progress: 14, start: 10 };
+
 /** Gives up at the first error: recovering from one can take quadratic time. */
-function attempt(text: string): Tree | undefined {
+function attempt(text: string, isCounted: boolean): Tree | undefined {
+  const limit = isCounted ? Math.min(budget.left, LIMITS.work) : Infinity;
+  let work = WORK.start;
   parser.reset();
-  const tree = parser.parse(text, null, { progressCallback: (state) => state.hasError });
-  if (tree && !tree.rootNode.hasError) return tree;
-  tree?.delete();
-  return undefined;
+  const tree = parser.parse(text, null, { progressCallback: (state) => (work += WORK.progress) > limit || state.hasError });
+  const isValid = tree !== null && !tree.rootNode.hasError && work <= limit;
+  if (!isValid) tree?.delete();
+  if (isCounted) budget.spend(work > limit ? Infinity : work);
+  return isValid ? tree : undefined;
 }
 
 /**
@@ -86,13 +92,10 @@ export function syntaxError(source: string): InputError {
 }
 
 /** What `read` makes of the syntax tree, which is freed afterwards. `undefined` when the text does not parse. */
-export function withTree<T>(source: string, read: (root: Node) => T): T | undefined {
-  if (source.length > LIMITS.hclBlockBytes) {
-    throw new LimitError('has a block or template of more than 4 MiB. Move the data to a file of its own.');
-  }
+export function withTree<T>(source: string, read: (root: Node) => T, isCounted = true): T | undefined {
   // The grammar wants a line break after a heredoc's closing word, also at the end of the file.
   const text = `${source}\n`;
-  const tree = attempt(text) ?? attempt(respell(text));
+  const tree = attempt(text, isCounted) ?? attempt(respell(text), isCounted);
   try {
     return tree && read(tree.rootNode);
   } finally {

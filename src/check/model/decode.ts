@@ -1,16 +1,9 @@
-import { createRequire } from 'node:module';
-import type * as Yaml from 'yaml';
+import { InputError } from '../limits';
+import { readYaml } from '../readers/yaml';
 import { Placeholders, type Piece, fromData, textWith, textOf, unwrapped } from './text';
 import { type Value, joinMarks, marked } from './value';
 
-/** Loaded on first use: most runs read no YAML, and loading it takes as long as the rest of the start-up. */
-export function yaml(): typeof Yaml {
-  return createRequire(__filename)('yaml') as typeof Yaml;
-}
 
-/** As kubectl and Helm read YAML: merge keys work and the last of two equal keys wins. */
-export const YAML_OPTIONS = { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'silent' } as const;
-export const YAML_ALIASES = { maxAliasCount: 10_000 } as const;
 
 export interface DecodedJson {
   /** `invalid` is certain: no value of the unknown pieces would make the text JSON, short of an injection. */
@@ -64,28 +57,29 @@ export function decodeJson(source: Value): DecodedJson {
   return { result: value.kind === 'literal' ? marked(result, value.marks) : result, pasted };
 }
 
-/** Reads one YAML document that may have unknown pieces. `undefined` when that cannot be done. */
+/** Several rules, and each instance of a block, read the same text. */
+const recent = new Map<string, unknown[] | undefined>();
+
+function documentsIn(text: string): unknown[] | undefined {
+  if (!recent.has(text)) {
+    if (recent.size >= 64) recent.clear();
+    const documents = [...readYaml(text, '')];
+    const data = documents.flatMap((document) => (document instanceof InputError || document.data === null ? [] : [document.data]));
+    recent.set(text, documents.some((document) => document instanceof InputError) ? undefined : data);
+  }
+  return recent.get(text);
+}
+
+/** Reads YAML that may have unknown pieces. Several documents give a list. `undefined` when that cannot be done. */
 export function decodeYaml(source: Value): Value | undefined {
   const value = unwrapped(source);
   if (value.kind === 'encoded') return value.codec === 'base64' ? undefined : value.of;
   if (value.kind !== 'template' && value.kind !== 'literal') return undefined;
   const placeholders = new Placeholders();
-  let data: unknown;
-  try {
-    const document = yaml().parseDocument(
-      textWith(
-        value,
-        (piece) => placeholders.add(piece),
-        ({ marks }) => marks.secrets !== undefined,
-      ),
-      YAML_OPTIONS,
-    );
-    if (document.errors.length > 0) return undefined;
-    data = document.toJS(YAML_ALIASES);
-  } catch {
-    return undefined;
-  }
-  const result = fromData(data, { text: (text) => placeholders.restore(text, (piece) => piece) });
+  const isSecret = ({ marks }: Value): boolean => marks.secrets !== undefined;
+  const documents = documentsIn(textWith(value, (piece) => placeholders.add(piece), isSecret));
+  if (!documents) return undefined;
+  const result = fromData(documents.length > 1 ? documents : (documents[0] ?? null), { text: (text) => placeholders.restore(text, (piece) => piece) });
   // Known pieces went in as plain text, and lost their marks on the way.
   return value.kind === 'literal' && !value.marks.secrets
     ? marked(result, value.marks)

@@ -25,7 +25,7 @@ const SETTING =
 const PUBLIC = new RegExp(
   `_(${SETTING}|login|email|domain|enabled|version|revision|namespace|server|ips?|address|bucket|database|dbname|crt|ca|cert|certificate|` +
     '(public|pub)_?keys?(_[a-z]+)?|(cert|certificate|request)_pem|ca_data|authority(_data)?|known_hosts|authorized_keys?|fingerprint|thumbprint|sha256|md5|' +
-    'type|path|location|zone|count|length|size|ttl|days|date|timeout|engine|scheme|protocol|mode|level|env|environment|prefix|suffix|cidrs?|issuer|audience|scopes?|owner|org|organization|repo|repository|branch|tag|image|label|description|identifier|self_link|accessor|policy|arn)$',
+    'type|path|location|zone|count|length|size|ttl|days|date|timeout|engine|scheme|protocol|mode|level|env|environment|prefix|suffix|cidrs?|issuer|audience|scopes?|owner|org|organization|repo|repository|branch|tag|image|label|description|identifier|self_link|accessor|policy|arn|' + 'pub|public|user_agent|model|algorithm|instrumentation_?key|(app(lication)?)?_?insights?_(connection_?string|key))$',
 );
 
 /** A name for something that people mark sensitive, or keep beside a password, and that is no secret. */
@@ -33,36 +33,60 @@ export const namesPublicValue = remembered(
   (text) => PUBLIC.test(text) && !/(role|_app_?role|vault|^)_secret_id$/.test(text),
 );
 
-const STORED_SETTING = new RegExp(`_(${SETTING}|email|domain|ip|address|public_key|ami|version|bucket|environment)$`);
+const STORED_SETTING = new RegExp(`_(${SETTING}|email|domain|ip|address|public_key|ami|version|bucket|environment|user_agent|model|server|(cert|certificate)_data|instrumentation_?key|(app)?insights?_(connection_?string|key))$`);
 
 /** Stores keep settings too. Narrower than the above, since a secret is often named for its user, server or database. */
 export const namesStoredSetting = remembered((text) => STORED_SETTING.test(text) && !/role_secret_id$/.test(text));
 
+/** Words that only look like a secret's. */
+const FALSE_FRIENDS = /key_?(vault|cloak|space|word)|author(?!iz)|(by|com)pass|passenger|external_secrets?/g;
+
 /** A name that may well belong to a secret. It decides only where something else already points to one. */
-export function soundsSecret(name: string): boolean {
-  return /pass|pwd|token|secret|key|cred|auth|private|pem|connection|conn_?str|dsn|webhook|kube_?config|sas|jwt|salt|pfx|psk|license|(^|[_-])(pat|pw)$|^\.docker/i.test(
-    name,
-  );
-}
+export const soundsSecret = remembered((text) =>
+  /pass|pwd|token|secret|key|cred|auth|private|pem|connection|conn_?str|dsn|webhook|(kube|talos|docker)_?(config|cfg)|_sas|jwt|salt|pfx|psk|licen[sc]e|_(pat|pw)$|_(database|db|mongo(db)?|redis|amqp|postgres(ql)?)_ur[il]$/.test(
+    text.replace(FALSE_FRIENDS, ''),
+  ),
+);
+
+/** A name that belongs to a secret if its value is random or sensitive. Otherwise it may be that of a Secret or its key. */
+export const endsSecret = remembered((text) =>
+  /(passw(or)?d|_pass|_pw|secrets?|_(?<!(partition|sort|state|public|pub|bucket|tag)_)key|token|salt|cred(ential)?s|(kube|talos)_?config|_key_base)(?!.*_(suffix|postfix|prefix|id|name))(_|$)/.test(
+    text.replace(FALSE_FRIENDS, ''),
+  ),
+);
+
+/** A name under which any value is the credential itself, whatever that is called or looks like. */
+export const namesPassword = remembered((text) => /(password|passwd|passphrase|_api_?(key|token)|_client_?secret)$/.test(text));
 
 const KEYS =
   'api|app|application|auth|private|priv|licen[sc]e|secret|encryption|signing|master|shared|preshared|account|routing|integration|' +
-  '(secret|account|storage|primary|secondary)_?access|primary|secondary|subscription|admin|unseal|fernet|hmac|jwt';
+  '(secret|account|storage|primary|secondary)_?access|primary|secondary|subscription|admin|unseal|fernet|hmac|jwt|client|tailscale|session|cookie';
 const SECRETS =
   'client|app|application|api|jwt|webhook|cookie|shared|session|signing|oauth|nextauth|hmac|consumer|key|sp|principal|token';
 const CREDENTIAL = new RegExp(
-  `(password|passwd|passphrase|_pass|_pwd|_token|_pat|_psk|_(${KEYS})_?key(_pem|_openssh)?|_(${SECRETS})_?secret|_secret_key_base|` +
+  `(password|passwd|passphrase|(?<!by|com)pass|_pwd|_kube_?config(_raw)?|_token|_pat|_psk|_(${KEYS})_?key(_pem|_openssh|_data)?|_(${SECRETS})_?secret|_secret_key_base|` +
     '_(access|auth|api|bot)token|_webhook_?ur[il]|_connection_?string|_conn_str(ing)?|_sas_ur[il])$',
 );
 const ABOUT_CREDENTIAL =
-  /_(existing|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|ssh|public|page|next|idempotency|client|creation)_(master_key|token)$/;
+  /_(existing|encrypted|(app)?insights?|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|ssh|public|page|next|idempotency|client|creation|update|version|lock|verification|validation|correlation)_(master_key|token)$/;
 
 /** A name that can only mean a credential itself, not a switch or the name of the place that keeps one. */
 export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text));
 
+/** Whether the name of a type of resource says that it makes or reads a secret. */
+export const namesSecretMaker = remembered(
+  (text) =>
+    (CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text)) ||
+    /_(secrets?|credentials?|kube_?config|(access|tailnet|spaces|service_account|setup)_key|(tunnel|user)_token)$|^(_data)?_(sops_|onepassword_item|bitwarden_item)/.test(text),
+);
+
+export function namesPublicFile(path: string): boolean {
+  return /(\.(pub|crt|cer)|known_hosts|(public|cert|chain|[-_./]ca)\.pem)\)?$/i.test(path);
+}
+
 /** A file that holds a private key or an account's credentials. */
 export function namesKeyFile(path: string): boolean {
-  return /(\.(key|pfx|p12)|(^|\/)id_(rsa|ed25519|ecdsa)|(priv(ate)?[-_.]?key|[-_.\/]key)\.pem|(credentials|[-_]key|service[-_]?account)\.json)$/i.test(
+  return /(\.(key|pfx|p12)|(^|\/)id_(rsa|ed25519|ecdsa)|(priv(ate)?[-_.]?key|[-_./]key)\.pem|(credentials|[-_]key|service[-_]?account)\.json)$/i.test(
     path,
   );
 }

@@ -1,5 +1,6 @@
+import type { WayOut } from '../catalog/way-out';
 import { candidates, textOf } from './text';
-import { type Entry, type Place, type Value, NULL, derivedFrom, entriesOf, isNull } from './value';
+import { type Entry, type Place, type Source, type Value, NULL, derivedFrom, entriesOf, isNull } from './value';
 
 /** A value inside a resource, with the way to it, so that a finding can name its line. */
 export class Field {
@@ -78,6 +79,8 @@ export interface Resource {
   readonly body: Field;
   /** Only source files have one. */
   readonly declaration?: Declaration;
+  /** Only a resource that a plan updates has one. */
+  readonly before?: Field;
 }
 
 /** What source files tell about a resource beyond its values. */
@@ -100,6 +103,10 @@ export interface StoredSecret {
   readonly resource: Omit<Resource, 'body'>;
   readonly attribute: string;
   readonly at: Place;
+  readonly source: Source;
+  /** False when the value is known only after apply. */
+  readonly isKnown: boolean;
+  readonly wayOut: WayOut;
 }
 
 /** Pseudo-types for the documents that are not Terraform. */
@@ -112,4 +119,19 @@ export interface Unit {
   /** A data source's type starts with `data.`. */
   resources(...types: string[]): Resource[];
   readonly stored?: readonly StoredSecret[];
+  /** The first comment of a JSON document. */
+  readonly comment?: Place;
+}
+
+/** A list that several rules need of a unit, made once. If that fails, only the first rule sees the error. */
+export function perUnit<T>(make: (unit: Unit) => Iterable<T>): (unit: Unit) => readonly T[] {
+  const lists = new WeakMap<Unit, T[]>();
+  return (unit) => {
+    let items = lists.get(unit);
+    if (!items) {
+      lists.set(unit, (items = []));
+      for (const item of make(unit)) items.push(item);
+    }
+    return items;
+  };
 }

@@ -1,5 +1,6 @@
-import { namesCredential, namesPublicValue, soundsSecret } from './names';
-import { base64Content, isPlaceholder, piecesOf } from './text';
+import { endsSecret, namesCredential, namesPassword, namesPublicFile, namesPublicValue, soundsSecret } from './names';
+import type { Field } from './resource';
+import { base64Content, isPlaceholder, piecesOf, unwrapped } from './text';
 import type { Marks, Place, Reference, Source, Value } from './value';
 import { isEmpty, joinMarks, list, mapEntries, referenceOf, withoutSecret } from './value';
 
@@ -7,9 +8,15 @@ export function literalAt(at: Place | undefined): Source {
   return { kind: 'literal', address: at ? `${at.file}:${at.line}` : '', at };
 }
 
-/** How a message names a source. */
-export function describeSource({ kind, address }: Source): string {
-  return kind === 'literal' ? 'a credential that is written out' : address;
+/** How a message names sources. */
+export function describeSources(sources: readonly Source[]): string {
+  const names = [...new Set(sources.map(({ kind, address }) => (kind === 'literal' ? 'a credential that is written out' : address)))];
+  return names.length > 3 ? `${names.slice(0, 3).join(', ')} and more` : names.join(', ');
+}
+
+/** A name from the input in quotes, or `fallback` when it is unknown or might be a value in the wrong place. */
+export function quoted({ text, value }: Field, fallback: string): string {
+  return text !== undefined && !value.marks.secrets && /^[\w.\\[\]/-]{1,120}$/.test(text) ? `"${text}"` : fallback;
 }
 
 /** Attributes that say nothing, so that the name of their block tells what they hold. */
@@ -26,6 +33,7 @@ export function nameOf(ref: Reference): string {
 export function isPublic(value: Value): boolean {
   if (value.marks.secrets) return false;
   if (value.marks.hash || isEmpty(value)) return true;
+  if (value.marks.source?.kind === 'file' && namesPublicFile(value.marks.source.address)) return true;
   if (value.kind === 'literal') return typeof value.value === 'boolean' || isPlaceholder(String(value.value));
   if (value.kind === 'encoded') return isPublic(value.of);
   const ref = referenceOf(value);
@@ -52,10 +60,11 @@ export function isFiller(text: string): boolean {
 
 /** A setting, a sentence, a URL, a file, a path in a store, or a hash with its scheme. Base64 has slashes too, but also capitals. */
 const NOT_A_CREDENTIAL =
-  /^(admin|root|user|\d{1,5})$|^[/$@<%]|\s|:\/\/|^arn:|^(\.{1,2}|~)\/|^[a-z][-a-z0-9_.]*(\/[-a-z0-9_.]+)+$|\.(pem|txt|json|p12|key)$|^\{[A-Z0-9]+\}/;
+  /^\d{1,5}$|^[/$@<%]|\s|:\/\/|^(arn|urn|secret|env|file):|^(os\.environ|env)[./]|^(\.{1,2}|~)\/|^[a-z][-a-z0-9_.]*(\/[-a-z0-9_.]+)+$|\.(pem|txt|json|p12|key)$|^\{[A-Z0-9]+\}/;
 
 /** Words alone, one of which names a credential: this is the name of a Secret or of its key. */
-const isName = (text: string): boolean => /^[A-Za-z_.-]+$/.test(text) && /passw|secret|token|key|cred/i.test(text);
+const isName = (text: string): boolean =>
+  /^([A-Za-z]+([_.-][A-Za-z]+)+|[a-z]+[A-Z][a-z]+|password|secret|token|key|apikey)$/.test(text) && /passw|secret|token|key|cred/i.test(text);
 
 /** Formats that are a credential wherever they stand: a private key, a URL with a password, a chat's webhook. */
 export function showsCredential(text: string): boolean {
@@ -70,20 +79,27 @@ export function showsCredential(text: string): boolean {
 }
 
 /** Whether a value that stands under a credential's name is one. */
-export function isCredential(value: Value): boolean {
+export function isCredential(value: Value, name: string): boolean {
   if (value.kind === 'list' || value.kind === 'object' || isPublic(value)) return false;
   const [only, ...rest] = piecesOf(base64Content(value) && value.kind === 'encoded' ? value.of : value);
   if (rest.length > 0 || only === undefined) return false;
   if (typeof only === 'string') {
     const text = only.slice(0, 1000).trim();
+    if (/^(admin|root|user)$/.test(text)) return namesPassword(name);
     return showsCredential(text) || !(isFiller(text) || NOT_A_CREDENTIAL.test(text) || isName(text));
   }
   const ref = referenceOf(only);
   const { source } = only.marks;
-  if (source && source.kind !== 'variable') return true;
+  if (source && (source.kind !== 'variable' || namesPassword(name))) return true;
   return ref
     ? namesCredential(nameOf(ref)) || (source !== undefined && soundsSecret(nameOf(ref)))
     : source !== undefined && soundsSecret(source.address);
+}
+
+/** Whether a value is a secret under a name that may as well be that of a Secret or its key. */
+export function isMadeSecret(value: Value, name: string): boolean {
+  const { source } = unwrapped(value).marks;
+  return source?.kind === 'generator' && unwrapped(value).kind === 'unknown' && endsSecret(name) && !namesPublicValue(name);
 }
 
 /** Where a value that its use shows to be a secret was born. */

@@ -1,8 +1,8 @@
 import { decodeJson, decodeYaml } from './decode';
 import { namesCredential, namesPublicValue, namesStoredSetting, soundsSecret } from './names';
 import type { Field } from './resource';
-import { isCredential, isFiller, isPublic, literalAt, showsCredential, sourcesOf } from './secrecy';
-import { piecesOf, textOf, textWith } from './text';
+import { isCredential, isFiller, isMadeSecret, isPublic, literalAt, showsCredential, sourcesOf } from './secrecy';
+import { base64Content, piecesOf, textOf, textWith } from './text';
 import { type Place, type Source, type Value, isEmpty, literal } from './value';
 
 /** A field that holds a secret. */
@@ -26,7 +26,13 @@ export function placeOf(field: Field | undefined): Place | undefined {
 }
 
 /** A key that may have a credential after it. Parsing is slow, and most documents have no such key. */
-const KEY_IN_TEXT = /(pass(w(or)?d)?|pwd|token|key|secret|url|string)["']?([ \t]*:[ \t]*\S|,?\s+"?value"?[ \t]*:)/i;
+const KEY_IN_TEXT = /(pass(w(or)?d)?|pwd|token|key|secret|url|string)["']?([ \t]*:[ \t]*\S|,?\s+"?value"?[ \t]*:)|kind["']?: *["']?Secret\b/i;
+
+/** False when `secretFields` can find nothing in the text, nor take it for a credential's name. */
+export function mayHoldCredential(text: string): boolean {
+  if (!/pass|pwd|token|secret|key|hook|connection|@/i.test(text)) return false;
+  return KEY_IN_TEXT.test(text) || text.includes('=') || showsCredential(text) || (/^[\w.-]{1,99}$/.test(text) && namesCredential(text));
+}
 
 /** The JSON or YAML document that a text holds, if one may hide a secret under a key. */
 function documentIn(value: Value): Value | undefined {
@@ -45,13 +51,13 @@ function assignedIn(value: Value): Value[] {
   return pieces.flatMap((piece, index) => {
     if (typeof piece !== 'string') return [];
     if (showsCredential(piece)) return literal(piece, value.kind === 'literal' ? value.marks : undefined);
-    return [...piece.matchAll(/(?<![\w-])([\w-]{1,64}) ?= ?(["']?)([^\s"';&]{0,256})/g)].flatMap((match) => {
+    return [...piece.matchAll(/(?<![\w$-])([\w-]{1,64})(?: ?= ?|(?<=PASSWORD) (?='))(["']?)([^\s"';&]{0,256})/g)].flatMap((match) => {
       const [all, name = '', , text = ''] = match;
       if (!namesCredential(name)) return [];
       const next = match.index + all.length === piece.length ? pieces[index + 1] : undefined;
       const given =
         typeof next === 'object' ? (text ? undefined : next) : /[($`\\[]/.test(text) ? undefined : literal(text);
-      return given && isCredential(given) ? given : [];
+      return given && isCredential(given, name) ? given : [];
     });
   });
 }
@@ -60,10 +66,13 @@ function assignedIn(value: Value): Value[] {
 const looksRandom = (text: string): boolean =>
   /^[\w+/=!@#$%^&*~-]{16,}$/.test(text) && [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(text));
 
+const isBlank = (value: Value, text: string): boolean =>
+  isFiller(text) || (text.length < 200 && /^[ -~]+$/.test(textOf(base64Content(value) ?? value) ?? '') && isFiller(textOf(base64Content(value) ?? value) ?? ''));
+
 function isSecretHere(value: Value, { name, holds }: Context): boolean {
-  if (holds === undefined) return namesCredential(name) && isCredential(value);
+  if (holds === undefined) return namesCredential(name) ? isCredential(value, name) : isMadeSecret(value, name.slice(name.lastIndexOf('.') + 1));
   const text = textOf(value);
-  if (isPublic(value) || (text !== undefined && isFiller(text) && holds === 'store')) return false;
+  if (isPublic(value) || (text !== undefined && holds === 'store' && isBlank(value, text))) return false;
   if (holds === 'secret') return true;
   if (text === undefined) return !namesStoredSetting(name) && (value.marks.source !== undefined || soundsSecret(name));
   return (
@@ -102,6 +111,7 @@ export function secretFields(field: Field, context: Context, path: readonly stri
     const isValue = isPair && /^value$/i.test(step);
     const name = `${context.name}.${isValue ? textWith(label, () => 'x') : step}`;
     const holds = isPair && !isValue ? undefined : isPair ? context.holds : context.holds && 'store';
-    return secretFields(child, { name, holds }, [...path, step]);
+    const isData = (step === 'data' || step === 'stringData') && field.get('kind').text === 'Secret';
+    return secretFields(child, isData ? { name: '', holds: 'store' } : { name, holds }, [...path, step]);
   });
 }

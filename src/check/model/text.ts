@@ -1,5 +1,5 @@
-import { LIMITS, tooDeep } from '../limits';
-import { type Entry, type Mapping, type Place, type Value } from './value';
+import { LIMITS, budget, tooDeep } from '../limits';
+import { type Entry, type Mapping, type Place, type Reference, type Value } from './value';
 import { UNKNOWN, list, literal, mapping, marked, referenceOf, template } from './value';
 
 export type Piece = string | Value;
@@ -75,6 +75,11 @@ export function textWith(value: Value, fill: (piece: Value) => string, keeps?: (
     .join('');
 }
 
+/** What the unknown pieces of a text refer to. */
+export function referencesIn(value: Value): Reference[] {
+  return piecesOf(value).flatMap((piece) => (typeof piece === 'string' ? [] : (referenceOf(piece) ?? [])));
+}
+
 /** A string that is equal for two values only when they are certainly equal. */
 export function identityOf(value: Value): string | undefined {
   const ref = referenceOf(value);
@@ -111,9 +116,12 @@ export interface Conversion {
   readonly place?: (path: readonly (string | number)[]) => Place;
 }
 
+const WORK_PER_VALUE = 0.4;
+
 /** Turns parsed JSON or YAML into a value. */
 export function fromData(data: unknown, how: Conversion = {}, path: readonly (string | number)[] = []): Value {
   if (path.length > LIMITS.nesting) throw tooDeep();
+  budget.spend(WORK_PER_VALUE);
   const text = how.text ?? literal;
   if (typeof data === 'string') return text(data);
   if (data === null || typeof data === 'number' || typeof data === 'boolean') return literal(data);
@@ -142,20 +150,22 @@ export function candidates(value: Mapping, name: string): Value[] {
   return value.loose.filter(({ key }) => (textOf(key) ?? name) === name).map((entry) => entry.value);
 }
 
+const WORD = `unknown${Math.random().toString(36).slice(2)}q`;
+
 /** Lets a real parser read text with unknown pieces: each goes in as a word, and comes back out as its value. */
 export class Placeholders {
   private readonly values: Value[] = [];
-  private readonly word = `unknown${Math.random().toString(36).slice(2)}q`;
+  
 
   add(value: Value): string {
-    return `${this.word}${this.values.push(value) - 1}q`;
+    return `${WORD}${this.values.push(value) - 1}q`;
   }
 
   /** `whole` lets text that is one placeholder become that placeholder's value, of any type. */
   restore(text: string, whole: (value: Value) => Value | undefined): Value {
-    if (!text.includes(this.word)) return literal(text);
+    if (!text.includes(WORD)) return literal(text);
     const parts = text
-      .split(new RegExp(`${this.word}(\\d+)q`))
+      .split(new RegExp(`${WORD}(\\d+)q`))
       .map((part, index) => (index % 2 === 0 ? part : (this.values[Number(part)] ?? UNKNOWN)))
       .filter((part) => part !== '');
     const [only] = parts;

@@ -6,6 +6,8 @@ export type Path = readonly (string | number)[];
 export interface DataDocument {
   readonly file: string;
   readonly data: unknown;
+  /** The first comment in JSON, which has none by its own rules. */
+  readonly comment?: Place;
   /** The line of the key or element at the path, or of the nearest one above it. */
   lineOf(path: Path): number;
 }

@@ -1,12 +1,15 @@
 import { createReadStream, readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { getBOMEncoding } from 'whatwg-encoding';
 import { decodeText } from '../../text-file';
 import { InputError, LIMITS, assertSize } from '../limits';
 
-/** A comment in some other encoding must not hide the code around it, so stray bytes are replaced. */
 function textFrom(bytes: Buffer): string {
-  const text = decodeText(bytes) ?? decodeText(Buffer.from(bytes.toString()));
-  if (text === undefined) throw new InputError('is not text. Save it as UTF-8.');
+  if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') {
+    throw new InputError('is a saved plan. Check the output of `terraform show -json` on it.');
+  }
+  const text = decodeText(bytes);
+  if (text === undefined || text.includes('\0')) throw new InputError('is not text in UTF-8. Save it so.');
   return text;
 }
 
@@ -15,13 +18,19 @@ function unreadable(error: unknown): InputError {
   return new InputError(`cannot be read (${(error as NodeJS.ErrnoException).code ?? 'unknown error'}).`);
 }
 
-export function readText(file: string, limit: number): string {
+/** `keepsMark` leaves a byte order mark at the start, as Terraform's `file` does. */
+export function readText(file: string, limit: number, keepsMark = false): string {
   try {
     assertSize(statSync(file).size, limit);
-    return textFrom(readFileSync(file));
+    const bytes = readFileSync(file);
+    return (keepsMark && getBOMEncoding(bytes) ? '\ufeff' : '') + textFrom(bytes);
   } catch (error) {
     throw unreadable(error);
   }
+}
+
+export function limitOf(file: string): number {
+  return /\.ya?ml$/i.test(file) ? LIMITS.yamlBytes : LIMITS.jsonBytes;
 }
 
 /** The file name under which standard input is reported. */
@@ -40,7 +49,7 @@ export async function readStream(stream: AsyncIterable<Buffer | string>, limit: 
 /** A path on the command line may be a pipe, as `<(kubectl get ...)` is, whose size nothing tells in advance. */
 export async function readNamed(file: string): Promise<string> {
   try {
-    if (statSync(file).isFile()) return readText(file, LIMITS.jsonBytes);
+    if (statSync(file).isFile()) return readText(file, limitOf(file));
     return await readStream(createReadStream(file), LIMITS.jsonBytes);
   } catch (error) {
     throw unreadable(error);
@@ -68,7 +77,7 @@ export function listFolder(folder: string): Listing {
   return listing;
 }
 
-const SKIPPED = new Set(['.terraform', '.terragrunt-cache', 'node_modules', '.git']);
+export const SKIPPED = new Set(['.terraform', '.terragrunt-cache', 'node_modules', '.git']);
 
 /** Each folder below `root` with its files. `seen` holds real paths, so that no link leads to a folder twice. */
 export function* walk(root: string, seen: Set<string>): Generator<{ folder: string; files: string[] | InputError }> {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Jsonc from 'jsonc-parser';
-import { InputError, LIMITS, tooDeep } from '../limits';
+import { InputError, LIMITS, LimitError, tooDeep } from '../limits';
 import { lineFinder } from '../model/lines';
 import type { DataDocument, Path } from './document';
 
@@ -92,15 +92,23 @@ function blankComments(text: string): string {
   return pieces.join('') + text.slice(from);
 }
 
+/** No one writes comments in a longer file, and the parser that finds them is slow. */
+const MAX_LENIENT_LENGTH = 16 * 1024 * 1024;
+
 export function readJson(source: string, file: string): DataDocument {
   const lineAt = lineFinder(source);
-  scan(source, 0, (_, at, depth) => {
+  let values = 0;
+  scan(source, 0, (character, at, depth) => {
+    if (',{['.includes(character) && ++values > LIMITS.jsonValues) {
+      throw new LimitError(`has more than ${LIMITS.jsonValues / 1e6} million values. Split it.`);
+    }
     if (depth > LIMITS.nesting) throw tooDeep(lineAt(at));
     return true;
   });
   let text = source;
-  const parsed = tryParse(text) ?? tryParse((text = blankComments(source)));
-  if (!parsed) throw syntaxError(source);
+  const isSmall = source.length <= MAX_LENIENT_LENGTH;
+  const parsed = tryParse(text) ?? (isSmall ? tryParse((text = blankComments(source))) : undefined);
+  if (!parsed) throw isSmall ? syntaxError(source) : new InputError('is not valid JSON. It may be cut short.');
 
   const known = new Map<number, Map<string | number, Child>>();
   const lineOf = (path: Path): number => {
@@ -116,5 +124,7 @@ export function readJson(source: string, file: string): DataDocument {
     }
     return lineAt(here.at);
   };
-  return { file, data: parsed.data, lineOf };
+  let first = text === source ? -1 : 0;
+  while (first >= 0 && text[first] === source[first]) first++;
+  return { file, data: parsed.data, lineOf, comment: first < 0 ? undefined : { file, line: lineAt(first) } };
 }

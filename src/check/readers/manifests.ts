@@ -48,5 +48,5 @@ export function readManifests(document: DataDocument, mayBeDockerConfig: boolean
   const type = isDocker ? DOCKER_CONFIG : SECRET_MANIFEST;
   return found.length === 0
     ? undefined
-    : { origin: 'document', resources: (...types) => (types.includes(type) ? found : []) };
+    : { origin: 'document', comment: document.comment, resources: (...types) => (types.includes(type) ? found : []) };
 }

@@ -5,10 +5,10 @@ import { ExhaustedError, Run } from '../evaluate/run';
 import { type Instance, Scope } from '../evaluate/scope';
 import type { Block, Expression } from '../hcl/ast';
 import { type Module, type ModuleLoader, addressOf } from '../hcl/module';
-import { InputError } from '../limits';
+import { InputError, budget } from '../limits';
 import { type Declaration, Field, type Resource, type Unit } from '../model/resource';
 import { lazy } from '../model/lines';
-import { type Place, type Source, UNKNOWN, record } from '../model/value';
+import { type Place, type Source, UNKNOWN } from '../model/value';
 
 /** `secret`, `template.container.env`: the path of an `ignore_changes` entry without its indexes. */
 function pathOf(entry: Expression): string {
@@ -64,16 +64,15 @@ export class SourceUnit implements Unit {
   private readonly cache = new Map<string, Resource[]>();
   /** Each module that the root reaches, with the modules that call it. */
   private readonly callers = new Map<Module, Set<Module>>();
-  private readonly requirements = lazy(() => {
+  private readonly settings = lazy(() => {
     const evaluator = new Evaluator(this.root.run, { resolve: () => ({ value: UNKNOWN, used: 0 }) });
-    const settings = this.modules.flatMap((module) => module.byType.get('terraform') ?? []);
-    return settings.flatMap((block) => new Field(evaluator.block(block)).blocks('required_providers'));
+    return this.modules.flatMap((module) => module.byType.get('terraform') ?? []).map((block) => new Field(evaluator.block(block)));
   });
   private exhausted = false;
 
   constructor(
     module: Module,
-    private readonly loader: ModuleLoader,
+    loader: ModuleLoader,
     readonly catalog: Catalog,
   ) {
     this.root = new Scope(new Run(module.folder, loader, catalog), module);
@@ -82,7 +81,7 @@ export class SourceUnit implements Unit {
     for (const caller of this.callers.keys()) {
       for (const call of caller.byType.get('module') ?? []) {
         this.guarded(call.at, () => {
-          const callee = loader.callee(caller, call);
+          const callee = this.root.run.callee(caller, call);
           if (callee) this.callers.set(callee, (this.callers.get(callee) ?? new Set<Module>()).add(caller));
           else this.unfollowed.push(call);
         });
@@ -117,10 +116,7 @@ export class SourceUnit implements Unit {
   outputs(): Resource[] {
     const found: Resource[] = [];
     this.collect(this.root, 'output', new Set(), found);
-    return found.map((output) => ({
-      ...output,
-      body: output.body.with(record([['value', output.body.get('value').value]])),
-    }));
+    return found;
   }
 
   /** The calls of modules that are not on disk, with their arguments. */
@@ -130,6 +126,8 @@ export class SourceUnit implements Unit {
     this.collect(this.root, 'module', new Set(this.modules), found, (block) => this.unfollowed.includes(block));
     return found;
   }
+
+  
 
   /** A variable that defaults to null, in a module that configures no provider or backend and so is made to be called. */
   isOptionalInput({ address }: Source): boolean {
@@ -147,9 +145,10 @@ export class SourceUnit implements Unit {
     );
   }
 
-  /** What all modules together require of a provider's version. */
+  /** What all modules together require of a provider's version, or of that of `terraform` itself. */
   constraintsOn(provider: string): string {
-    return this.requirements()
+    if (provider === 'terraform') return this.settings().flatMap((block) => block.get('required_version').text ?? []).join(',');
+    return this.settings().flatMap((block) => block.blocks('required_providers'))
       .flatMap((required) => required.get(provider).text ?? required.get(provider, 'version').text ?? [])
       .join(',');
   }
@@ -161,7 +160,7 @@ export class SourceUnit implements Unit {
       action();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.exhausted = error instanceof ExhaustedError;
+      this.exhausted = error instanceof ExhaustedError || budget.left < 0;
       this.errors.push(error.in(at));
     }
   }
@@ -188,7 +187,7 @@ export class SourceUnit implements Unit {
     }
     for (const call of scope.module.byType.get('module') ?? []) {
       this.guarded(call.at, () => {
-        const callee = this.loader.callee(scope.module, call);
+        const callee = scope.run.callee(scope.module, call);
         if (!callee || !relevant.has(callee)) return;
         for (const child of scope.children(call)) this.collect(child, type, relevant, found, wanted);
       });

@@ -1,8 +1,11 @@
-import { InputError } from '../limits';
+import type { Catalog } from '../catalog/catalog';
+import { storedSecrets } from '../flows/stored';
+import { type Snapshot, UNKNOWN_VALUE } from '../flows/stored-paths';
+import { InputError, budget } from '../limits';
 import { Field, type Resource, type StoredSecret, type Unit } from '../model/resource';
 import { fromData } from '../model/text';
 import { type DataDocument, type Path, arrayAt, dig, isRecord, placeIn, textAt } from './document';
-import { type Snapshot, storedSecrets } from './stored';
+
 
 /** `{ a: [true] }`, as `terraform show -json` marks what is sensitive, becomes `[['a', 0]]`. */
 function markedPaths(marks: unknown, path: Path = []): Path[] {
@@ -13,16 +16,26 @@ function markedPaths(marks: unknown, path: Path = []): Path[] {
   );
 }
 
+const WORK_PER_RESOURCE = 2;
+
+/** The elements of an array of resources, whose work is counted before it is done. */
+function resourcesAt(data: unknown, ...path: Path): readonly unknown[] {
+  const resources = arrayAt(data, ...path);
+  budget.spend(WORK_PER_RESOURCE * resources.length);
+  return resources;
+}
+
 function typeOf(resource: unknown): string {
   return `${dig(resource, 'mode') === 'data' ? 'data.' : ''}${textAt(resource, 'type')}`;
 }
 
-function outputsAt(document: DataDocument, path: Path): Snapshot[] {
+/** `missing` stands for a value that is left out. */
+function outputsAt(document: DataDocument, path: Path, missing?: unknown): Snapshot[] {
   const outputs = dig(document.data, ...path);
   return Object.entries(isRecord(outputs) ? outputs : {}).map(([name, output]) => ({
     address: `output.${name}`,
     type: 'output',
-    values: { value: dig(output, 'value') },
+    values: { value: dig(output, 'value') === undefined ? missing : dig(output, 'value') },
     sensitive: dig(output, 'sensitive') === true ? [['value']] : [],
     path: [...path, name],
   }));
@@ -33,7 +46,7 @@ function rawState(document: DataDocument): Snapshot[] {
   const instances = arrayAt(document.data, 'resources').flatMap((resource, index) => {
     const [module, type] = [dig(resource, 'module'), typeOf(resource)];
     const base = `${typeof module === 'string' ? `${module}.` : ''}${type}.${textAt(resource, 'name')}`;
-    return arrayAt(resource, 'instances').map((instance, position): Snapshot => {
+    return resourcesAt(resource, 'instances').map((instance, position): Snapshot => {
       const key = dig(instance, 'index_key');
       const stepOf = (step: unknown): string | number => {
         const value = dig(step, 'value', 'value') ?? dig(step, 'value');
@@ -54,7 +67,7 @@ function rawState(document: DataDocument): Snapshot[] {
 /** The `values` of `terraform show -json`. */
 function shownValues(document: DataDocument, at: Path): Snapshot[] {
   const inModule = (path: Path): Snapshot[] => [
-    ...arrayAt(document.data, ...path, 'resources').map((resource, index) => ({
+    ...resourcesAt(document.data, ...path, 'resources').map((resource, index) => ({
       address: textAt(resource, 'address'),
       type: typeOf(resource),
       values: dig(resource, 'values'),
@@ -68,9 +81,9 @@ function shownValues(document: DataDocument, at: Path): Snapshot[] {
   return [...inModule([...at, 'root_module']), ...outputsAt(document, [...at, 'outputs'])];
 }
 
-/** Puts `undefined`, which becomes an unknown value, wherever the plan says "known after apply". */
+/** Puts a sign wherever the plan says "known after apply". */
 function withUnknowns(values: unknown, unknowns: unknown): unknown {
-  if (unknowns === true) return undefined;
+  if (unknowns === true) return UNKNOWN_VALUE;
   if (Array.isArray(values)) return values.map((item, index) => withUnknowns(item, dig(unknowns, index)));
   if (!isRecord(values) || !isRecord(unknowns)) return values;
   const names = new Set([...Object.keys(values), ...Object.keys(unknowns)]);
@@ -79,8 +92,18 @@ function withUnknowns(values: unknown, unknowns: unknown): unknown {
   );
 }
 
+/** The arguments of each block in a plan's configuration, by its address. */
+function configured(module: unknown, prefix = ''): [string, unknown][] {
+  const calls = dig(module, 'module_calls');
+  return [
+    ...arrayAt(module, 'resources').map((one): [string, unknown] => [prefix + textAt(one, 'address'), dig(one, 'expressions') ?? {}]),
+    ...Object.entries(isRecord(calls) ? calls : {}).flatMap(([name, call]) => configured(dig(call, 'module'), `${prefix}module.${name}.`)),
+  ];
+}
+
 function changes(document: DataDocument): Snapshot[] {
-  return arrayAt(document.data, 'resource_changes').flatMap((resource, index) => {
+  const blocks = new Map(configured(dig(document.data, 'configuration', 'root_module')));
+  return resourcesAt(document.data, 'resource_changes').flatMap((resource, index) => {
     const after = dig(resource, 'change', 'after');
     if (!isRecord(after)) return [];
     return {
@@ -89,6 +112,8 @@ function changes(document: DataDocument): Snapshot[] {
       values: withUnknowns(after, dig(resource, 'change', 'after_unknown')),
       sensitive: markedPaths(dig(resource, 'change', 'after_sensitive')),
       path: ['resource_changes', index, 'change', 'after'],
+      expressions: blocks.get(textAt(resource, 'address').replace(/\[(\d+|"(\\.|[^"\\])*")\]/g, '')),
+      before: dig(resource, 'change', 'actions', 0) === 'update' ? dig(resource, 'change', 'before') : undefined,
     };
   });
 }
@@ -105,24 +130,30 @@ function variables(document: DataDocument): Snapshot[] {
   }));
 }
 
-function unitOf(document: DataDocument, origin: 'plan' | 'state', current: Snapshot[], others: Snapshot[] = []): Unit {
-  const resourceOf = ({ type, address, values, path }: Snapshot): Resource => {
+function unitOf(document: DataDocument, catalog: Catalog, origin: 'plan' | 'state', current: Snapshot[], others: Snapshot[] = []): Unit {
+  const resourceOf = ({ type, address, values, path, before }: Snapshot): Resource => {
     const at = placeIn(document, path);
     let body: Field | undefined;
     return {
       type,
       address,
       at,
+      get before(): Field | undefined {
+        return before === undefined ? undefined : new Field(fromData(before));
+      },
       get body(): Field {
         return (body ??= new Field(fromData(values, { place: (here) => placeIn(document, here) }, path), at));
       },
     };
   };
-  const stored: StoredSecret[] = storedSecrets([...current, ...others]).map(({ snapshot, attribute, path }) => ({
-    resource: { type: snapshot.type, address: snapshot.address, at: placeIn(document, snapshot.path) },
-    attribute,
-    at: placeIn(document, [...snapshot.path, ...path]),
-  }));
+  const stored = storedSecrets(catalog, [...current, ...others]).map(
+    ({ snapshot, path, origin: address, ...rest }): StoredSecret => ({
+      ...rest,
+      resource: { type: snapshot.type, address: snapshot.address, at: placeIn(document, snapshot.path) },
+      at: placeIn(document, [...snapshot.path, ...path]),
+      source: { kind: 'attribute', address },
+    }),
+  );
   return {
     origin,
     stored,
@@ -131,24 +162,24 @@ function unitOf(document: DataDocument, origin: 'plan' | 'state', current: Snaps
 }
 
 /** `undefined` when the document is neither a plan nor a state. */
-export function readState(document: DataDocument): Unit | undefined {
+export function readState(document: DataDocument, catalog: Catalog): Unit | undefined {
   const has = (key: string): boolean => dig(document.data, key) !== undefined;
   if (has('encrypted_data') && has('encryption_version')) {
     throw new InputError('is an encrypted state. Check the output of `tofu show -json` instead.');
   }
   if (has('resource_changes') || has('planned_values')) {
     const planned = has('resource_changes') ? changes(document) : shownValues(document, ['planned_values']);
-    const outputs = outputsAt(document, ['planned_values', 'outputs']);
-    return unitOf(document, 'plan', planned, [
+    const outputs = outputsAt(document, ['planned_values', 'outputs'], UNKNOWN_VALUE);
+    return unitOf(document, catalog, 'plan', planned, [
       ...outputs,
       ...variables(document),
       ...shownValues(document, ['prior_state', 'values']),
     ]);
   }
   if (has('format_version') && (has('values') || Object.keys(document.data as object).length === 1)) {
-    return unitOf(document, 'state', shownValues(document, ['values']));
+    return unitOf(document, catalog, 'state', shownValues(document, ['values']));
   }
   if (!has('version') || !(has('terraform_version') || has('lineage'))) return undefined;
   if (has('modules')) throw new InputError('is a state from before Terraform 0.12. Upgrade it with `terraform init`.');
-  return has('resources') || has('outputs') ? unitOf(document, 'state', rawState(document)) : undefined;
+  return has('resources') || has('outputs') ? unitOf(document, catalog, 'state', rawState(document)) : undefined;
 }

@@ -1,10 +1,18 @@
-import type { Document } from 'yaml';
-import { InputError, LIMITS, LimitError, assertSize, tooDeep } from '../limits';
-import { YAML_ALIASES, YAML_OPTIONS, yaml } from '../model/decode';
+import { createRequire } from 'node:module';
+import type * as Yaml from 'yaml';
+import { InputError, LIMITS, LimitError, assertSize, budget, tooDeep } from '../limits';
+
 import { lineFinder } from '../model/lines';
 import type { DataDocument, Path } from './document';
 
-function offsetOf(document: Document, path: Path): number {
+/** Loaded on first use: most runs read no YAML, and loading it takes as long as the rest of the start-up. */
+const yaml = (): typeof Yaml => createRequire(__filename)('yaml') as typeof Yaml;
+
+/** As kubectl and Helm read YAML: merge keys work and the last of two equal keys wins. */
+const YAML_OPTIONS = { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'silent' } as const;
+const YAML_ALIASES = { maxAliasCount: 10_000 } as const;
+
+function offsetOf(document: Yaml.Document, path: Path): number {
   const { isMap, isNode, isScalar, isSeq } = yaml();
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
@@ -20,9 +28,22 @@ function offsetOf(document: Document, path: Path): number {
   return offset;
 }
 
+/** The parser's work grows with the signs that give a text its structure, and each alias searches all that is before it. */
+function workOf(text: string): number {
+  const count = (pattern: RegExp): number => {
+    let found = 0;
+    while (found <= LIMITS.work && pattern.test(text)) found++;
+    return found;
+  };
+  const signs = count(/[\n,:[{]|[-?] |\s[!&]/g);
+  return 1.5 * signs + text.length / 64 + (signs * count(/[-:,[]\s{0,80}\*[^\s*]/g)) / 1000;
+}
+
 /** Gives each document in turn, and an error in place of one that does not parse. */
 export function* readYaml(source: string, file: string): Generator<DataDocument | InputError> {
   assertSize(source.length, LIMITS.yamlBytes);
+  const work = workOf(source);
+  budget.spend(work > LIMITS.work ? Infinity : work);
   // YAML gives no meaning to tabs at the start of a line, so they can only be an editor's indentation.
   const text = source.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
   const { Composer, Parser } = yaml();

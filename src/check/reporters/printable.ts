@@ -8,12 +8,16 @@ function escaped(character: string): string {
     .join('');
 }
 
-/** One line of text with nothing in it that a terminal would act on. */
+/** The commands of CI runners that count anywhere in a line. */
+const COMMAND = /#(?=#(vso|teamcity)?\[)/gi;
+
+/** One line of text with nothing in it that a terminal or a CI runner would act on. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, escaped);
+  return text.replace(UNPRINTABLE, escaped).replace(COMMAND, escaped);
 }
 
 /** JSON.stringify escapes only some of those characters. */
 export function printableJson(data: unknown): string {
-  return `${JSON.stringify(data, null, 2).replace(UNPRINTABLE, (found) => (found === '\n' ? found : escaped(found)))}\n`;
+  const json = JSON.stringify(data, null, 2).replace(UNPRINTABLE, (found) => (found === '\n' ? found : escaped(found)));
+  return `${json.replace(COMMAND, escaped)}\n`;
 }

@@ -1,44 +1,75 @@
-export type Severity = 'error' | 'warning' | 'note';
+import { appDanglingSecret } from './app-dangling-secret';
+import { appDestructiveUpdate } from './app-destructive-update';
+import { appExposedSetting } from './app-exposed-setting';
+import { appInvalidGrant } from './app-invalid-grant';
+import { appInvalidName } from './app-invalid-name';
+import { appMalformedReference } from './app-malformed-reference';
+import { appNeedlessRead } from './app-needless-read';
+import { appNoIdentity } from './app-no-identity';
+import { appPlainReference } from './app-plain-reference';
+import { appUnorderedGrant } from './app-unordered-grant';
+import { appVaultFirewall } from './app-vault-firewall';
+import { helmConstantRevision } from './helm-constant-revision';
+import { helmExpiringToken } from './helm-expiring-token';
+import { helmExposedSecret } from './helm-exposed-secret';
+import { helmHashedRevision } from './helm-hashed-revision';
+import { helmUnmaskedName } from './helm-unmasked-name';
+import { manifestExposedSecret } from './manifest-exposed-secret';
+import { pullBadAuth } from './pull-bad-auth';
+import { pullDoubleBase64 } from './pull-double-base64';
+import { pullExpiringToken } from './pull-expiring-token';
+import { pullInterpolatedJson } from './pull-interpolated-json';
+import { pullMangledUsername } from './pull-mangled-username';
+import { pullNoAuths } from './pull-no-auths';
+import { pullNoCredentials } from './pull-no-credentials';
+import { pullNotJson } from './pull-not-json';
+import { pullTrailingNewline } from './pull-trailing-newline';
+import { pullTypeMismatch } from './pull-type-mismatch';
+import { pullUnmatchedServer } from './pull-unmatched-server';
+import type { Rule } from './report';
+import { secretInState } from './secret-in-state';
+import { valueKeptInState } from './value-kept-in-state';
+import { writeOnlyNoRevision } from './write-only-no-revision';
 
-export interface RuleInfo {
-  readonly severity: Severity;
-  readonly summary: string;
-}
+const BY_ID = {
+  'pull-no-auths': pullNoAuths,
+  'pull-double-base64': pullDoubleBase64,
+  'pull-not-json': pullNotJson,
+  'pull-type-mismatch': pullTypeMismatch,
+  'pull-bad-auth': pullBadAuth,
+  'pull-no-credentials': pullNoCredentials,
+  'pull-interpolated-json': pullInterpolatedJson,
+  'pull-trailing-newline': pullTrailingNewline,
+  'pull-unmatched-server': pullUnmatchedServer,
+  'pull-expiring-token': pullExpiringToken,
+  'pull-mangled-username': pullMangledUsername,
+  'app-plain-reference': appPlainReference,
+  'app-malformed-reference': appMalformedReference,
+  'app-no-identity': appNoIdentity,
+  'app-dangling-secret': appDanglingSecret,
+  'app-invalid-name': appInvalidName,
+  'app-destructive-update': appDestructiveUpdate,
+  'app-needless-read': appNeedlessRead,
+  'app-unordered-grant': appUnorderedGrant,
+  'app-invalid-grant': appInvalidGrant,
+  'app-vault-firewall': appVaultFirewall,
+  'app-exposed-setting': appExposedSetting,
+  'write-only-no-revision': writeOnlyNoRevision,
+  'helm-hashed-revision': helmHashedRevision,
+  'helm-constant-revision': helmConstantRevision,
+  'helm-unmasked-name': helmUnmaskedName,
+  'helm-exposed-secret': helmExposedSecret,
+  'helm-expiring-token': helmExpiringToken,
+  'manifest-exposed-secret': manifestExposedSecret,
+  'secret-in-state': secretInState,
+  'value-kept-in-state': valueKeptInState,
+  'unreadable-input': { severity: 'error', summary: 'A file cannot be read or does not parse.' },
+  'input-limit': { severity: 'error', summary: 'An input is beyond a limit on size, nesting or expansion.' },
+} satisfies Record<string, Rule>;
 
-const error = (summary: string): RuleInfo => ({ severity: 'error', summary });
-const warning = (summary: string): RuleInfo => ({ severity: 'warning', summary });
+export type RuleId = keyof typeof BY_ID;
 
 /** The IDs are a contract: people write them in suppression comments. docs/rules.md has an entry for each. */
-export const RULES = {
-  'pull-no-auths': error('A Docker config has no entries under "auths".'),
-  'pull-double-base64': error('A Docker config is base64-encoded where the destination encodes it again.'),
-  'pull-not-json': error('A pull secret does not hold a JSON document.'),
-  'pull-type-mismatch': error("A pull secret's type, key and shape disagree."),
-  'pull-bad-auth': error('"auth" is not base64 of user:password, or disagrees with them.'),
-  'pull-no-credentials': error('A registry entry has no credentials that the kubelet can use.'),
-  'pull-interpolated-json': warning('A credential is put into JSON by interpolation.'),
-  'pull-trailing-newline': warning('A one-line password ends in a newline.'),
-  'pull-unmatched-server': warning('The kubelet never matches this server.'),
-  'pull-expiring-token': warning('A token that expires is frozen into a Secret.'),
-  'app-plain-reference': error('A Key Vault reference is given as a plain value.'),
-  'app-malformed-reference': error('A Key Vault reference is not the URL of a secret.'),
-  'app-no-identity': error('A Key Vault reference has no identity that the app can use.'),
-  'app-dangling-secret': error('A secret name is used that the app does not declare.'),
-  'app-invalid-name': error("A secret's name is not one that Azure accepts."),
-  'app-destructive-update': error("An azapi update would drop or break the app's secrets."),
-  'app-needless-read': warning('A data source puts a value in state when only its ID is used.'),
-  'app-unordered-grant': warning('Nothing orders the app after the grant that it needs.'),
-  'write-only-no-revision': error('A write-only argument has no revision, so it is never sent.'),
-  'helm-hashed-revision': error('set_wo_revision is a hash, which does not always rise.'),
-  'helm-unmasked-name': error('A set_sensitive name defeats masking.'),
-  'helm-exposed-secret': error('A secret goes through values or set.'),
-  'manifest-exposed-secret': error('A secret goes through kubernetes_manifest.'),
-  'secret-in-state': warning('A plan or state holds a secret value. An error with --strict.'),
-  'value-kept-in-state': error('This keeps a secret value in state. Reported only with --strict.'),
-  'unreadable-input': error('A file cannot be read or does not parse.'),
-  'input-limit': error('An input is beyond a limit on size, nesting or expansion.'),
-} as const;
-
-export type RuleId = keyof typeof RULES;
+export const RULES: Readonly<Record<RuleId, Rule>> = BY_ID;
 
 export const RULE_IDS = Object.keys(RULES) as readonly RuleId[];

@@ -1,6 +1,10 @@
+import { APP_SECRET_NAME } from '../../azure/rules';
+import { type Rule, satisfies } from '../../terraform/rule';
 import { decodeJson } from '../model/decode';
-import type { Field, Resource, Unit } from '../model/resource';
-import { textWith } from '../model/text';
+import { type Field, type Resource, perUnit } from '../model/resource';
+import { quoted } from '../model/secrecy';
+import { isPlaceholder, textWith } from '../model/text';
+import { isEmpty } from '../model/value';
 
 /** The names that azurerm and Azure's own API give the same things. */
 export interface Dialect {
@@ -26,8 +30,8 @@ export interface App {
   readonly secretsArgument: string;
   /** Each list of secrets that is given: azapi has one in `body` and one in `sensitive_body`. */
   readonly secretLists: readonly Field[];
-  /** Everything in which a secret's name may be used. */
-  readonly settings: readonly Field[];
+  /** Every object in which a secret's name may be used. */
+  readonly objects: readonly Field[];
   readonly identities: readonly Field[];
 }
 
@@ -50,7 +54,8 @@ function fromAzapi(resource: Resource, isUpdate: boolean): App[] {
   const identities = [body, ...settings].flatMap((field) => field.blocks('identity'));
   const secretLists = bodies.map(secretsIn).filter((list) => !list.absent);
   const secretsArgument = 'body.properties.configuration.secrets';
-  return [{ resource, dialect: API, isUpdate, secretsArgument, secretLists, settings, identities }];
+  const objects = settings.flatMap((field) => field.objects());
+  return [{ resource, dialect: API, isUpdate, secretsArgument, secretLists, objects, identities }];
 }
 
 function fromAzurerm(resource: Resource): App {
@@ -64,12 +69,12 @@ function fromAzurerm(resource: Resource): App {
     isUpdate: false,
     secretsArgument: 'secret',
     secretLists,
-    settings: [body],
+    objects: body.objects(),
     identities,
   };
 }
 
-export function appsOf(unit: Unit): App[] {
+export const appsOf = perUnit((unit): App[] => {
   const writes = ({ body }: Resource): boolean =>
     /^(PUT|PATCH)$/i.test(body.get('method').text ?? '') && !body.get('action').text;
   return [
@@ -77,10 +82,42 @@ export function appsOf(unit: Unit): App[] {
     ...unit.resources('azapi_resource').flatMap((resource) => fromAzapi(resource, false)),
     ...[...unit.resources('azapi_update_resource'), ...unit.resources('azapi_resource_action').filter(writes)].flatMap(
       (resource) => fromAzapi(resource, true),
-    ),
-  ];
-}
+    )];
+});
 
 export function secretsOf(app: App): Field[] {
   return app.secretLists.flatMap((list) => list.items());
 }
+
+export function breaks(rule: Rule, name: Field): boolean {
+  const text = textWith(name.value, () => 'a');
+  return !name.absent && !isPlaceholder(text) && !(text === '' && name.value.marks.assumed) && !satisfies(rule, text);
+}
+
+export interface AppSecret {
+  readonly app: App;
+  readonly field: Field;
+  readonly name: Field;
+  readonly url: Field;
+  readonly label: string;
+}
+
+export const appSecretsOf = perUnit((unit) =>
+  appsOf(unit).flatMap((app) =>
+    secretsOf(app).flatMap((field, index): AppSecret[] => {
+      const [name, position] = [field.getAnyCase('name'), String(index + 1)];
+      // An invalid name may be a value in the wrong place.
+      const label = `secret ${breaks(APP_SECRET_NAME, name) ? position : quoted(name, position)}`;
+      return field.value.kind === 'object' ? [{ app, field, name, url: field.getAnyCase(app.dialect.url), label }] : [];
+    }),
+  ),
+);
+
+/** The environment variables of all containers. One that `isBound` takes its value from a secret. */
+export const variablesOf = perUnit((unit) =>
+  appsOf(unit).flatMap((app) =>
+    app.objects
+      .flatMap((holder) => holder.blocks('env'))
+      .map((field) => ({ app, field, name: field.getAnyCase('name'), isBound: !isEmpty(field.getAnyCase(app.dialect.secretName).value) })),
+  ),
+);

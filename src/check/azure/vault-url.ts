@@ -61,8 +61,12 @@ const MAX_LENGTH = 2048;
 
 /** What is wrong with a reference, to follow its name in a message. `unknown` when that cannot be told. */
 export function referenceFault(value: Value): string | undefined {
-  const text = completed(sample(value).slice(0, MAX_LENGTH));
   if (attributeOf(value) === 'azurerm_key_vault_secret.value') return "is the secret's value. Give its versionless_id.";
+  return urlFault(sample(value).slice(0, MAX_LENGTH), value);
+}
+
+function urlFault(url: string, value: Value): string | undefined {
+  const text = completed(url);
   if (/^@Microsoft\.KeyVault\(/i.test(text)) return "has App Service's syntax. Give the secret's URL alone.";
   if (/^https:\/\/[^/\0]+\/\//.test(text))
     return 'has two slashes after the host. vault_uri already ends in one: write "${vault_uri}secrets/NAME".';
@@ -70,6 +74,25 @@ export function referenceFault(value: Value): string | undefined {
   const start = text.slice(0, text.indexOf(ANY)).toLowerCase();
   if (text.includes(ANY) && (start.startsWith('https://') || 'https://'.startsWith(start))) return 'unknown';
   return SECRET_URL.find((rule) => !satisfies(rule, text))?.message;
+}
+
+/** Whether a setting of App Service is meant as a Key Vault reference. */
+export function isSettingReference(value: Value): boolean {
+  return /^["'\s]*@?Microsoft\.KeyVault\s*[({]|@Microsoft\.KeyVault/i.test(sample(value).slice(0, MAX_LENGTH));
+}
+
+/** As `referenceFault`, for the syntax of App Service. */
+export function settingFault(value: Value): string | undefined {
+  const text = sample(value).slice(0, MAX_LENGTH).trim();
+  const fields = /^@Microsoft\.KeyVault\(([^()]*)\)$/i.exec(text)?.[1];
+  const form = '"@Microsoft.KeyVault(SecretUri=URL)" or "@Microsoft.KeyVault(VaultName=VAULT;SecretName=NAME)"';
+  if (isPlaceholder(text)) return 'unknown';
+  if (fields === undefined) return `must be the whole value, in the form ${form}. Otherwise the app receives it as text.`;
+  const field = (name: string): string | undefined => new RegExp(`(?:^|;)\\s*${name}=([^;]*)`, 'i').exec(fields)?.[1]?.trim();
+  const [vault, name] = [field('VaultName'), field('SecretName')];
+  const url = field('SecretUri') ?? (vault && name && `https://${vault}.vault.azure.net/secrets/${name}`);
+  if (url) return urlFault(url.replace(/(?<!:)\/\//, '/'), value);
+  return /(^|;)\0/.test(fields) ? 'unknown' : `names no secret. Write ${form}.`;
 }
 
 /** How a plain value refers to Key Vault, if it does. */
