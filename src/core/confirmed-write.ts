@@ -26,6 +26,11 @@ export function timeOf(made: Expr): Expr {
   return timeIn(get(made, 'input'));
 }
 
+/** Whether this plan makes a record. Times are never put in order, since a clock may be wrong. */
+export function isNew(made: Expr): Expr {
+  return op(timeOf(made), '==', PLAN_TIME);
+}
+
 /** An input is the time alone, or an object that holds it. */
 function timeIn(input: Expr): Expr {
   return call('try', get(input, 'at'), input);

@@ -1,9 +1,11 @@
 import { Token } from 'cdktf';
 import { Options } from '../core/options';
+import { ENTRY, type Destination } from '../stores/destination';
+import { countFromNextWrite, MARK, marksIn } from '../stores/marks';
 import type { Entry, Store, StoreOptions } from '../stores/store';
-import { ENTRY, lifecycleOf, type Destination } from '../stores/write';
+import { lifecycleOf } from '../stores/write';
 import { nested } from '../terraform/body';
-import { data, expr, get, template, type Expr } from '../terraform/expression';
+import { data, expr, get, object, ref, template, type Expr } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { DATA_KEY, LABEL_VALUE, METADATA_KEY, NAMESPACE, OBJECT_NAME } from './rules';
 
@@ -61,7 +63,7 @@ export function checkedKubernetesDestination(given: KubernetesDestinationOptions
   return kubernetesDestination(place, options.provider(KUBERNETES));
 }
 
-/** The provider has no ephemeral read of a Secret, so there is no `readBack`. */
+/** The provider has no ephemeral read of a Secret, so there is no `read`. */
 export function kubernetesDestination(place: KubernetesPlace, provider?: Entry['provider']): Destination {
   const { name, namespace, key, labels, annotations } = place;
   const label = template('the Kubernetes Secret ', namespace, '/', name);
@@ -70,15 +72,34 @@ export function kubernetesDestination(place: KubernetesPlace, provider?: Entry['
     settings: [],
     holdsFields: { option: 'key', field: key, keyRule: DATA_KEY },
     noOverwrite: 'Delete the Secret first, or use another name.',
-    write(blocks, { value, revision, dependsOn, protection }) {
+    write(blocks, write) {
+      const { value, revision, attempt, protection, guards, generation } = write;
+      const ignored = generation && [get(ref('metadata'), 0, 'annotations', MARK)];
       const resource = blocks.resource('kubernetes_secret_v1', ENTRY, {
         metadata: nested({ name, namespace, labels, annotations }),
         data_wo: value,
         data_wo_revision: revision,
-        depends_on: dependsOn,
-        lifecycle: lifecycleOf(protection),
+        depends_on: [attempt],
+        lifecycle: lifecycleOf({ ...protection, ignore_changes: ignored }, guards),
       });
-      return { resource, created: get(resource, 'metadata', 0, 'uid'), current: null, locator: name };
+      const stored = { resource, created: get(resource, 'metadata', 0, 'uid'), current: null, locator: name };
+      if (!generation) return stored;
+      blocks.resource(
+        'kubernetes_annotations',
+        'mark',
+        {
+          count: countFromNextWrite(attempt),
+          api_version: 'v1',
+          kind: 'Secret',
+          metadata: nested({ name, namespace }),
+          annotations: object({ [MARK]: generation.mark }),
+          field_manager: 'cdktf-secrets',
+          force: true,
+          depends_on: [resource],
+        },
+        'Says which revision the Secret holds. The Secret ignores it, and so shows a plan what the cluster has.',
+      );
+      return { ...stored, marks: marksIn(get(resource, 'metadata', 0, 'annotations')) };
     },
   };
 }

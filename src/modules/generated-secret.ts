@@ -1,170 +1,151 @@
-import { moduleBlocks } from '../terraform/blocks';
-import { nested, noted, type Block } from '../terraform/body';
-import { and, call, expr, get, object, op, or, template, when, type Expr } from '../terraform/expression';
-import { BAD_REVISION, generate, isRevision, RANDOM, settingsList, stillHeld } from '../writers/generate';
+import type { Destination, WriteBlocks } from '../stores/destination';
+import type { Blocks } from '../terraform/blocks';
+import type { Block } from '../terraform/body';
+import { and, call, every, get, loop, not, object, op, or, ref, when, type Expr } from '../terraform/expression';
+import { KINDS, singleField, type Content } from '../writers/content';
+import { bytesBlock, passwordBlock, RANDOM, settingsList, UUID_BYTES, uuidOf } from '../writers/random';
+import { variable, type ModuleDefinition, type Output, type Variable } from './definition';
 import {
-  BAD_LENGTH,
-  MAX_LENGTH,
-  MIN_LENGTH,
-  NO_CHARACTERS,
-  password,
-  PASSWORD_DEFAULTS,
-  REPEATED_SYMBOL,
-  SYMBOLS,
-  uuid,
-  type GeneratorSettings,
-} from '../writers/generator';
-import { local, types, validate, variable, type ModuleDefinition, type Output, type Variable } from './definition';
-import { OTHER_STORES, VAULT_STORE, type StoreModule } from './generated-secret-stores';
+  fixedFieldsVariable,
+  generation,
+  inputVariable,
+  lifeVariables,
+  STORE_MODULES,
+  storeVariables,
+  withSubmodules,
+  writeBlocks,
+  type GeneratedStore,
+  type Generation,
+} from './generated';
+import { KUBERNETES_STORE } from './generated-kubernetes';
+import { fieldsVariable, GENERATOR_VARIABLE, settingsOf } from './generator-variables';
 
 const NAME = 'generated-secret';
 
-const setting = (name: keyof GeneratorSettings): Expr => get(variable('generator'), name);
-const settings = {
-  type: setting('type'),
-  length: setting('length'),
-  lowercase: setting('lowercase'),
-  uppercase: setting('uppercase'),
-  digits: setting('digits'),
-  symbols: setting('symbols'),
-};
-const { length, symbols } = settings;
+const [FIELDS, FIXED] = [variable('fields'), variable('fixed_fields')];
+const isEmpty = (map: Expr): Expr => op(call('length', map), '==', 0);
 
-const generator: Variable = {
-  description:
-    'A password, in which each kind of character that is on appears at least once, or a uuid. ' +
-    'symbols is the ASCII punctuation to draw from. Changing it without raising revision fails the plan.',
-  type: types.object({
-    type: types.optional(types.string, 'password'),
-    length: types.optional(types.number, PASSWORD_DEFAULTS.length),
-    lowercase: types.optional(types.bool, PASSWORD_DEFAULTS.lowercase),
-    uppercase: types.optional(types.bool, PASSWORD_DEFAULTS.uppercase),
-    digits: types.optional(types.bool, PASSWORD_DEFAULTS.digits),
-    symbols: types.optional(types.string, PASSWORD_DEFAULTS.symbols),
-  }),
-  default: object({}),
-  validations: [
-    { condition: call('contains', ['password', 'uuid'], settings.type), message: 'type must be password or uuid.' },
-    {
-      condition: and(
-        op(length, '>=', MIN_LENGTH),
-        op(length, '<=', MAX_LENGTH),
-        op(call('floor', length), '==', length),
-      ),
-      message: `length ${BAD_LENGTH}`,
-    },
-    validate('symbols', symbols, SYMBOLS),
-    {
-      condition: op(call('length', call('distinct', call('split', '', symbols))), '==', call('length', symbols)),
-      message: `symbols ${REPEATED_SYMBOL}`,
-    },
-    {
-      condition: or(settings.lowercase, settings.uppercase, settings.digits, op(call('length', symbols), '>=', 2)),
-      message: `generator ${NO_CHARACTERS}`,
-    },
-  ],
-};
-
-const overwrite: Variable = {
-  description: 'Writes to an entry that exists already. Without it the apply fails and leaves the entry alone.',
-  type: types.bool,
-  default: false,
-};
-
-const protect: Variable = {
-  description:
-    'Fails any plan that would delete or replace the entry, for as long as the module is called. ' +
-    'To lift it, set it to false and run `terraform state rm` on the terraform_data.protection of the module.',
-  type: types.bool,
-  default: false,
-};
-
-function definition(store: StoreModule, description: string): ModuleDefinition {
-  const { destination } = store;
-  const main: Block[] = [];
-  const blocks = moduleBlocks(main);
-  const fresh = when(op(settings.type, '==', 'uuid'), uuid(blocks), password(blocks, settings));
-  main.push({ header: ['locals'], body: { fresh_value: fresh, generator: settingsList(settings) } });
-  const generated = generate(blocks, destination, {
-    prefix: `${NAME}: `,
-    value: local('fresh_value'),
-    generator: local('generator'),
-    revision: variable('revision'),
-    overwrite: destination.noOverwrite ? expr(false) : variable('overwrite'),
-    protect: false,
-  });
-  blocks.resource(
-    'terraform_data',
-    'protection',
-    {
-      count: when(variable('protect'), 1, 0),
-      triggers_replace: destination.entry.place,
-      depends_on: [generated.resource],
-      lifecycle: nested({ prevent_destroy: true }),
-    },
-    'Stands in for the entry, because prevent_destroy cannot depend on a variable.',
+function content(blocks: WriteBlocks, destination: Destination): Content {
+  const isSingle = blocks.local('is_single', isEmpty(FIELDS));
+  const single = object({ value: call('merge', variable('generator'), object({ of: null })) });
+  const generators = blocks.local('generators', when(isSingle, single, FIELDS));
+  const forEach: Blocks = {
+    ...blocks,
+    ephemeral: (type, name, body, comment) => blocks.ephemeral(type, name, { for_each: generators, ...body }, comment),
+  };
+  const own = settingsOf(ref('each.value'));
+  const passwords = passwordBlock(forEach, own);
+  const bytes = bytesBlock(forEach, when(op(own.type, '==', 'uuid'), UUID_BYTES, own.length));
+  const each = (value: (name: Expr, generator: Expr) => Expr, keyOf = (name: Expr): Expr => name): Expr =>
+    loop('name, generator', generators, (name, generator) => ({ key: keyOf(name), value: value(name, generator) }));
+  // The field of a single value is no key of for_each, since a plan may not know it yet.
+  const fieldOf = (name: Expr): Expr =>
+    destination.holdsFields ? when(isSingle, singleField(destination), name) : name;
+  const candidates = blocks.local(
+    'candidates',
+    each((name, generator) =>
+      object({
+        password: get(passwords, name, 'result'),
+        uuid: call('try', uuidOf(get(bytes, name, 'hex')), ''),
+        hex: get(bytes, name, 'hex'),
+        base64: get(bytes, name, 'base64'),
+        bcrypt: call('try', get(passwords, get(generator, 'of'), 'bcrypt_hash'), ''),
+      }),
+    ),
   );
-
-  const outputs: Record<string, Output> = {
-    revision: {
-      description: 'Changes whenever the value does. Give it to each consumer as its revision.',
-      value: generated.version,
-    },
-    ...store.outputs?.(generated),
-  };
-  if (destination.readBack) {
-    const locator = noted(
-      'Unknown until a write is done, which keeps the read below from seeing the old value.',
-      generated.locator,
-    );
-    main.push({ header: ['locals'], body: { locator } });
-    const value = call('sensitive', destination.readBack(blocks, local('locator')));
-    const ephemeral = noted(
-      'Terraform 1.11 forgets that a value is ephemeral while it is unknown. This adds nothing but that mark.',
-      template(local('value'), call('substr', local('fresh_value'), 0, 0)),
-    );
-    main.push({ header: ['locals'], body: { value, ephemeral_value: ephemeral } });
-    const { condition, message } = stillHeld(destination.entry, local('value'));
-    outputs.value = {
-      description: 'The value, read back from the store. Ephemeral.',
-      value: local('ephemeral_value'),
-      sensitive: true,
-      ephemeral: true,
-      preconditions: [{ condition, message: template(`${NAME}: value `, message) }],
-    };
-  }
-
-  const revision = {
-    description: 'Only raising it makes a new value. Lowering it fails the plan.',
-    type: types.number,
-    validations: [{ condition: isRevision(variable('revision')), message: `revision ${BAD_REVISION}` }],
-  };
-  const { provider, requirement } = destination.entry.store;
+  const { password, uuid, hex, base64, bcrypt } = KINDS;
+  const hashes = loop('name, generator', generators, (key, generator) => ({
+    key,
+    value: get(generator, 'of'),
+    filter: op(get(generator, 'of'), '!=', null),
+  }));
+  const settings = when(
+    and(isSingle, isEmpty(FIXED)),
+    call('jsonencode', settingsList(settingsOf(variable('generator')))),
+    call('sha256', call('jsonencode', [generators, FIXED])),
+  );
   return {
-    name: NAME,
-    description,
-    providers: { random: RANDOM, [provider]: requirement },
-    variables: { ...store.variables, revision, generator, ...(destination.noOverwrite ? {} : { overwrite }), protect },
-    main,
-    outputs,
+    fresh: blocks.local(
+      'fresh',
+      each((name, generator) => get(candidates, name, get(generator, 'type')), fieldOf),
+    ),
+    kinds: blocks.local(
+      'kinds',
+      each((_, generator) => get(object({ password, uuid, hex, base64, bcrypt }), get(generator, 'type')), fieldOf),
+    ),
+    hashes: blocks.local('hashes', hashes),
+    fixed: FIXED,
+    isSingle,
+    settings: blocks.local('generator', settings),
   };
 }
 
-const opening = ({ title }: StoreModule): string =>
-  `A random password or UUID that is made once and kept only in ${title}. It is in neither plan nor state.`;
+/** Where an entry is a map, the variable that names the field of a single value is left out with `fields`. */
+function contentVariables({ inputs }: GeneratedStore, destination: Destination): Record<string, Variable> {
+  const { option, field } = destination.holdsFields ?? {};
+  const input = option === undefined ? undefined : inputs[option];
+  const variables = { generator: GENERATOR_VARIABLE, fields: fieldsVariable(destination) };
+  const made = call('keys', FIELDS);
+  if (!option || !field || !input) {
+    const message = 'fixed_fields needs fields in place of generator, so that the generated value has a name too.';
+    const named = { condition: or(isEmpty(FIXED), not(isEmpty(FIELDS))), message };
+    return { ...variables, fixed_fields: fixedFieldsVariable(destination, made, named) };
+  }
+  const optional = inputVariable(option, { ...input, default: null });
+  const one = {
+    condition: op(op(field, '!=', null), '==', isEmpty(FIELDS)),
+    message: `exactly one of ${option} and fields is required.`,
+  };
+  return {
+    [option]: { ...optional, validations: [...(optional.validations ?? []), one] },
+    ...variables,
+    fixed_fields: fixedFieldsVariable(destination, call('concat', made, call('compact', [field]))),
+  };
+}
 
-const submodules = Object.entries(OTHER_STORES);
+function valueOutputs(
+  destination: Destination,
+  isSingle: Content['isSingle'],
+  field: Generation['field'],
+): Record<string, Output> {
+  if (!field) return {};
+  const secret = { sensitive: true, ephemeral: true };
+  const single = field(destination.holdsFields ? call('coalesce', singleField(destination), 'value') : 'value');
+  const names = call('keys', FIELDS);
+  return {
+    value: {
+      description: 'The single value, read back from the store. Ephemeral.',
+      value: when(isSingle, single.value, null),
+      ...secret,
+      preconditions: [{ ...single.check, condition: or(not(isSingle), single.check.condition) }],
+    },
+    values: {
+      description: 'The values of fields, read back from the store. Ephemeral.',
+      value: loop('name', names, (key) => ({ key, value: field(key).value })),
+      ...secret,
+      preconditions: [{ ...single.check, condition: every('name', names, (name) => field(name).check.condition) }],
+    },
+  };
+}
 
-export const generatedSecret: ModuleDefinition = {
-  ...definition(
-    VAULT_STORE,
-    [
-      opening(VAULT_STORE),
-      'Each other store has a submodule, so that you configure no provider but its own:',
-      submodules.map(([folder, { title }]) => `- [\`${NAME}/${folder}\`](${folder}/README.md): ${title}`).join('\n'),
-    ].join('\n\n'),
-  ),
-  submodules: Object.fromEntries(
-    submodules.map(([folder, store]) => [folder, { ...definition(store, opening(store)), name: `${NAME}/${folder}` }]),
-  ),
-};
+function define(store: GeneratedStore): Omit<ModuleDefinition, 'name' | 'description'> {
+  const destination = store.destination(variable);
+  const main: Block[] = [];
+  const blocks = writeBlocks(main);
+  const made = content(blocks, destination);
+  const { outputs, field } = generation(blocks, NAME, store, made);
+  const { provider, requirement } = destination.entry.store;
+  return {
+    providers: { random: RANDOM, [provider]: requirement },
+    variables: { ...storeVariables(store), ...contentVariables(store, destination), ...lifeVariables(destination) },
+    main,
+    outputs: { ...outputs, ...valueOutputs(destination, made.isSingle, field) },
+  };
+}
+
+export const generatedSecret = withSubmodules(
+  NAME,
+  [...STORE_MODULES, KUBERNETES_STORE],
+  ({ title }) => `Random values that are made once and kept only in ${title}. They are in neither plan nor state.`,
+  define,
+);

@@ -1,6 +1,7 @@
 import { containerAppSecrets } from './container-app-secrets';
 import { containerAppSecretsPatch } from './container-app-secrets-patch';
 import type { ModuleDefinition } from './definition';
+import { generatedKeyPair } from './generated-key-pair';
 import { generatedSecret } from './generated-secret';
 import { helmRelease } from './helm-release';
 import { imagePullSecret } from './image-pull-secret';
@@ -11,6 +12,7 @@ import { writeOnlyArgument } from './write-only-argument';
 
 export const MODULES: readonly ModuleDefinition[] = [
   generatedSecret,
+  generatedKeyPair,
   containerAppSecrets,
   containerAppSecretsPatch,
   helmRelease,

@@ -1,7 +1,8 @@
 import type { Options } from '../core/options';
 import { call, expr, get, knownText, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import type { Store, StoreOptions } from './store';
+import type { Input } from './module';
+import { NOT_BLANK, type Store, type StoreOptions } from './store';
 
 // What Secrets Manager and SSM share.
 
@@ -45,6 +46,16 @@ export interface AwsGrants {
 export const AWS_REGION: Rule = {
   pattern: /^[a-z]+(-[a-z]+)+-[0-9]+$/,
   message: 'must be the code of an AWS region, such as eu-west-1.',
+};
+
+/** What the modules of both AWS stores take. */
+export const AWS_INPUTS: Record<string, Input> = {
+  region: { description: "The region, if not the provider's.", rules: [AWS_REGION], default: null },
+  kms_key_id: {
+    description: 'The KMS key that encrypts the value, if not the one that AWS manages.',
+    rules: [NOT_BLANK],
+    default: null,
+  },
 };
 
 const ARN_REGION = /^arn:[^:]+:[^:]+:([^:]+):/;

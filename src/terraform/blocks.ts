@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import type { Block, Body } from './body';
 import { DataSource, Ephemeral, Resource, type ElementProps } from './elements';
-import { ref, type Expr } from './expression';
+import { get, ref, when, type Expr, type Term } from './expression';
 
 /** Where a recipe puts its blocks: into a stack or into a module. Each method gives the block's address. */
 export type Blocks = Record<
@@ -32,4 +32,20 @@ export function moduleBlocks(main: Block[]): Blocks {
       return ref(mode === 'resource' ? `${type}.${name}` : `${mode}.${type}.${name}`);
     };
   return { resource: add('resource'), data: add('data'), ephemeral: add('ephemeral') };
+}
+
+/** Gives each block another name, so that a recipe can be used twice in one place. */
+export function renamed(blocks: Blocks, rename: (name: string) => string): Blocks {
+  return mapped(blocks, (add) => (type, name, body, comment) => add(type, rename(name), body, comment));
+}
+
+/** Blocks that exist only where `test` holds. Put what refers to them in `try`. */
+export function onlyIf(blocks: Blocks, test: Term): Blocks {
+  if (test === true) return blocks;
+  const count = when(test, 1, 0);
+  return mapped(blocks, (add) => (type, name, body, comment) => get(add(type, name, { count, ...body }, comment), 0));
+}
+
+function mapped(blocks: Blocks, wrap: (add: Blocks['resource']) => Blocks['resource']): Blocks {
+  return { resource: wrap(blocks.resource), data: wrap(blocks.data), ephemeral: wrap(blocks.ephemeral) };
 }

@@ -175,6 +175,12 @@ export function when(test: Term, yes: Term, no: Term): Expr {
   return { kind: 'conditional', test: expr(test), yes: expr(yes), no: expr(no) };
 }
 
+/** Like `when`, but decided at synth where `test` is known. */
+export function choose(test: Term, yes: Term, no: Term): Expr {
+  const node = expr(test);
+  return node.kind === 'literal' ? expr(node.value ? yes : no) : when(test, yes, no);
+}
+
 /** One turn of a `for` expression. With a `key` the result is an object, without one a list. */
 export interface Turn {
   readonly key?: Term;

@@ -1,119 +1,173 @@
 import { revisionOf } from '../core/revision';
 import type { SourceCheck } from '../core/source';
+import type { Destination, Generation, WriteBlocks } from '../stores/destination';
+import { markedFrom, markOf } from '../stores/marks';
 import type { Entry } from '../stores/store';
-import { confirmedWrite, knownAfter, type Confirmed, type Destination } from '../stores/write';
-import type { Blocks } from '../terraform/blocks';
+import { confirmedWrite, knownAfter, type Confirmed, type WriteContext } from '../stores/write';
+import { onlyIf, renamed } from '../terraform/blocks';
 import type { Check } from '../terraform/body';
 import {
-  after,
   and,
   call,
-  entries,
-  get,
+  choose,
+  every,
+  loop,
   not,
-  object,
   op,
   or,
-  ref,
+  sum,
   template,
+  when,
   type Expr,
   type Term,
 } from '../terraform/expression';
-import { record, PLAN_TIME } from '../terraform/record';
-import type { GeneratorSettings } from './generator';
+import { entryValue, fieldsIn, isBare, keptFields, type Content } from './content';
+import { history, type HistoryRequest } from './history';
 
-// The recipe that GeneratedSecret and the generated-secret module share.
-
-export const RANDOM = { source: 'hashicorp/random', version: '>= 3.9.0, < 4.0.0' };
-
-export const REVISIONS = 'revisions';
+// The recipe that GeneratedSecret and the modules share.
 
 /** Each revision leaves a record in state. */
 export const MAX_REVISION = 1000;
 export const BAD_REVISION = `must be a whole number from 1 to ${MAX_REVISION}. Start at 1, and add 1 for a new value.`;
+export const BAD_ADOPTION = 'must be a whole number from 1 to revision. Set it to revision to keep the live value.';
 
-export function isRevision(revision: Term): Expr {
-  return and(op(revision, '>=', 1), op(revision, '<=', MAX_REVISION), op(call('floor', revision), '==', revision));
+export function isCountUpTo(number: Term, highest: Term): Expr {
+  return and(op(number, '>=', 1), op(number, '<=', highest), op(call('floor', number), '==', number));
 }
 
-export interface GenerateRequest {
-  /** Starts each message. */
-  readonly prefix: string;
-  /** A fresh value. */
-  readonly value: Expr;
-  readonly generator: Term;
-  readonly revision: Term;
-  readonly overwrite: Expr;
-  readonly protect: boolean;
+export interface GenerateRequest extends WriteContext, HistoryRequest {
+  /** The live value, where it is not read from the entry. JSON for `fields`. */
+  readonly adopted?: Expr;
 }
 
 export interface Generated extends Confirmed {
+  readonly locator: Expr;
   /** A number that changes whenever the entry's value does, be it by an apply or by someone else. */
   readonly version: Expr;
 }
 
-/** The settings in a fixed order, since they are compared with those in state. */
-export function settingsList({ type, length, lowercase, uppercase, digits, symbols }: GeneratorSettings): Term[] {
-  return [type, length, lowercase, uppercase, digits, symbols];
-}
-
-export function generate(blocks: Blocks, destination: Destination, request: GenerateRequest): Generated {
-  const { prefix, revision, overwrite, protect } = request;
-  const field = destination.holdsFields?.field;
+export function generate(blocks: WriteBlocks, destination: Destination, request: GenerateRequest): Generated {
+  const { prefix, revision, content, adopting, adoptProp, adopted } = request;
+  const adoption = adopting === false ? undefined : adopt(blocks, destination, request);
+  const value = blocks.local(
+    'new_value',
+    call('sensitive', entryValue(destination, content, adoption?.fields ?? content.fresh)),
+  );
+  const demands = (destination.checks?.(value) ?? []).map(({ condition, message }) => ({
+    condition,
+    message: template(`${prefix}the value `, message),
+  }));
+  const generation = (attempt: Expr): Generation => {
+    const mark = blocks.local('mark', markOf(revision, attempt), 'Tells a later plan which write the store holds.');
+    return {
+      mark,
+      adopting,
+      takesOver: adopted ? false : adopting,
+      knows: (marks) => knows(destination.entry, request, marks, mark),
+      kept(text) {
+        const fields = blocks.local('overwritten', fieldsIn(destination, text, isBare(destination, content)));
+        return entryValue(destination, content, keptFields(content, fields));
+      },
+    };
+  };
   const stored = confirmedWrite(blocks, destination, {
-    prefix,
-    value: field ? entries([[field, request.value]]) : request.value,
+    ...request,
+    value,
+    descriptions: descriptions(request),
     trigger: revision,
     revision: () => revision,
-    overwrite,
-    protect,
-    refuseOutsideChange: false,
+    guards: [...(adoption?.guards ?? []), ...demands],
+    generation,
+    repair: ` To keep the live value, also set ${adoptProp} to that revision.`,
   });
-  const { entry } = destination;
-  const settings = {
-    generator: call('jsonencode', request.generator),
-    destination: call('jsonencode', [entry.store.id, ...entry.place, field ?? null, ...destination.settings]),
-  };
-  const isEarlier = op(op(ref('count.index'), '+', 1), '<', revision);
-  const since = (kept: Expr, time: Expr): Expr => op(call('timecmp', get(kept, 'at'), time), '>=', 0);
-  const checks = (kept: Expr): Check[] => [
-    {
-      condition: or(isEarlier, since(kept, stored.plannedAt)),
-      message: `${prefix}revision was lowered, which would make a new value and not bring back the old one. Set it back, or raise it above its highest value so far.`,
-    },
-    {
-      condition: or(isEarlier, not(since(kept, stored.plannedAt)), since(kept, stored.createdAt)),
-      message: template(
-        prefix,
-        entry.label,
-        ' is gone or would be replaced. Restore it, or raise revision for a new value.',
-      ),
-    },
-    ...Object.entries(settings).map(([name, setting]) => ({
-      condition: or(isEarlier, op(get(kept, name), '==', setting)),
-      message: `${prefix}the ${name} changed, which needs a new value. Raise revision to make one, or undo the change.`,
-    })),
-  ];
-  const revisions = blocks.resource(
-    'terraform_data',
-    REVISIONS,
-    {
-      count: revision,
-      depends_on: [stored.written],
-      ...record(object({ at: PLAN_TIME, ...settings }), undefined, checks),
-    },
-    'One record for each revision so far. A last record that is older than the write, or than the entry, shows that ' +
-      'the provider is about to send a new value although revision has not risen.',
+  const records = history(blocks, destination, request, stored);
+  const writeId = blocks.local(
+    'write_id',
+    when(op(sum(...records.map((each) => call('length', each))), '>', 0), stored.writeId, null),
+    'Whatever uses this waits for the checks above, so that -target on a consumer does not leave them out.',
   );
-  // Whatever uses the value waits for the checks too, so that -target on a consumer does not leave them out.
-  const written = after(stored.written, [revisions]);
+  const current = blocks.local('entry_version', knownAfter(stored.writeId, stored.current));
+  const comment =
+    "Unknown until a write is done: a provider's plan may show the old version where the apply makes a new one.";
   return {
     ...stored,
-    written,
-    // A provider's plan may show the old version where the apply makes a new one.
-    locator: knownAfter(written, stored.locator),
-    version: revisionOf([get(written, 'id'), knownAfter(stored.written, stored.current)]),
+    writeId,
+    locator: blocks.local('locator', knownAfter(writeId, stored.locator), comment),
+    version: revisionOf([writeId, current]),
   };
+}
+
+/** The fields to write, which are the live ones while `adopting`, and what must hold for those. */
+function adopt(
+  blocks: WriteBlocks,
+  destination: Destination,
+  { prefix, content, adopting, adoptProp, adopted }: GenerateRequest,
+): { fields: Expr; guards: Check[] } {
+  const reading = renamed(onlyIf(blocks, adopting), (name) => `live_${name}`);
+  const text = adopted ?? call('try', destination.read?.live(reading) ?? '', '');
+  const live = blocks.local(
+    'live',
+    fieldsIn(destination, text, adopted ? content.isSingle : isBare(destination, content)),
+  );
+  const made = call('keys', content.kinds);
+  const declared = content.fixed ? call('concat', made, call('keys', content.fixed)) : made;
+  const subject = adopted ? 'the value to adopt' : destination.entry.label;
+  const names = call('keys', live);
+  const hasValue = op(call('length', call('setintersection', names, made)), '>', 0);
+  const demand = (condition: Expr, ...message: Term[]): Check => ({
+    condition: choose(adopting, condition, true),
+    message: template(`${prefix}${adoptProp} would keep `, subject, ...message),
+  });
+  return {
+    fields: blocks.local('fields', choose(adopting, keptFields(content, live), content.fresh)),
+    guards: [
+      demand(
+        hasValue,
+        ', but that has nothing for ',
+        call('join', ', ', made),
+        `. Restore it, or leave out ${adoptProp}.`,
+      ),
+      demand(
+        or(
+          not(hasValue),
+          every('name', names, (name) => call('contains', declared, name)),
+        ),
+        ', but that has other fields than ',
+        call('join', ', ', declared),
+        ', which a write would delete. Declare each as a generated or a fixed field, or remove it.',
+      ),
+    ],
+  };
+}
+
+function knows({ label }: Entry, request: GenerateRequest, marks: Term, own: Expr): Check {
+  const { prefix, revision, adopting, adoptProp } = request;
+  const ahead = markedFrom(marks, revision);
+  return {
+    condition: or(adopting, op(call('length', ahead), '==', 0), call('contains', marks, own)),
+    message: template(
+      prefix,
+      label,
+      ' holds revision ',
+      call('join', ' and ', call('distinct', ahead)),
+      ', from an apply that this state does not know, as after a state is restored or lost. ' +
+        `To keep the live value, set revision and ${adoptProp} to that number. For a new value, raise revision above it.`,
+    ),
+  };
+}
+
+/** The plan's line for each field. */
+function descriptions({ content, revision, adopting }: GenerateRequest): Expr {
+  const made = loop('name, kind', content.kinds, (key, kind) => ({
+    key,
+    value: call('format', '%s %s, revision %d', choose(adopting, 'adopted', 'new'), kind, revision),
+  }));
+  if (!content.fixed) return made;
+  const fixed = loop('name, text', content.fixed, (key, text) => ({
+    key,
+    value: template('text ', call('substr', call('sha256', text), 0, 8)),
+  }));
+  return call('merge', fixed, made);
 }
 
 export function stillHeld({ label }: Entry, value: Expr): SourceCheck {

@@ -1,6 +1,6 @@
+import { brand } from '../core/brand';
 import { Options } from '../core/options';
-import type { Blocks } from '../terraform/blocks';
-import { call, get, op, template, when, type Expr, type Term } from '../terraform/expression';
+import { NOT_BLANK } from '../stores/store';
 import type { Rule } from '../terraform/rule';
 
 /** Options of `Generator.password`. Each kind of character that is on appears at least once. */
@@ -25,13 +25,31 @@ export interface PasswordOptions {
   readonly symbols?: string;
 }
 
-export interface GeneratorSettings {
-  readonly type: Term;
-  readonly length: Term;
-  readonly lowercase: Term;
-  readonly uppercase: Term;
-  readonly digits: Term;
-  readonly symbols: Term;
+/** The kind and size of a generated key pair. */
+export enum KeyAlgorithm {
+  /** Ed25519. */
+  ED25519 = 'ED25519',
+  /** ECDSA on the curve P-256. */
+  ECDSA_P256 = 'ECDSA_P256',
+  /** ECDSA on the curve P-384. */
+  ECDSA_P384 = 'ECDSA_P384',
+  /** RSA with 2048 bits. */
+  RSA_2048 = 'RSA_2048',
+  /** RSA with 3072 bits. */
+  RSA_3072 = 'RSA_3072',
+  /** RSA with 4096 bits. */
+  RSA_4096 = 'RSA_4096',
+}
+
+export interface RandomSettings extends Required<PasswordOptions> {
+  readonly type: 'password' | 'uuid' | 'hex' | 'base64' | 'bcrypt';
+  /** The field that a `bcrypt` is the hash of. */
+  readonly of?: string;
+}
+
+export interface KeyPairSettings {
+  readonly type: 'ssh' | 'pem';
+  readonly algorithm: KeyAlgorithm;
 }
 
 export const PASSWORD_DEFAULTS = { length: 32, lowercase: true, uppercase: true, digits: true, symbols: '' };
@@ -45,7 +63,15 @@ export const SYMBOLS: Rule = {
   message: 'must be ASCII punctuation, without letters, digits or spaces.',
 };
 
-/** How a `GeneratedSecret` makes its value. */
+/** bcrypt reads no more. */
+export const MAX_HASHED_LENGTH = 72;
+export const BAD_HASH = `must be the hash of another field, which is a password of at most ${MAX_HASHED_LENGTH} characters.`;
+
+export const GENERATOR = brand<Generator>('Generator');
+
+const isLength = (length: number): boolean => Number.isInteger(length) && length >= MIN_LENGTH && length <= MAX_LENGTH;
+
+/** How a `GeneratedSecret` makes a value. */
 export class Generator {
   /** A random password. */
   static password(options?: PasswordOptions): Generator {
@@ -54,7 +80,7 @@ export class Generator {
     const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
     const settings = { ...PASSWORD_DEFAULTS, ...(Object.fromEntries(given) as PasswordOptions) };
     const { length, symbols } = settings;
-    if (!Number.isInteger(length) || length < MIN_LENGTH || length > MAX_LENGTH) checks.fail('length', BAD_LENGTH);
+    if (!isLength(length)) checks.fail('length', BAD_LENGTH);
     const kinds = ['lowercase', 'uppercase', 'digits'] as const;
     for (const kind of kinds) if (typeof settings[kind] !== 'boolean') checks.fail(kind, 'must be true or false.');
     if (typeof symbols !== 'string' || !SYMBOLS.pattern.test(symbols)) checks.fail('symbols', SYMBOLS.message);
@@ -68,37 +94,49 @@ export class Generator {
     return new Generator({ type: 'uuid', ...PASSWORD_DEFAULTS });
   }
 
-  /** @internal */
-  readonly _settings: GeneratorSettings;
-
-  private constructor(settings: GeneratorSettings) {
-    this._settings = settings;
+  /** From 8 to 1024 random bytes, 32 by default, as hex digits in lower case. */
+  static hex(bytes?: number): Generator {
+    return Generator.randomBytes('hex', bytes);
   }
-}
 
-const NEW_IN_EACH_RUN = 'New in each run, and sent only when revision rises. Whatever needs the value reads it back.';
+  /** From 8 to 1024 random bytes, 32 by default, as base64 with padding. */
+  static base64(bytes?: number): Generator {
+    return Generator.randomBytes('base64', bytes);
+  }
 
-export function password(blocks: Blocks, { length, lowercase, uppercase, digits, symbols }: GeneratorSettings): Expr {
-  const special = typeof symbols === 'string' ? symbols !== '' : op(symbols, '!=', '');
-  const once = (on: Term): Term => (typeof on === 'boolean' ? Number(on) : when(on, 1, 0));
-  const body = {
-    length,
-    lower: lowercase,
-    upper: uppercase,
-    numeric: digits,
-    special,
-    override_special: symbols,
-    min_lower: once(lowercase),
-    min_upper: once(uppercase),
-    min_numeric: once(digits),
-    min_special: once(special),
-  };
-  return get(blocks.ephemeral('random_password', 'password', body, NEW_IN_EACH_RUN), 'result');
-}
+  /** For `fields`: the bcrypt hash of the password in another field. It is salted anew only with a new password. */
+  static bcrypt(field: string): Generator {
+    new Options('Generator.bcrypt', {}, []).argument('field', field, NOT_BLANK);
+    return new Generator({ type: 'bcrypt', ...PASSWORD_DEFAULTS, of: field });
+  }
 
-export function uuid(blocks: Blocks): Expr {
-  const comment = 'The digits of a UUID. The uuid function would not do: its result is not ephemeral.';
-  const hex = get(blocks.ephemeral('random_bytes', 'uuid', { length: 16 }, comment), 'hex');
-  const variant = call('substr', '89ab', op(call('parseint', call('substr', hex, 16, 1), 16), '%', 4), 1);
-  return call('replace', hex, '/^(.{8})(.{4}).(.{3}).(.{3})/', template('$1-$2-4$3-', variant, '$4-'));
+  /** A private key in OpenSSH's format, Ed25519 by default. Its public key is a line for `authorized_keys`. */
+  static sshKeyPair(algorithm?: KeyAlgorithm): Generator {
+    return Generator.keyPair('ssh', algorithm);
+  }
+
+  /** A private key as PKCS #8 in PEM, Ed25519 by default. Its public key is PEM too. */
+  static pemKeyPair(algorithm?: KeyAlgorithm): Generator {
+    return Generator.keyPair('pem', algorithm);
+  }
+
+  private static randomBytes(type: 'hex' | 'base64', length = PASSWORD_DEFAULTS.length): Generator {
+    if (!isLength(length)) throw new Error(`Generator.${type}: bytes ${BAD_LENGTH}`);
+    return new Generator({ type, ...PASSWORD_DEFAULTS, length });
+  }
+
+  private static keyPair(type: 'ssh' | 'pem', algorithm = KeyAlgorithm.ED25519): Generator {
+    if (!Object.values(KeyAlgorithm).includes(algorithm)) {
+      throw new Error(`Generator.${type}KeyPair: algorithm must be a KeyAlgorithm, such as KeyAlgorithm.RSA_3072.`);
+    }
+    return new Generator({ type, algorithm });
+  }
+
+  /** @internal */
+  readonly _settings: RandomSettings | KeyPairSettings;
+
+  private constructor(settings: RandomSettings | KeyPairSettings) {
+    this._settings = settings;
+    GENERATOR.mark(this);
+  }
 }

@@ -1,15 +1,15 @@
-import { Token } from 'cdktf';
 import { Construct } from 'constructs';
 import { Delivery } from '../core/delivery';
 import { checkedRevision, revisionOf } from '../core/revision';
-import { sourceOf } from '../core/source';
+import type { Names } from '../core/validator';
 import type { SecretValue } from '../secret-value';
+import type { Destination } from '../stores/destination';
 import { NOT_BLANK } from '../stores/store';
-import { confirmedWrite, type Destination } from '../stores/write';
+import { confirmedWrite } from '../stores/write';
 import { call, entries, expr, get, op, type Expr, type Term } from '../terraform/expression';
-import type { Rule } from '../terraform/rule';
 import { shortHash } from '../terraform/stack-support';
-import { SecretWriter, type SecretWriterProps } from './secret-writer';
+import { checkedEntries } from './checked-entries';
+import { SecretWriter, WRITER_PROPS, type SecretWriterProps } from './secret-writer';
 
 /** Props of `PushSecret`. Give either `value` or `values`. */
 export interface PushSecretProps extends SecretWriterProps {
@@ -31,6 +31,8 @@ export interface PushSecretProps extends SecretWriterProps {
   readonly revision?: number | string;
 }
 
+const PROPS: Names<PushSecretProps> = { ...WRITER_PROPS, value: true, values: true, revision: true };
+
 /** Copies secrets into a store, and again whenever one of their sources changes. */
 export class PushSecret extends SecretWriter {
   private readonly revision: Expr;
@@ -38,6 +40,7 @@ export class PushSecret extends SecretWriter {
   constructor(scope: Construct, id: string, props: PushSecretProps) {
     super(scope, id, props);
     const delivery: Delivery = new Delivery(this);
+    delivery.props(props, PROPS);
     const { value, values } = props;
     this.revision = checkedRevision(this.node.path, props.revision ?? 1);
     const destination = this._target(delivery);
@@ -49,10 +52,11 @@ export class PushSecret extends SecretWriter {
 
     if ('at' in destination) {
       if (values === undefined) delivery.fail('destination', 'needs a name for value.');
-      for (const [key, each] of checkedEntries(delivery, values, destination.keyRule)) {
+      for (const [key, each] of checkedEntries(delivery, 'values', values, destination.keyRule)) {
         // CDKTF drops what an address cannot hold, which could make two keys one.
         const own = new Delivery(new Construct(this, /^[\w-]+$/.test(key) ? `key-${key}` : `hash-${shortHash(key)}`));
         const entry = destination.at(expr(key));
+        own.describe(key, each);
         this.push(own, entry, [], part(own, entry, `values['${key}']`, each, true));
       }
     } else if (values !== undefined) {
@@ -61,6 +65,7 @@ export class PushSecret extends SecretWriter {
       const { option, field } = destination.holdsFields ?? {};
       if (option && !field) delivery.fail('destination', `needs a ${option} for value.`);
       const text = part(delivery, destination, 'value', value, false);
+      delivery.describe(field ?? 'value', value);
       if (field) this.pushFields(delivery, destination, [[field, text]]);
       else this.push(delivery, destination, [], text);
     }
@@ -69,7 +74,8 @@ export class PushSecret extends SecretWriter {
   private pushMap(delivery: Delivery, destination: Destination, values: object): void {
     const { option, field, keyRule = NOT_BLANK } = destination.holdsFields ?? {};
     if (field) delivery.fail('destination', `has a ${option}, but values has its own keys. Remove one of them.`);
-    const fields = checkedEntries(delivery, values, keyRule).map(([key, each]): [Term, Expr] => {
+    const fields = checkedEntries(delivery, 'values', values, keyRule).map(([key, each]): [Term, Expr] => {
+      delivery.describe(key, each);
       return [key, part(delivery, undefined, `values['${key}']`, each, true)];
     });
     this.pushFields(delivery, destination, fields);
@@ -83,6 +89,8 @@ export class PushSecret extends SecretWriter {
     const json = delivery.local('json', call('jsonencode', object));
     const survives = call('try', op(call('jsondecode', json), '==', object), false);
     delivery.require('values', survives, 'has a combining mark that Terraform cannot write as JSON. Push it as value.');
+    for (const { condition, message } of destination.checks?.(json) ?? [])
+      delivery.require('values', condition, message);
     this.push(delivery, destination, keys, json);
   }
 
@@ -94,28 +102,10 @@ export class PushSecret extends SecretWriter {
         value,
         trigger: delivery.revision(),
         revision: (attempt) => revisionOf([get(attempt, 'id')]),
-        refuseOutsideChange: true,
+        descriptions: delivery.descriptions(),
       });
     });
   }
-}
-
-/** In key order, so that moving a key in the source changes nothing. */
-function checkedEntries(delivery: Delivery, values: object, keyRule: Rule): [string, unknown][] {
-  const isMap =
-    typeof values === 'object' &&
-    values !== null &&
-    !Array.isArray(values) &&
-    !sourceOf(values) &&
-    !Token.isUnresolved(values);
-  delivery.require('values', isMap, 'must be an object whose keys are known at synth, such as { password }.');
-  const pairs = Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1));
-  delivery.require('values', pairs.length > 0, 'must have at least one key.');
-  for (const [key] of pairs) {
-    delivery.require('a key of values', !Token.isUnresolved(key), 'must be known at synth, not a token.');
-    delivery.text('a key of values', key, keyRule);
-  }
-  return pairs;
 }
 
 /** `whole` is the destination when the part is all that its entry holds. */

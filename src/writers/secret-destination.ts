@@ -1,3 +1,4 @@
+import { brand } from '../core/brand';
 import { checkedKubernetesDestination, type KubernetesDestinationOptions } from '../kubernetes/destination';
 import type { AwsDestinationOptions } from '../stores/aws';
 import {
@@ -5,13 +6,14 @@ import {
   type AwsSecretsManagerDestinationOptions,
 } from '../stores/aws-secrets-manager/destination';
 import { checkedSsmDestination } from '../stores/aws-ssm/destination';
+import type { Destination, Folder } from '../stores/destination';
 import { checkedGcpDestination } from '../stores/gcp-secret-manager/destination';
 import type { GcpOptions } from '../stores/gcp-secret-manager/store';
 import { checkedInfisicalDestination, type InfisicalDestinationOptions } from '../stores/infisical/destination';
-import { checkedKeyVaultDestination } from '../stores/key-vault/destination';
-import type { KeyVaultLocation } from '../stores/key-vault/store';
+import { checkedKeyVaultDestination, type KeyVaultDestinationOptions } from '../stores/key-vault/destination';
 import { checkedVaultDestination, type VaultDestinationOptions } from '../stores/vault/destination';
-import type { Destination, Folder } from '../stores/write';
+
+export const DESTINATION = brand<SecretDestination>('SecretDestination');
 
 /** Where a `GeneratedSecret` or a `PushSecret` writes. The whole entry belongs to that one construct. */
 export class SecretDestination {
@@ -31,7 +33,7 @@ export class SecretDestination {
   }
 
   /** A secret in Azure Key Vault. */
-  static keyVault(options: KeyVaultLocation): SecretDestination {
+  static keyVault(options: KeyVaultDestinationOptions): SecretDestination {
     return new SecretDestination(checkedKeyVaultDestination(options));
   }
 
@@ -55,5 +57,6 @@ export class SecretDestination {
 
   private constructor(target: Destination | Folder) {
     this._target = target;
+    DESTINATION.mark(this);
   }
 }

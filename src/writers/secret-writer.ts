@@ -1,23 +1,23 @@
-import { dependable, Lazy, TerraformStack, type ITerraformDependable, type TerraformResource } from 'cdktf';
+import { dependable, type ITerraformDependable, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Checks } from '../core/checks';
-import { formerPath } from '../core/renamed';
 import { revisionOf } from '../core/revision';
+import type { Names } from '../core/validator';
 import { KUBERNETES } from '../kubernetes/destination';
-import { podAnnotationKey, secretKey } from '../kubernetes/secret-identity';
-import { readsOf } from '../stores/read';
-import { entryKey, stackBlocks } from '../stores/stack-blocks';
-import type { Entry } from '../stores/store';
-import { ATTEMPT, ENTRY, WRITTEN, type Confirmed, type Destination, type Folder } from '../stores/write';
+import { podAnnotationKey } from '../kubernetes/secret-identity';
+import { ATTEMPT, ENTRY, WRITTEN, type Destination, type Folder, type WriteBlocks } from '../stores/destination';
+import type { KeyVaultDestination } from '../stores/key-vault/destination';
+import { KeyVaultReference } from '../stores/key-vault/key-vault-reference';
+import { KEY_VAULT } from '../stores/key-vault/store';
+import { stackBlocks } from '../stores/stack-blocks';
+import { knownAfter, type Confirmed, type WriteContext } from '../stores/write';
 import { token } from '../terraform/argument';
-import type { Blocks } from '../terraform/blocks';
-import { Resource } from '../terraform/elements';
-import { after, call, expr, get, knownText, template, type Expr, type Term } from '../terraform/expression';
-import { record } from '../terraform/record';
+import { after, call, expr, get, knownText, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
-import { REVISIONS } from './generate';
-import { mayBeSame } from './overlap';
-import { SecretDestination } from './secret-destination';
+import { claim, ownerRecord } from './claims';
+import { REVISIONS } from './history';
+import { plainText } from './public-key';
+import { DESTINATION, type SecretDestination } from './secret-destination';
 
 /** What `GeneratedSecret` and `PushSecret` both take. */
 export interface SecretWriterProps {
@@ -49,11 +49,26 @@ export interface WrittenKubernetesSecret {
   readonly podAnnotations: Record<string, string>;
 }
 
-/** What a recipe needs from the construct. */
-export interface WriteContext {
-  readonly prefix: string;
-  readonly overwrite: Expr;
-  readonly protect: boolean;
+/** A Key Vault secret that a `GeneratedSecret` or a `PushSecret` writes. Whatever uses it is applied after the write. */
+export interface WrittenKeyVaultSecret {
+  /** Its URL, without a version. */
+  readonly url: string;
+  /** Its current version. A plan that writes does not know it yet. */
+  readonly version: string;
+}
+
+export const WRITER_PROPS: Names<SecretWriterProps> = {
+  destination: true,
+  overwrite: true,
+  protect: true,
+  dependsOn: true,
+};
+
+interface Written {
+  readonly destination: Destination;
+  readonly keys: readonly Term[];
+  readonly blocks: WriteBlocks;
+  readonly stored: Confirmed;
 }
 
 /** Writes to a store with write-only arguments. */
@@ -62,7 +77,8 @@ export abstract class SecretWriter extends Construct {
   readonly resources: TerraformResource[] = [];
 
   private readonly props: SecretWriterProps;
-  private kubernetes?: () => WrittenKubernetesSecret;
+  private readonly exports = new Map<string, string>();
+  private written?: Written;
 
   protected constructor(scope: Construct, id: string, props: SecretWriterProps) {
     super(scope, id);
@@ -73,14 +89,47 @@ export abstract class SecretWriter extends Construct {
 
   /** For a Kubernetes destination only. */
   get kubernetesSecret(): WrittenKubernetesSecret {
-    if (!this.kubernetes) throw new Error(`${this.node.path}: kubernetesSecret needs SecretDestination.kubernetes.`);
-    return this.kubernetes();
+    const { destination, keys, stored } = this.writtenTo(KUBERNETES.id, 'kubernetesSecret', 'kubernetes');
+    const [name = '', namespace = ''] = destination.entry.place;
+    const text = (term: Term): string => knownText(term) ?? token(term);
+    const revision = this.exported('revision', () => call('tostring', revisionOf([stored.writeId])));
+    return {
+      name: this.exported('name', () => after(name, [stored.writeId])),
+      namespace: text(namespace),
+      keys: keys.map(text),
+      podAnnotations: { [podAnnotationKey(this, name)]: revision },
+    };
+  }
+
+  /** For a Key Vault destination only. */
+  get keyVaultSecret(): WrittenKeyVaultSecret {
+    const { resource, writeId, current } = this.writtenTo(KEY_VAULT.id, 'keyVaultSecret', 'keyVault').stored;
+    return {
+      url: this.exported('url', () => after(get(resource, 'versionless_id'), [writeId])),
+      version: this.exported('secret_version', () => knownAfter(writeId, current)),
+    };
+  }
+
+  /** For a Key Vault destination only. It names the version that was written, so each write rolls the app. */
+  get keyVaultReference(): KeyVaultReference {
+    const { given } = this.writtenTo(KEY_VAULT.id, 'keyVaultReference', 'keyVault').destination as KeyVaultDestination;
+    return KeyVaultReference._written({ ...given, ...this.keyVaultSecret });
+  }
+
+  /**
+   * The single value, read into state. It is for a public key.
+   *
+   * @internal
+   */
+  _plainText(): string {
+    const { blocks, destination, stored } = this.written as Written;
+    return this.exported('text', () => plainText(blocks, destination, stored));
   }
 
   /** @internal */
   protected _target(checks: Checks): Destination | Folder {
     const { destination } = this.props;
-    if (!(destination instanceof SecretDestination)) {
+    if (!DESTINATION.has(destination)) {
       checks.fail('destination', 'must be a SecretDestination, such as SecretDestination.vault(...).');
     }
     return destination._target;
@@ -95,7 +144,7 @@ export abstract class SecretWriter extends Construct {
     checks: Checks,
     destination: Destination,
     keys: readonly Term[],
-    recipe: (blocks: Blocks, context: WriteContext) => T,
+    recipe: (blocks: WriteBlocks, context: WriteContext) => T,
   ): T {
     const overwrite = checks.flag('overwrite', this.props.overwrite);
     const protect = checks.flag('protect', this.props.protect);
@@ -104,89 +153,31 @@ export abstract class SecretWriter extends Construct {
     }
     const { scope } = checks;
     const { entry } = destination;
-    this.claim(checks, entry);
-    const blocks = stackBlocks(scope, entry, (name) => name);
-    const result = recipe(blocks, { prefix: `${this.node.path}: `, overwrite: expr(overwrite), protect });
+    claim(this, checks, entry);
+    const blocks: WriteBlocks = {
+      ...stackBlocks(scope, entry, (name) => name),
+      local: (name, term) => StackSupport.of(this).local(name, term, scope),
+    };
+    const stored = recipe(blocks, { prefix: `${this.node.path}: `, overwrite: expr(overwrite), protect });
 
     // Every other resource of the recipe waits for this one.
     const attempt = scope.node.findChild(ATTEMPT) as TerraformResource;
-    attempt.dependsOn = [this.owner(entry), ...(checks.dependsOn(this.props.dependsOn) ?? [])].map(dependable);
+    attempt.dependsOn = [ownerRecord(this, entry), ...(checks.dependsOn(this.props.dependsOn) ?? [])].map(dependable);
     checks.enforce([attempt]);
     const last = scope.node.tryFindChild(REVISIONS) ?? scope.node.findChild(WRITTEN);
     this.resources.push(scope.node.findChild(ENTRY) as TerraformResource, last as TerraformResource);
-    if (entry.store === KUBERNETES) {
-      let exposed: WrittenKubernetesSecret | undefined;
-      this.kubernetes = () => (exposed ??= this.expose(entry, keys, get(result.written, 'id')));
-    }
-    return result;
+    this.written = { destination, keys, blocks, stored };
+    return stored;
   }
 
-  private claim(checks: Checks, entry: Entry): void {
-    const support = StackSupport.of(this);
-    const key = entryKey(TerraformStack.of(this), entry);
-    const rival = support.claim(entry.store === KUBERNETES ? this.secretKey(entry) : key, this);
-    const label = knownText(entry.label) ?? 'the entry';
-    if (rival) checks.fail('destination', `is ${label}, which ${rival.node.path} writes too. Keep one writer.`);
-    const writers = support.once(['writers'], (): [Entry, SecretWriter][] => []);
-    const earlier = writers.length;
-    writers.push([entry, this]);
-    const isSame = (other: Entry): boolean => mayBeSame(support.cdktfStack, entry, other);
-    const apart = 'If it is in another region, project or account, say so with that option or a provider alias.';
-    // The providers' own regions and projects are known only once the stack is complete.
-    const validate = (): string[] => [
-      ...(entry.store.defaulted ? writers.slice(0, earlier) : [])
-        .filter(([other]) => isSame(other))
-        .map(([, { node }]) => `${this.node.path}: destination is ${label}, which ${node.path} writes too. ${apart}`),
-      ...(readsOf(support).some((read) => !read.isReadBack && isSame(read.entry))
-        ? [
-            `${this.node.path}: this stack also reads ${label} as a source, which would give the value from before ` +
-              `the write. Use the GeneratedSecret's value, or the SecretValue that is pushed. ${apart}`,
-          ]
-        : []),
-    ];
-    this.node.addValidation({ validate });
+  private writtenTo(store: string, member: string, factory: string): Written {
+    if (this.written?.destination.entry.store.id === store) return this.written;
+    throw new Error(`${this.node.path}: ${member} needs SecretDestination.${factory}.`);
   }
 
-  /**
-   * A record whose address follows the entry, so that it outlives a renamed construct. Terraform would delete the
-   * entry for the old name and write it for the new one, in no fixed order.
-   */
-  private owner(entry: Entry): TerraformResource {
-    const support = StackSupport.of(this);
-    const path = this.node.path.slice(support.cdktfStack.node.path.length + 1);
-    const body = record(path, undefined, (kept) => [
-      {
-        condition: call('contains', [path, Lazy.stringValue({ produce: () => formerPath(this) })], kept),
-        message: template(
-          `${this.node.path}: `,
-          entry.label,
-          ' belongs to the construct ',
-          kept,
-          ', and a new name could delete it. Keep the old ID, or give it to Renamed.fromPath.',
-        ),
-      },
-    ]);
-    const key = ['owner', entryKey(support.cdktfStack, entry)];
-    return support.once(key, (id) => new Resource(support, id, { type: 'terraform_data', body }));
-  }
-
-  /** As a KubernetesSecret claims it. */
-  private secretKey({ provider, place: [name = '', namespace = ''] }: Entry): unknown[] {
-    return secretKey(this, namespace, name, provider);
-  }
-
-  private expose(
-    { place: [name = '', namespace = ''] }: Entry,
-    keys: readonly Term[],
-    written: Expr,
-  ): WrittenKubernetesSecret {
-    const text = (term: Term): string => knownText(term) ?? token(term);
-    const shared = (what: string, term: Term): string => token(StackSupport.of(this).exported(this, what, term));
-    return {
-      name: shared('name', after(name, [written])),
-      namespace: text(namespace),
-      keys: keys.map(text),
-      podAnnotations: { [podAnnotationKey(this, name)]: shared('revision', call('tostring', revisionOf([written]))) },
-    };
+  /** A token that other stacks can use too. It is made on first use. */
+  private exported(what: string, term: () => Term): string {
+    if (!this.exports.has(what)) this.exports.set(what, token(StackSupport.of(this).exported(this, what, term())));
+    return this.exports.get(what) as string;
   }
 }

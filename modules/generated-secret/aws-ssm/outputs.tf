@@ -2,27 +2,29 @@
 
 output "revision" {
   description = "Changes whenever the value does. Give it to each consumer as its revision."
-  value = parseint(
-    substr(
-      sha256(jsonencode([
-        [terraform_data.written, terraform_data.revisions][0].id,
-        terraform_data.written.id == "" ? null : aws_ssm_parameter.entry.version,
-      ])),
-      0,
-      11,
-    ),
-    16,
-  ) + 1
+  value       = local.revision
 }
 
 output "value" {
-  description = "The value, read back from the store. Ephemeral."
-  value       = local.ephemeral_value
+  description = "The single value, read back from the store. Ephemeral."
+  value       = local.is_single ? "${lookup(local.stored, "value", "")}${local.ephemeral}" : null
   sensitive   = true
   ephemeral   = true
 
   precondition {
-    condition     = local.value != ""
+    condition     = !local.is_single || lookup(local.stored, "value", "") != ""
+    error_message = "generated-secret: value needs the SSM parameter ${var.name}, which has lost its generated value. Restore it, or raise revision to make a new one."
+  }
+}
+
+output "values" {
+  description = "The values of fields, read back from the store. Ephemeral."
+  value       = { for name in keys(var.fields) : name => "${lookup(local.stored, name, "")}${local.ephemeral}" }
+  sensitive   = true
+  ephemeral   = true
+
+  precondition {
+    condition     = alltrue([for name in keys(var.fields) : lookup(local.stored, name, "") != ""])
     error_message = "generated-secret: value needs the SSM parameter ${var.name}, which has lost its generated value. Restore it, or raise revision to make a new one."
   }
 }

@@ -5,6 +5,6 @@ terraform {
 
   required_providers {
     random  = { source = "hashicorp/random", version = ">= 3.9.0, < 4.0.0" }
-    azurerm = { source = "hashicorp/azurerm", version = ">= 4.59.0, < 5.0.0" }
+    azurerm = { source = "hashicorp/azurerm", version = ">= 4.59.0, < 6.0.0" }
   }
 }

@@ -2,39 +2,21 @@
 
 output "revision" {
   description = "Changes whenever the value does. Give it to each consumer as its revision."
-  value = parseint(
-    substr(
-      sha256(jsonencode([
-        [terraform_data.written, terraform_data.revisions][0].id,
-        terraform_data.written.id == "" ? null : null,
-      ])),
-      0,
-      11,
-    ),
-    16,
-  ) + 1
+  value       = local.revision
 }
 
 output "name" {
   description = "The Secret's name. Whatever uses it is applied after the Secret."
-  value       = [var.name, [terraform_data.written, terraform_data.revisions][0].id][0]
+  value       = var.name
+
+  depends_on = [terraform_data.revisions]
 }
 
 output "pod_annotations" {
   description = "Annotations for a pod template. They change with the value, which rolls the pods."
   value = {
-    "cdktf-secrets/${length(var.name) <= 63 ? var.name : substr(sha256(var.name), 0, 12)}" = tostring(
-      parseint(
-        substr(
-          sha256(jsonencode([
-            [terraform_data.written, terraform_data.revisions][0].id,
-            terraform_data.written.id == "" ? null : null,
-          ])),
-          0,
-          11,
-        ),
-        16,
-      ) + 1,
-    )
+    "cdktf-secrets/${length(var.name) <= 63 ? var.name : substr(sha256(var.name), 0, 12)}" = tostring(local.revision)
   }
+
+  depends_on = [terraform_data.revisions]
 }

@@ -15,13 +15,22 @@ variable "name" {
 }
 
 variable "key" {
-  description = "The Secret's one key."
+  description = "The key of a single value."
   type        = string
-  nullable    = false
+  default     = null
 
   validation {
-    condition     = can(regex("^\\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$", var.key)) && length(var.key) <= 253
+    condition = (
+      var.key == null
+      ? true
+      : can(regex("^\\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$", var.key)) && length(var.key) <= 253
+    )
     error_message = "key must be at most 253 letters, digits, '-', '_' and '.', and must not be '.' or start with '..'."
+  }
+
+  validation {
+    condition     = var.key != null == (length(var.fields) == 0)
+    error_message = "exactly one of key and fields is required."
   }
 }
 
@@ -74,19 +83,8 @@ variable "annotations" {
   }
 }
 
-variable "revision" {
-  description = "Only raising it makes a new value. Lowering it fails the plan."
-  type        = number
-  nullable    = false
-
-  validation {
-    condition     = var.revision >= 1 && var.revision <= 1000 && floor(var.revision) == var.revision
-    error_message = "revision must be a whole number from 1 to 1000. Start at 1, and add 1 for a new value."
-  }
-}
-
 variable "generator" {
-  description = "A password, in which each kind of character that is on appears at least once, or a uuid. symbols is the ASCII punctuation to draw from. Changing it without raising revision fails the plan."
+  description = "Makes a single value. Its type is password, uuid, or hex or base64 for `length` random bytes. In a password each kind of character that is on appears at least once, and symbols is the ASCII punctuation to draw from. Changing it without raising revision fails the plan."
   type = object({
     type      = optional(string, "password")
     length    = optional(number, 32)
@@ -99,8 +97,8 @@ variable "generator" {
   nullable = false
 
   validation {
-    condition     = contains(["password", "uuid"], var.generator.type)
-    error_message = "type must be password or uuid."
+    condition     = contains(["password", "uuid", "hex", "base64"], var.generator.type)
+    error_message = "type must be one of password, uuid, hex, base64."
   }
 
   validation {
@@ -131,6 +129,135 @@ variable "generator" {
     )
     error_message = "generator leaves too few characters. Turn on lowercase, uppercase or digits, or give two or more symbols."
   }
+}
+
+variable "fields" {
+  description = "Makes several values in place of generator, each as that does. One more type is bcrypt, the hash of the password in the field that `of` names."
+  type = map(object({
+    type      = optional(string, "password")
+    length    = optional(number, 32)
+    lowercase = optional(bool, true)
+    uppercase = optional(bool, true)
+    digits    = optional(bool, true)
+    symbols   = optional(string, "")
+    of        = optional(string)
+  }))
+  default  = {}
+  nullable = false
+
+  validation {
+    condition = alltrue([
+      for name in keys(var.fields) :
+      can(regex("^\\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$", name)) && length(name) <= 253
+    ])
+    error_message = "a key of fields must be at most 253 letters, digits, '-', '_' and '.', and must not be '.' or start with '..'."
+  }
+
+  validation {
+    condition = alltrue([
+      for field in var.fields : contains(["password", "uuid", "hex", "base64", "bcrypt"], field.type)
+    ])
+    error_message = "in fields, type must be one of password, uuid, hex, base64, bcrypt."
+  }
+
+  validation {
+    condition = alltrue([
+      for field in var.fields :
+      field.length >= 8 && field.length <= 1024 && floor(field.length) == field.length
+    ])
+    error_message = "in fields, length must be a whole number from 8 to 1024."
+  }
+
+  validation {
+    condition     = alltrue([for field in var.fields : can(regex("^[!-/:-@[-`{-~]*$", field.symbols))])
+    error_message = "in fields, symbols must be ASCII punctuation, without letters, digits or spaces."
+  }
+
+  validation {
+    condition = alltrue([
+      for field in var.fields : length(distinct(split("", field.symbols))) == length(field.symbols)
+    ])
+    error_message = "in fields, symbols must have each character once."
+  }
+
+  validation {
+    condition = alltrue([
+      for field in var.fields :
+      field.lowercase || field.uppercase || field.digits || length(field.symbols) >= 2
+    ])
+    error_message = "in fields, generator leaves too few characters. Turn on lowercase, uppercase or digits, or give two or more symbols."
+  }
+
+  validation {
+    condition = alltrue([
+      for field in var.fields :
+      (
+        field.type == "bcrypt"
+        ? try(var.fields[field.of].type == "password" && var.fields[field.of].length <= 72, false)
+        : field.of == null
+      )
+    ])
+    error_message = "in fields, a bcrypt, and nothing else, has `of`. It must be the hash of another field, which is a password of at most 72 characters."
+  }
+}
+
+variable "fixed_fields" {
+  description = "Plain text beside the generated values, such as a user name. Changing it needs a new revision."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition = alltrue([
+      for name in keys(var.fixed_fields) :
+      can(regex("^\\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$", name)) && length(name) <= 253
+    ])
+    error_message = "a key of fixed_fields must be at most 253 letters, digits, '-', '_' and '.', and must not be '.' or start with '..'."
+  }
+
+  validation {
+    condition     = length(setintersection(keys(var.fixed_fields), concat(keys(var.fields), compact([var.key])))) == 0
+    error_message = "a key of fixed_fields is generated too. Give it another name."
+  }
+}
+
+variable "revision" {
+  description = "Only raising it makes a new value. Lowering it fails the plan."
+  type        = number
+  nullable    = false
+
+  validation {
+    condition     = var.revision >= 1 && var.revision <= 1000 && floor(var.revision) == var.revision
+    error_message = "revision must be a whole number from 1 to 1000. Start at 1, and add 1 for a new value."
+  }
+}
+
+variable "adopt_revision" {
+  description = "While revision has this number, the live value is kept and none is made. Use it to take over a live secret, and after a state was lost or restored."
+  type        = number
+  default     = null
+
+  validation {
+    condition = (
+      var.adopt_revision == null
+      ? true
+      : (
+        var.adopt_revision >= 1 &&
+        var.adopt_revision <= var.revision &&
+        floor(var.adopt_revision) == var.adopt_revision
+      )
+    )
+    error_message = "adopt_revision must be a whole number from 1 to revision. Set it to revision to keep the live value."
+  }
+}
+
+variable "adopt_value" {
+  description = "The value that adopt_revision keeps, as a JSON object for fields."
+  type        = string
+  default     = ""
+  nullable    = false
+  ephemeral   = true
+  sensitive   = true
 }
 
 variable "protect" {

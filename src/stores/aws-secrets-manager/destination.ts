@@ -1,10 +1,13 @@
 import { Options } from '../../core/options';
-import { nested, noted, type Body } from '../../terraform/body';
-import { call, get } from '../../terraform/expression';
+import { noted, type Body } from '../../terraform/body';
+import { call, get, loop, ref, template, when, type Expr } from '../../terraform/expression';
 import type { Rule } from '../../terraform/rule';
 import { regionOf, type AwsDestinationOptions } from '../aws';
+import { ENTRY, type Destination, type WriteBlocks } from '../destination';
+import { knownFromFirstWrite, lateGuards, MARK } from '../marks';
+import { fixOwnership, ownSecret } from '../own-secret';
 import { NOT_BLANK, type Entry } from '../store';
-import { ENTRY, fixOwnership, ownSecret, type Destination } from '../write';
+import { lifecycleOf } from '../write';
 import { SECRETS_MANAGER, CURRENT, secretsManagerEntry, stagedVersion, open, type SecretsManagerPlace } from './store';
 
 /** Options of `SecretDestination.awsSecretsManager`. */
@@ -57,17 +60,59 @@ export function secretsManagerDestination(
     settings: [],
     write(blocks, write) {
       const secret = ownSecret(blocks, 'aws_secretsmanager_secret', { name, region, ...settings }, write);
+      const id = call('try', get(secret, 'arn'), name);
+      const marks = write.generation && marksOf(blocks, place, knownFromFirstWrite(blocks, entry, write, id));
       const resource = blocks.resource('aws_secretsmanager_secret_version', ENTRY, {
-        secret_id: call('try', get(secret, 'arn'), name),
+        secret_id: id,
         region,
         secret_string_wo: write.value,
         secret_string_wo_version: write.revision,
-        lifecycle: nested({ replace_triggered_by: noted(UNKNOWN_REVISION, write.dependsOn) }),
+        version_stages: write.generation && [CURRENT, template(`${MARK}-`, write.generation.mark)],
+        lifecycle: lifecycleOf(
+          {
+            replace_triggered_by: noted(UNKNOWN_REVISION, [write.attempt]),
+            ignore_changes: marks && noted("Someone else's version stays current.", [ref('version_stages')]),
+          },
+          lateGuards(write, marks ?? []),
+        ),
       });
       fixOwnership(blocks, entry, resource, write);
-      const current = stagedVersion(blocks, place, CURRENT, [resource]);
-      return { resource, created: get(resource, 'version_id'), current, locator: current };
+      const created = get(resource, 'version_id');
+      const current = blocks.local(
+        'current',
+        when(write.begins(), created, stagedVersion(blocks, place, CURRENT, [resource])),
+        'The list of versions may lag behind a write.',
+      );
+      return { resource, created, secret: get(resource, 'secret_id'), current, locator: current, marks };
     },
-    readBack: (blocks, version) => open(blocks, place, version),
+    read: {
+      written: (blocks, version) => open(blocks, place, version),
+      live: (blocks) => open(blocks, place, null),
+    },
+    readPlain(blocks, version) {
+      const body = { secret_id: name, version_id: version, region };
+      return get(blocks.data('aws_secretsmanager_secret_version', 'text', body), 'secret_string');
+    },
   };
+}
+
+/** A mark is a staging label of the version that was written. */
+function marksOf(blocks: WriteBlocks, { region }: SecretsManagerPlace, id: Expr): Expr {
+  const body = { secret_id: blocks.local('secret_id', id), region };
+  const versions = get(blocks.data('aws_secretsmanager_secret_versions', 'before', body), 'versions');
+  const stages = call(
+    'try',
+    call(
+      'flatten',
+      loop('version', versions, (each) => ({ value: get(each, 'version_stages') })),
+    ),
+    [],
+  );
+  return blocks.local(
+    'marks',
+    loop('stage', stages, (stage) => ({
+      value: call('trimprefix', stage, `${MARK}-`),
+      filter: call('try', call('startswith', stage, `${MARK}-`), false),
+    })),
+  );
 }

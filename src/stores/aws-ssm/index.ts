@@ -1,5 +1,6 @@
 import type { StoreDefinition } from '../definition';
 import { awsGrants } from './grants';
+import { storeModule } from './module';
 import { cloudFormation, vals } from './reference';
 
-export const ssm: StoreDefinition = { vals, cloudFormation, awsGrants };
+export const ssm: StoreDefinition = { vals, cloudFormation, awsGrants, module: storeModule };

@@ -11,7 +11,7 @@ import { tracksPinnedVersion } from '../pinned';
 import { storeSource, unchangedSincePlan, withRevision, type Reading } from '../read';
 import { stackBlocks } from '../stack-blocks';
 import type { Entry } from '../store';
-import { SSM, ssmEntry, parameterResource, open, type SsmPlace } from './store';
+import { SSM, ssmEntry, parameterArn, open, type SsmPlace } from './store';
 
 /** Options of `SecretValue.awsSsm` for one version. */
 export interface AwsSsmPinnedOptions extends AwsOptions {
@@ -53,10 +53,7 @@ function ownArn(support: StackSupport, entry: Entry, { name, region }: SsmPlace)
       attribute,
     );
   };
-  return asArn(name, () => {
-    const start = template('arn:', ask('aws_partition', 'partition'), ':ssm:', region ?? ask('aws_region', 'region'));
-    return template(start, ':', ask('aws_caller_identity', 'account_id'), ':', parameterResource(name));
-  });
+  return asArn(name, () => parameterArn(name, region ?? ask('aws_region', 'region'), ask));
 }
 
 /**

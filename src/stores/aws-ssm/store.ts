@@ -19,6 +19,12 @@ export function parameterResource(name: Term): Expr {
   return template('parameter/', knownText(name)?.replace(/^\//, '') ?? call('trimprefix', name, '/'));
 }
 
+/** The ARN of a parameter in the caller's account. `ask` gives an attribute of a data source that takes no arguments. */
+export function parameterArn(name: Term, region: Term, ask: (type: string, attribute: string) => Expr): Expr {
+  const start = template('arn:', ask('aws_partition', 'partition'), ':ssm:', region);
+  return template(start, ':', ask('aws_caller_identity', 'account_id'), ':', parameterResource(name));
+}
+
 export function open(blocks: Blocks, { region }: SsmPlace, arn: Expr): Expr {
   return blocks.ephemeral('aws_ssm_parameter', 'value', { arn, region });
 }

@@ -1,8 +1,11 @@
 import { Options } from '../../core/options';
+import type { Blocks } from '../../terraform/blocks';
 import { nested, noted } from '../../terraform/body';
-import { call, get, ref } from '../../terraform/expression';
+import { call, expr, get, ref, when, type Expr } from '../../terraform/expression';
+import { ENTRY, type Destination } from '../destination';
+import { fixOwnership, ownSecret } from '../own-secret';
 import type { Entry } from '../store';
-import { ENTRY, fixOwnership, ownSecret, type Destination } from '../write';
+import { knownAfter, lifecycleOf } from '../write';
 import { GCP, GCP_SECRET_ID, GCP_PROJECT, gcpEntry, lookUp, open, type GcpOptions, type GcpPlace } from './store';
 
 export function checkedGcpDestination(secretId: string, given?: GcpOptions): Destination {
@@ -26,13 +29,36 @@ export function gcpDestination(place: GcpPlace, provider?: Entry['provider']): D
         secret_data_wo: write.value,
         secret_data_wo_version: write.revision,
         deletion_policy: noted('Otherwise the old version is destroyed before the new one is there.', 'ABANDON'),
-        depends_on: write.dependsOn,
-        lifecycle: nested({ ignore_changes: noted('A version that someone disabled stays so.', [ref('enabled')]) }),
+        depends_on: [write.attempt],
+        lifecycle: lifecycleOf(
+          { ignore_changes: noted('A version that someone disabled stays so.', [ref('enabled')]) },
+          write.guards,
+        ),
       });
       fixOwnership(blocks, entry, resource, write);
-      const current = get(lookUp(blocks, place, undefined, [resource]), 'version');
-      return { resource, created: get(resource, 'name'), current, locator: current };
+      const ours = get(resource, 'version');
+      const latest = get(lookUp(blocks, place, when(write.begins(), ours, null), [resource]), 'version');
+      const comment = 'The alias latest may lag behind a write.';
+      const current = blocks.local('current', call('tostring', call('max', ours, latest)), comment);
+      const name = get(resource, 'secret');
+      const before = (reading: Blocks): Expr => {
+        const id = blocks.local('existing_secret', knownAfter(name, place.secret));
+        return get(lookUp(reading, { secret: id, project }), 'version');
+      };
+      return {
+        resource,
+        created: get(resource, 'name'),
+        secret: name,
+        current,
+        locator: current,
+        versionBefore: before,
+      };
     },
-    readBack: (blocks, version) => open(blocks, place, version),
+    read: {
+      written: (blocks, version) => open(blocks, place, version),
+      live: (blocks) => open(blocks, place, expr('latest')),
+    },
+    readPlain: (blocks, version) =>
+      get(blocks.data('google_secret_manager_secret_version', 'text', { ...place, version }), 'secret_data'),
   };
 }

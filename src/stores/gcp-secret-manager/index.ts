@@ -1,4 +1,5 @@
 import type { StoreDefinition } from '../definition';
+import { storeModule } from './module';
 import { vals } from './reference';
 
-export const gcp: StoreDefinition = { vals };
+export const gcp: StoreDefinition = { vals, module: storeModule };

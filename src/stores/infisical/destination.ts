@@ -1,8 +1,11 @@
+import { stampOf } from '../../core/confirmed-write';
 import { Options } from '../../core/options';
+import type { SourceCheck } from '../../core/source';
 import { noted } from '../../terraform/body';
-import { call, get, op, type Expr } from '../../terraform/expression';
+import { call, get, op, ref, type Expr } from '../../terraform/expression';
+import { ENTRY, type Destination, type Folder } from '../destination';
 import type { Entry } from '../store';
-import { ENTRY, lifecycleOf, type Destination, type Folder } from '../write';
+import { lifecycleOf } from '../write';
 import {
   INFISICAL,
   INFISICAL_NAME,
@@ -33,29 +36,42 @@ export function checkedInfisicalDestination(given: InfisicalDestinationOptions):
   return options.has('name') ? at(options.text('name', INFISICAL_NAME)) : { keyRule: INFISICAL_NAME, at };
 }
 
+/** Infisical removes white space around a value, byte order marks too, but keeps one newline at its end. */
+function survives(value: Expr): SourceCheck {
+  const inner = call('trimsuffix', value, '\n');
+  return {
+    condition: op(call('trim', call('trimspace', inner), '\uFEFF'), '==', inner),
+    message: 'has white space at an end, which Infisical would remove. Use trimmed() if that is harmless.',
+  };
+}
+
 export function infisicalDestination(place: InfisicalPlace, provider?: Entry['provider']): Destination {
-  const message = 'has white space at an end, which Infisical would remove. Use trimmed() if that is harmless.';
   return {
     entry: infisicalEntry(place, provider),
     settings: [],
-    noOverwrite: 'Delete the secret first, or use another name.',
-    checks: (value) => [{ condition: op(call('trimspace', value), '==', value), message }],
-    write(blocks, { value, plannedAt, dependsOn, protection }) {
-      const rising = call('tonumber', call('formatdate', 'YYYYMMDDhhmmss', plannedAt));
+    noOverwrite: 'Import the secret with the ID write-only:PROJECT:ENVIRONMENT:FOLDER:NAME, or use another name.',
+    checks: (value) => [survives(value)],
+    write(blocks, { value, attempt, protection, guards }) {
+      const ignored = noted('What others add stays.', ['metadata', 'tag_ids', 'secret_reminder'].map(ref));
       const resource = blocks.resource('infisical_secret', ENTRY, {
         ...address(place),
         value_wo: value,
-        value_wo_version: noted('The provider refuses a number that falls.', rising),
-        depends_on: dependsOn,
-        lifecycle: lifecycleOf(protection),
+        value_wo_version: noted('The provider refuses a number that falls.', stampOf(attempt)),
+        depends_on: [attempt],
+        lifecycle: lifecycleOf({ ...protection, ignore_changes: ignored }, guards),
       });
+      const created = get(resource, 'id');
       return {
         resource,
-        created: get(resource, 'id'),
+        created,
         current: lookUp(blocks, place, [resource]),
         locator: place.name,
+        versionBefore: (reading) => lookUp(reading, place),
       };
     },
-    readBack: (blocks, name) => get(open(blocks, { ...place, name }), 'value'),
+    read: {
+      written: (blocks, name) => get(open(blocks, { ...place, name }), 'value'),
+      live: (blocks) => get(open(blocks, place), 'value'),
+    },
   };
 }

@@ -1,4 +1,5 @@
 import type { StoreDefinition } from '../definition';
+import { storeModule } from './module';
 import { vals } from './reference';
 
-export const infisical: StoreDefinition = { vals };
+export const infisical: StoreDefinition = { vals, module: storeModule };

@@ -15,7 +15,7 @@ export const KEY_VAULT: Store = {
   id: 'keyvault',
   title: 'Key Vault',
   provider: 'azurerm',
-  requirement: { source: 'hashicorp/azurerm', version: '>= 4.59.0, < 5.0.0' },
+  requirement: { source: 'hashicorp/azurerm', version: '>= 4.59.0, < 6.0.0' },
   install: 'npm install @cdktf/provider-azurerm, then new AzurermProvider(...)',
 };
 
