@@ -59,7 +59,9 @@ function mergeProvider(known: ProviderSchema | undefined, read: ProviderSchema):
   const types = [...new Set([...Object.keys(older?.blocks ?? {}), ...Object.keys(newer.blocks)])].sort();
   const blocks = types
     .map((type) => [type, mergeBlock(older?.blocks[type], newer.blocks[type])] as const)
-    .filter(([type, block]) => (type.startsWith('ephemeral.') ? block.since : Object.keys(block).length > 0 || type in newer.blocks));
+    .filter(([type, block]) =>
+      type.startsWith('ephemeral.') ? block.since : Object.keys(block).length > 0 || type in newer.blocks,
+    );
   return { version: newer.version, blocks: Object.fromEntries(blocks) };
 }
 
@@ -94,6 +96,9 @@ function printed(schemas: Schemas): string {
 
 if (require.main === module) {
   const files = process.argv.slice(2);
-  const read = files.length > 0 ? files.map((file) => (file.endsWith('.json') ? fromFile(file) : installedSchemas(resolve(file)))) : [installedSchemas()];
+  const read =
+    files.length > 0
+      ? files.map((file) => (file.endsWith('.json') ? fromFile(file) : installedSchemas(resolve(file))))
+      : [installedSchemas()];
   writeFileSync(join(ROOT, 'src', 'check', 'catalog', 'generated.ts'), printed(read.reduce(merged, SCHEMAS)));
 }

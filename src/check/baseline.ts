@@ -13,7 +13,8 @@ export interface Accepted {
   readonly attribute?: string;
 }
 
-const lineOf = ({ rule, file, address, attribute }: Accepted): string => JSON.stringify({ file, address, rule, attribute });
+const lineOf = ({ rule, file, address, attribute }: Accepted): string =>
+  JSON.stringify({ file, address, rule, attribute });
 
 /** The findings that a repository accepts. Each entry accepts one. */
 export class Baseline {
@@ -30,7 +31,9 @@ export class Baseline {
     const { data } = readJson(readText(file, LIMITS.jsonBytes), file);
     if (!Array.isArray(dig(data, 'accepted'))) throw new InputError('is not a baseline. Name another file.');
     for (const entry of arrayAt(data, 'accepted')) {
-      const [rule = '', path = '', address = '', attribute] = ['rule', 'file', 'address', 'attribute'].map((key) => textAt(entry, key) || undefined);
+      const [rule = '', path = '', address = '', attribute] = ['rule', 'file', 'address', 'attribute'].map(
+        (key) => textAt(entry, key) || undefined,
+      );
       const accepted = { rule, file: path, address, attribute };
       this.before.push(accepted);
       this.left.set(lineOf(accepted), (this.left.get(lineOf(accepted)) ?? 0) + 1);
@@ -50,7 +53,9 @@ export class Baseline {
     const checked = new Set(Array.from(files, (file) => this.pathOf(file)));
     const seen = new Set(this.seen);
     const exists = (file: string): boolean => file === STANDARD_INPUT || existsSync(resolve(dirname(this.file), file));
-    const kept = this.before.filter((entry) => exists(entry.file) && !(checked.has(entry.file) && hasRun(entry.rule))).map(lineOf);
+    const kept = this.before
+      .filter((entry) => exists(entry.file) && !(checked.has(entry.file) && hasRun(entry.rule)))
+      .map(lineOf);
     const lines = [...kept.filter((line) => !seen.has(line)), ...this.seen].sort().map((line) => `\n    ${line}`);
     try {
       writeFileSync(this.file, `{\n  "accepted": [${lines.join(',')}\n  ]\n}\n`);

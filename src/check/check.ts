@@ -104,7 +104,9 @@ class Checker {
     await loadParser();
     const module = new Module(dirname(file));
     module.read(file, text, isJson);
-    const isTerraform = [...module.blocks.values()].some(({ type }) => /^(resource|data|ephemeral|module|output|variable)$/.test(type));
+    const isTerraform = [...module.blocks.values()].some(({ type }) =>
+      /^(resource|data|ephemeral|module|output|variable)$/.test(type),
+    );
     if (isTerraform || module.errors.length > 0) this.judge.module(module);
     else this.results.addUnchecked({ file, line: 1 }, noteOn(basename(file)) ?? NOTES.unrelated);
   }
@@ -143,7 +145,9 @@ function withOption<T>(file: string, use: () => T): T {
 function schemasIn(file: string): Schemas {
   const schemas = readSchemas(readJson(readText(file, LIMITS.jsonBytes), file).data);
   if (Object.keys(schemas).length > 0) return schemas;
-  throw new InputError('describes no provider. Give the output of `terraform providers schema -json`, after `terraform init`.');
+  throw new InputError(
+    'describes no provider. Give the output of `terraform providers schema -json`, after `terraform init`.',
+  );
 }
 
 /** The built-in catalog, with the providers that the files describe. */
@@ -157,7 +161,8 @@ export async function check(paths: readonly string[], options: CheckOptions = {}
   if (updateBaseline && accepted === undefined) throw new UsageError('--update-baseline needs --baseline FILE.');
   const unique = new Map(paths.filter((path) => path !== '-').map((path) => [resolve(path), normalize(path)]));
   const folders = new Set([...unique.values()].filter(isFolder));
-  const baseline = accepted === undefined ? undefined : withOption(accepted, () => new Baseline(accepted, updateBaseline));
+  const baseline =
+    accepted === undefined ? undefined : withOption(accepted, () => new Baseline(accepted, updateBaseline));
   const results = new Results({ ...options, baseline });
   const checker = new Checker(results, new Judge(results, catalogWith(options.schema), strict));
 

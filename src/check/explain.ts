@@ -46,7 +46,8 @@ function entriesIn({ address }: Resource, document: Field, key: string): Entry[]
     return { server, name: describeServer(server, position), usable, kind: credentials.kind };
   });
   const broken = entries.find(({ kind }) => kind !== 'login' && kind !== 'opaque');
-  if (broken) return { reason: `${broken.name} is malformed, which makes the whole document unreadable`, isFatal: true };
+  if (broken)
+    return { reason: `${broken.name} is malformed, which makes the whole document unreadable`, isFatal: true };
   return entries.map((entry) => ({ ...entry, name: `${entry.name} in ${address}` }));
 }
 
@@ -84,12 +85,17 @@ export function explainPull(reference: string, file: string, text: string): Expl
 
   const lookup = `The kubelet looks up ${image.host}${image.path}.`;
   const faults = read.flatMap(({ address, entries }) => (Array.isArray(entries) ? [] : { address, ...entries }));
-  const fatal = faults.filter(({ isFatal }) => isFatal).map(({ address, reason }) => `It cannot read ${address}: ${reason}.`);
+  const fatal = faults
+    .filter(({ isFatal }) => isFatal)
+    .map(({ address, reason }) => `It cannot read ${address}: ${reason}.`);
   if (fatal.length > 0) {
     const outcome = 'So it fails each pull of a Pod that names that Secret, and tries no other credentials.';
     return { authenticated: false, lines: [lookup, ...fatal, outcome] };
   }
-  const { matches, misses } = lookUp(read.flatMap(({ entries }) => (Array.isArray(entries) ? entries : [])), image);
+  const { matches, misses } = lookUp(
+    read.flatMap(({ entries }) => (Array.isArray(entries) ? entries : [])),
+    image,
+  );
   const authenticated = matches.some((entry) => entry.usable);
   const lines = [
     lookup,

@@ -52,7 +52,6 @@ export class Judge {
     const report = this.report(unit, first);
     this.remember(root, report);
 
-    
     const suppressions = new Map(unit.modules.flatMap((module) => [...module.suppressions]));
     this.results.addReport({
       report,
@@ -74,7 +73,8 @@ export class Judge {
     }
     for (const [file, variables] of root.variableFiles) {
       if (unasked.has(file)) continue;
-      if (variables instanceof InputError) this.results.addUnchecked({ file, line: variables.line }, `This file ${variables.message}`);
+      if (variables instanceof InputError)
+        this.results.addUnchecked({ file, line: variables.line }, `This file ${variables.message}`);
       else if (!root.isLoaded(file)) this.results.addUnchecked({ file, line: 1 }, NOT_LOADED);
     }
     this.loader.trim();
@@ -86,7 +86,9 @@ export class Judge {
   }
 
   private remember({ folder }: Module, { observations }: Report): ReadonlySet<string> {
-    const mistakes = new Set(observations.filter(({ rule }) => rule).map((one) => Buffer.from(chainOf(one, 0)).toString()));
+    const mistakes = new Set(
+      observations.filter(({ rule }) => rule).map((one) => Buffer.from(chainOf(one, 0)).toString()),
+    );
     this.mistakes.set(folder, mistakes);
     return mistakes;
   }

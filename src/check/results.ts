@@ -91,7 +91,10 @@ export class Results {
   readonly files = new Set<string>();
   private readonly findings = new Map<string, Origin & { finding: Finding; address?: string; attribute?: string }>();
   private readonly unchecked = new Map<string, Origin & { entry: Unchecked }>();
-  private readonly secrets = new Map<string, { source: string; places: Map<string, Origin & { place: SecretPlace }> }>();
+  private readonly secrets = new Map<
+    string,
+    { source: string; places: Map<string, Origin & { place: SecretPlace }> }
+  >();
   private readonly suppressed = new Set<string>();
   private readonly examined = new Set<string>();
   /** Blocks and folders that were judged through a module call. */
@@ -143,13 +146,18 @@ export class Results {
     const found = [...this.findings].filter(([, one]) => !one.finding.wayOut || counts(one));
     found.sort(([, a], [, b]) => inOrder(a.finding, b.finding));
     const fresh = new Map(
-      found.filter(([, { finding, address, attribute }]) => !address || !this.gate.baseline?.accepts({ ...finding, address, attribute })),
+      found.filter(
+        ([, { finding, address, attribute }]) =>
+          !address || !this.gate.baseline?.accepts({ ...finding, address, attribute }),
+      ),
     );
     const secrets = [...this.secrets.values()].flatMap(({ source, places: all }) => {
       const kept = [...all].filter(([, origin]) => counts(origin));
       const places = kept.map(([, { place }]) => place).sort(inOrder);
       const secret = { source, canLeaveState: places.every(({ wayOut }) => wayOut !== 'none'), places };
-      return kept.some(([key]) => this.findings.has(key)) ? { secret, isFresh: kept.some(([key]) => fresh.has(key)) } : [];
+      return kept.some(([key]) => this.findings.has(key))
+        ? { secret, isFresh: kept.some(([key]) => fresh.has(key)) }
+        : [];
     });
     const notPassed = new Set([...open, ...found.map(([, one]) => one)].map(({ block }) => block));
     return {
@@ -167,7 +175,12 @@ export class Results {
     };
   }
 
-  private add({ rule, subject, places, message, storage }: Observation, key: string, root: string, caller?: Place): void {
+  private add(
+    { rule, subject, places, message, storage }: Observation,
+    key: string,
+    root: string,
+    caller?: Place,
+  ): void {
     const [own = subject.at] = places;
     const { file, line } = caller ?? own;
     const address = caller ? `${subject.address} (${own.file}:${own.line})` : subject.address;
@@ -178,16 +191,27 @@ export class Results {
     if (known && (known.isCalled || !origin.isCalled)) return;
     if (!rule) return void this.unchecked.set(key, { entry, ...origin });
     const id = rule as RuleId;
-    const finding = { rule: id, severity: this.severityOf(id, storage), ...entry, ...(storage && { wayOut: storage.wayOut }) };
+    const finding = {
+      rule: id,
+      severity: this.severityOf(id, storage),
+      ...entry,
+      ...(storage && { wayOut: storage.wayOut }),
+    };
     const attribute = storage && detached(storage.attribute.replace(/[.[].*/, ''));
     this.findings.set(key, { finding, ...origin, address: detached(subject.name), attribute });
   }
 
-  private addPlace({ sources, attribute, wayOut }: Storage, key: string, origin: Origin, at: Place & { address: string }): void {
+  private addPlace(
+    { sources, attribute, wayOut }: Storage,
+    key: string,
+    origin: Origin,
+    at: Place & { address: string },
+  ): void {
     for (const source of sources) {
       const id = detached(`${origin.root} ${source.address}`);
       const secret = this.secrets.get(id) ?? { source: detached(describeSources([source])), places: new Map() };
-      if (!secret.places.has(key)) secret.places.set(key, { ...origin, place: { ...at, attribute: detached(attribute), wayOut } });
+      if (!secret.places.has(key))
+        secret.places.set(key, { ...origin, place: { ...at, attribute: detached(attribute), wayOut } });
       this.secrets.set(id, secret);
     }
   }

@@ -1,5 +1,3 @@
-
-
 const DIRECTIVE = /(?:#|\/\/|\/\*)[ \t":]*cdktf-secrets:ignore(-file)?[ \t=]+([a-z0-9-]+(?:[ \t]*,[ \t]*[a-z0-9-]+)*)/;
 const COMMENT_LINE = /^\s*(#|\/\/|\/\*)/;
 const JSON_COMMENT = /^\s*"\/\/"/;

@@ -52,7 +52,11 @@ export function createProgram(terminal: Terminal = process): Command {
     )
     .option('--strict', 'also fail on everything that keeps a secret value in state')
     .option('--fixable-only', 'make a secret in state only a warning where there is no way out today')
-    .option('--schema <file>', 'add providers from `terraform providers schema -json`; may be repeated', (file, files: string[] = []) => [...files, file])
+    .option(
+      '--schema <file>',
+      'add providers from `terraform providers schema -json`; may be repeated',
+      (file, files: string[] = []) => [...files, file],
+    )
     .option('--baseline <file>', 'accept the findings that this file lists')
     .option('--update-baseline', "write today's findings to the baseline file")
     .addHelpText('after', '\nExit code: 0 no error found, 1 at least one error, 2 could not run.')

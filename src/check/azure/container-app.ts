@@ -82,7 +82,8 @@ export const appsOf = perUnit((unit): App[] => {
     ...unit.resources('azapi_resource').flatMap((resource) => fromAzapi(resource, false)),
     ...[...unit.resources('azapi_update_resource'), ...unit.resources('azapi_resource_action').filter(writes)].flatMap(
       (resource) => fromAzapi(resource, true),
-    )];
+    ),
+  ];
 });
 
 export function secretsOf(app: App): Field[] {
@@ -118,6 +119,11 @@ export const variablesOf = perUnit((unit) =>
   appsOf(unit).flatMap((app) =>
     app.objects
       .flatMap((holder) => holder.blocks('env'))
-      .map((field) => ({ app, field, name: field.getAnyCase('name'), isBound: !isEmpty(field.getAnyCase(app.dialect.secretName).value) })),
+      .map((field) => ({
+        app,
+        field,
+        name: field.getAnyCase('name'),
+        isBound: !isEmpty(field.getAnyCase(app.dialect.secretName).value),
+      })),
   ),
 );

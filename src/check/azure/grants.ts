@@ -5,7 +5,8 @@ import { type Value, isEmpty, referenceOf } from '../model/value';
 
 /** The built-in roles that read secret values. */
 const READING_ROLES = ['Key Vault Secrets User', 'Key Vault Secrets Officer', 'Key Vault Administrator'];
-const READING_IDS = /4633458b-17de-408a-b874-0445c86b69e6|b86a8fe4-44ce-4948-aee5-eccb2c155cd7|00482a5a-887f-4fb3-b363-3b7fe8e74483/i;
+const READING_IDS =
+  /4633458b-17de-408a-b874-0445c86b69e6|b86a8fe4-44ce-4948-aee5-eccb2c155cd7|00482a5a-887f-4fb3-b363-3b7fe8e74483/i;
 
 /** A role assignment or access policy that may let its holder read secrets. */
 export interface Grant {
@@ -26,11 +27,15 @@ export function identityIn(value: Value): string | undefined {
 function grantOf(resource: Resource): Grant[] {
   const { body } = resource;
   if (!body.get('object_id').absent) {
-    return isEmpty(body.get('secret_permissions').value) ? [] : [{ resource, principal: body.get('object_id'), isCertain: true }];
+    return isEmpty(body.get('secret_permissions').value)
+      ? []
+      : [{ resource, principal: body.get('object_id'), isCertain: true }];
   }
   const principal = body.get('principal_id');
   const role = body.get(body.get('role_definition_name').absent ? 'role_definition_id' : 'role_definition_name');
-  const text = textWith(role.value, () => '*').slice(0, 300).toLowerCase();
+  const text = textWith(role.value, () => '*')
+    .slice(0, 300)
+    .toLowerCase();
   const near = READING_ROLES.find((name) => distance(name.toLowerCase(), text) <= 2);
   const isCertain = near !== undefined || READING_IDS.test(text);
   const meant = role.text === undefined || near?.toLowerCase() === text ? undefined : near;

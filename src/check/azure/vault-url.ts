@@ -87,8 +87,10 @@ export function settingFault(value: Value): string | undefined {
   const fields = /^@Microsoft\.KeyVault\(([^()]*)\)$/i.exec(text)?.[1];
   const form = '"@Microsoft.KeyVault(SecretUri=URL)" or "@Microsoft.KeyVault(VaultName=VAULT;SecretName=NAME)"';
   if (isPlaceholder(text)) return 'unknown';
-  if (fields === undefined) return `must be the whole value, in the form ${form}. Otherwise the app receives it as text.`;
-  const field = (name: string): string | undefined => new RegExp(`(?:^|;)\\s*${name}=([^;]*)`, 'i').exec(fields)?.[1]?.trim();
+  if (fields === undefined)
+    return `must be the whole value, in the form ${form}. Otherwise the app receives it as text.`;
+  const field = (name: string): string | undefined =>
+    new RegExp(`(?:^|;)\\s*${name}=([^;]*)`, 'i').exec(fields)?.[1]?.trim();
   const [vault, name] = [field('VaultName'), field('SecretName')];
   const url = field('SecretUri') ?? (vault && name && `https://${vault}.vault.azure.net/secrets/${name}`);
   if (url) return urlFault(url.replace(/(?<!:)\/\//, '/'), value);

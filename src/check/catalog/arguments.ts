@@ -16,7 +16,10 @@ export function argumentSecrets(
 ): SecretField[] {
   if (type === 'output') {
     // People also hide commands and the names of Secrets, which are written out.
-    const isHidden = get('sensitive').text === 'true' && get('value').value.kind !== 'literal' && get('value').value.kind !== 'template';
+    const isHidden =
+      get('sensitive').text === 'true' &&
+      get('value').value.kind !== 'literal' &&
+      get('value').value.kind !== 'template';
     const holds = isHidden && endsSecret(address) && !namesPublicValue(address) ? 'store' : undefined;
     return secretFields(get('value'), { name: address, holds }, ['value']);
   }

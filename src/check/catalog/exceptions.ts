@@ -30,11 +30,20 @@ export function mayBeSecret(type: string): boolean {
   );
 }
 
-const labelOf = (address: string): string => address.replace(/\[[^\]]*\]$/, '').split('.').at(-1) ?? '';
+const labelOf = (address: string): string =>
+  address
+    .replace(/\[[^\]]*\]$/, '')
+    .split('.')
+    .at(-1) ?? '';
 
 /** Whether the name of such a block says that it is one. */
 export function isNamedSecret(type: string, address: string): boolean {
-  return mayBeSecret(type) && type !== 'data.terraform_remote_state' && endsSecret(labelOf(address)) && !namesPublicValue(labelOf(address));
+  return (
+    mayBeSecret(type) &&
+    type !== 'data.terraform_remote_state' &&
+    endsSecret(labelOf(address)) &&
+    !namesPublicValue(labelOf(address))
+  );
 }
 
 /** Secrets that the provider fills in, and that the schema does not mark, or marks as arguments. */
@@ -68,7 +77,8 @@ const never = (): boolean => false;
 /** The case in which a type's computed attributes hold a secret. Without an entry, they always do. */
 const FILLED = new Map<string, (get: Arguments) => boolean>(
   Object.entries({
-    'data.aws_ssm_parameter': (get) => !isOff(get('with_decryption')) && !textAt(get('name')).startsWith('/aws/service/'),
+    'data.aws_ssm_parameter': (get) =>
+      !isOff(get('with_decryption')) && !textAt(get('name')).startsWith('/aws/service/'),
     'data.aws_ssm_parameters_by_path': (get) => !isOff(get('with_decryption')),
     'data.azapi_resource_action': listsSecrets,
     'data.google_secret_manager_secret_version': (get) =>
@@ -83,7 +93,8 @@ const FILLED = new Map<string, (get: Arguments) => boolean>(
     // Microsoft says that their keys are identifiers.
     azurerm_application_insights: never,
     'data.azurerm_application_insights': never,
-    keycloak_openid_client: (get) => get('access_type').text === 'CONFIDENTIAL' && get('client_secret').absent && get('client_secret_wo').absent,
+    keycloak_openid_client: (get) =>
+      get('access_type').text === 'CONFIDENTIAL' && get('client_secret').absent && get('client_secret_wo').absent,
     kubectl_manifest: never,
     azapi_resource_action: listsSecrets,
     azurerm_container_registry: (get) => isOn(get('admin_enabled')),
@@ -124,7 +135,8 @@ export function isFilled(type: string, address: string, get: Arguments): boolean
   if (type.startsWith('data.oci_')) return namesSecretMaker(type) || type.endsWith('secretbundle');
   if (!type.startsWith('data.') || !isStore(type)) return true;
   const labels = labelsOf(address, get);
-  if (type === 'data.aws_ssm_parameter' && !labels.some(soundsSecret)) return !labels.some((label) => namesPublicValue(label) || SETTING_READ.test(label));
+  if (type === 'data.aws_ssm_parameter' && !labels.some(soundsSecret))
+    return !labels.some((label) => namesPublicValue(label) || SETTING_READ.test(label));
   return !namesStoredSetting(labels[0] ?? '');
 }
 
@@ -138,8 +150,14 @@ export function mayBeSetting(type: string, address: string, get: Arguments): boo
 /** The argument of a store's entry that is written elsewhere, and that each refresh reads back into state. */
 export function readBack(catalog: Catalog, { type, address, body, declaration }: Resource): string | undefined {
   const get: Arguments = (name) => body.get(name);
-  if (!/^(azurerm_key_vault_secret|aws_ssm_parameter)$/.test(type) || namesStoredSetting(labelsOf(address, get)[0] ?? '')) return undefined;
-  return catalog.block(type)?.sensitive?.find((name) => !get(name).absent && purposeOf(type, name, get) && declaration?.ignoresChanges(name));
+  if (
+    !/^(azurerm_key_vault_secret|aws_ssm_parameter)$/.test(type) ||
+    namesStoredSetting(labelsOf(address, get)[0] ?? '')
+  )
+    return undefined;
+  return catalog
+    .block(type)
+    ?.sensitive?.find((name) => !get(name).absent && purposeOf(type, name, get) && declaration?.ignoresChanges(name));
 }
 
 /** Types that exist to keep any secret. */
@@ -163,7 +181,15 @@ export function purposeOf(type: string, path: string, get: Arguments): 'secret' 
   return soundsSecret(name) && !namesPublicValue(name) ? 'secret' : undefined;
 }
 
-const WITHOUT_VALUE = ['id', 'versionless_id', 'resource_id', 'resource_versionless_id', 'name', 'version', 'key_vault_id'];
+const WITHOUT_VALUE = [
+  'id',
+  'versionless_id',
+  'resource_id',
+  'resource_versionless_id',
+  'name',
+  'version',
+  'key_vault_id',
+];
 
 /** Whether a Key Vault secret is read for its URL alone. */
 export function isReadForId({ type, declaration }: Resource): boolean {
@@ -172,9 +198,12 @@ export function isReadForId({ type, declaration }: Resource): boolean {
 
 /** Whether text in a release's `values` only holds the place of a value that is set by name. */
 export function isOverridden({ type, body }: Pick<Resource, 'type' | 'body'>, { path, sources }: SecretField): boolean {
-  if (type !== 'helm_release' || path[0] !== 'values' || !sources.every(({ kind }) => kind === 'literal' || kind === 'file')) return false;
+  if (
+    type !== 'helm_release' ||
+    path[0] !== 'values' ||
+    !sources.every(({ kind }) => kind === 'literal' || kind === 'file')
+  )
+    return false;
   const names = ['set_wo', 'set_sensitive', 'set'].flatMap((argument) => body.blocks(argument, 'name'));
   return names.some(({ text }) => text?.replace(/\\|\[\d+\]/g, '') === path.slice(1).join('.'));
 }
-
-

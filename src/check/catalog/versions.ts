@@ -8,7 +8,10 @@ export function compareVersions(a: string, b: string): number {
 
 /** The terms of a constraint in Terraform's syntax. */
 function termsOf(constraint: string): { operator: string; bound: string }[] {
-  return [...constraint.matchAll(/([<>=!~]*)\s*v?(\d[\d.]*)[^,]*/g)].map(([, operator = '', bound = '']) => ({ operator, bound }));
+  return [...constraint.matchAll(/([<>=!~]*)\s*v?(\d[\d.]*)[^,]*/g)].map(([, operator = '', bound = '']) => ({
+    operator,
+    bound,
+  }));
 }
 
 function isTooNew(version: string, constraint: string): boolean {
@@ -21,7 +24,9 @@ function isTooNew(version: string, constraint: string): boolean {
 }
 
 export function admits(constraint: string, version: string): boolean {
-  const isTooOld = termsOf(constraint).some(({ operator, bound }) => !/^[<!]/.test(operator) && compareVersions(version, bound) < (operator === '>' ? 1 : 0));
+  const isTooOld = termsOf(constraint).some(
+    ({ operator, bound }) => !/^[<!]/.test(operator) && compareVersions(version, bound) < (operator === '>' ? 1 : 0),
+  );
   return !isTooOld && !isTooNew(version, constraint);
 }
 

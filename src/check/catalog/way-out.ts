@@ -89,7 +89,7 @@ export function argumentWayOut(catalog: Catalog, type: string, path: string, con
   }
   const how = REFERENCES.find(([pattern]) => pattern.test(place))?.[1];
   if (how) return { kind: 'reference', how };
-  
+
   const isKnown = catalog.block(type) !== undefined || type === 'terraform_data';
   return { kind: 'none', why: isKnown ? 'the argument has no write-only form' : NO_SCHEMA };
 }
@@ -104,7 +104,10 @@ export function blockWayOut(catalog: Catalog, type: string, constraints: Constra
 
 function describeNeed({ provider, since, upgrade, terraform }: Requirement): string {
   const step = upgrade === 'major' ? ': a major upgrade' : upgrade ? ': raise its version constraint' : '';
-  const needs = [since && `${provider} ${since} or later${step}`, terraform && `Terraform ${terraform} or later: raise required_version`].filter(Boolean);
+  const needs = [
+    since && `${provider} ${since} or later${step}`,
+    terraform && `Terraform ${terraform} or later: raise required_version`,
+  ].filter(Boolean);
   return needs.length > 0 ? ` (${needs.join('; ')})` : '';
 }
 

@@ -32,7 +32,9 @@ export const pullSecretsOf = perUnit(function* (unit): Generator<PullSecret> {
     const expected = keys.find((key) => typeFor(key) === type);
     const found = present.find(({ key }) => key === expected) ?? present[0];
     const isMissing = expected !== undefined && found?.key !== expected;
-    const unsure = isMissing ? secret.sections.find(({ field }) => field.get(expected).value.kind === 'unknown') : undefined;
+    const unsure = isMissing
+      ? secret.sections.find(({ field }) => field.get(expected).value.kind === 'unknown')
+      : undefined;
     if (expected || found) yield { ...secret, type, expected, found, unsure };
   }
 });
@@ -67,7 +69,9 @@ export const pullKeysOf = perUnit((unit) =>
     const { key, section } = secret.found;
     const field = section.field.get(key);
     const [content, filledLater] = [contentOf(field, section.takesBase64), isManagedElsewhere(secret, section)];
-    return [{ resource: secret.resource, key, section, field, label: `${key} in ${section.name}`, content, filledLater }];
+    return [
+      { resource: secret.resource, key, section, field, label: `${key} in ${section.name}`, content, filledLater },
+    ];
   }),
 );
 
@@ -120,7 +124,8 @@ export interface PullEntry {
 
 export const pullEntriesOf = perUnit((unit) =>
   pullDocumentsOf(unit).flatMap((owner) => {
-    const servers = owner.shape !== 'servers' ? [] : (owner.key === LEGACY_KEY ? owner.document : owner.auths).entries();
+    const servers =
+      owner.shape !== 'servers' ? [] : (owner.key === LEGACY_KEY ? owner.document : owner.auths).entries();
     return servers.map(({ key: server, field }, position): PullEntry => {
       const label = describeServer(server.marks.secrets ? undefined : textOf(server), position);
       return { resource: owner.resource, owner, server, field, label, credentials: credentialsOf(field) };
@@ -130,5 +135,7 @@ export const pullEntriesOf = perUnit((unit) =>
 
 /** The entries in which the kubelet finds a user name and a password, which may be empty. */
 export const pullLoginsOf = perUnit((unit) =>
-  pullEntriesOf(unit).flatMap(({ credentials, ...entry }) => (credentials.kind === 'login' ? { ...entry, ...credentials } : [])),
+  pullEntriesOf(unit).flatMap(({ credentials, ...entry }) =>
+    credentials.kind === 'login' ? { ...entry, ...credentials } : [],
+  ),
 );

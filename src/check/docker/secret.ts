@@ -80,7 +80,12 @@ export type Content =
 /** A password or token that a provider gives, which is never a document. */
 function isBareToken(value: Value): boolean {
   const ref = referenceOf(unwrapped(value));
-  if (!ref?.type || !value.marks.secrets || ref.path.some((step) => /^(data|outputs|result|map)$/.test(step) && step !== ref.path.at(-1))) return false;
+  if (
+    !ref?.type ||
+    !value.marks.secrets ||
+    ref.path.some((step) => /^(data|outputs|result|map)$/.test(step) && step !== ref.path.at(-1))
+  )
+    return false;
   return /(password|token)$/.test(ref.type.includes('random_') ? ref.type : (ref.path.at(-1) ?? ''));
 }
 
@@ -88,7 +93,8 @@ function startsAsJson(value: Value): boolean {
   const inner = unwrapped(value);
   const [first] = piecesOf(inner);
   return (
-    (inner.kind === 'encoded' && inner.codec === 'json') || (typeof first === 'string' && /^\s*(\{\s*["}/#]|\/[/*][^]*"auths")/.test(first))
+    (inner.kind === 'encoded' && inner.codec === 'json') ||
+    (typeof first === 'string' && /^\s*(\{\s*["}/#]|\/[/*][^]*"auths")/.test(first))
   );
 }
 

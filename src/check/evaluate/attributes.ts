@@ -3,7 +3,11 @@ import {
   type Arguments,
   computedSecrets,
   expires,
-  isFilled, isNamedSecret, mayBeSecret, mayBeSetting, purposeOf,
+  isFilled,
+  isNamedSecret,
+  mayBeSecret,
+  mayBeSetting,
+  purposeOf,
 } from '../catalog/exceptions';
 import { argumentSecrets } from '../catalog/arguments';
 import type { Block } from '../hcl/ast';
@@ -78,8 +82,13 @@ export function attributeMarks(catalog: Catalog, target: Target): (path: readonl
     if (made) return path !== made && namesCredential(last) ? { secrets: [source] } : { partOf: source, source };
 
     const schema = type === 'module' ? undefined : catalog.block(type);
-    if (schema) return schema.sensitive?.includes(path) && (!block || purposeOf(type, path, get) === 'secret') ? { secrets: [source] } : undefined;
-    const isMade = namesSecretMaker(type) && (/^(value|computed|data|map|raw|result|client_configuration)(\.|$)/.test(path) || endsSecret(first));
+    if (schema)
+      return schema.sensitive?.includes(path) && (!block || purposeOf(type, path, get) === 'secret')
+        ? { secrets: [source] }
+        : undefined;
+    const isMade =
+      namesSecretMaker(type) &&
+      (/^(value|computed|data|map|raw|result|client_configuration)(\.|$)/.test(path) || endsSecret(first));
     return isMade || namesCredential(last) ? { secrets: [source] } : { source };
   };
 }

@@ -137,7 +137,8 @@ const FUNCTIONS = new Map<string, Builtin>(
     },
     sensitive: (value, _, run) => (isDocument(value) ? value : asSecret(value, literalAt(run.place))),
     // People unmask a generated password to print it, and other values because they are no secret.
-    nonsensitive: (value) => (value.marks.secrets?.some(({ kind }) => kind === 'generator') ? value : declassified(value)),
+    nonsensitive: (value) =>
+      value.marks.secrets?.some(({ kind }) => kind === 'generator') ? value : declassified(value),
     issensitive: () => UNKNOWN,
     ephemeralasnull: () => UNKNOWN,
   } satisfies Record<string, Builtin>),
@@ -147,7 +148,8 @@ const FUNCTIONS = new Map<string, Builtin>(
 const CHEAP = new Set(['try', 'can', 'lookup', 'length', 'element', 'tomap']);
 
 /** The result of these holds the elements of their arguments. */
-const REARRANGING = /^(formatlist|sort|reverse|slice|coalescelist|chunklist|setunion|transpose|zipmap|provider::.*(encode|merge).*)$/;
+const REARRANGING =
+  /^(formatlist|sort|reverse|slice|coalescelist|chunklist|setunion|transpose|zipmap|provider::.*(encode|merge).*)$/;
 
 export function callFunction(name: string, args: readonly Value[], run: Run): Value {
   if (args.includes(FAILED) && name !== 'try' && name !== 'can') return FAILED;

@@ -151,8 +151,12 @@ export class Run {
       return undefined;
     }
     this.spend(200 + 10 * listing.files.length);
-    const below = (name: string): string[] => (this.filesIn(join(path, name), depth - 1) ?? []).map((file) => `${name}/${file}`);
-    return [...listing.files, ...(depth > 0 ? listing.folders.filter((name) => !SKIPPED.has(name)).flatMap(below) : [])];
+    const below = (name: string): string[] =>
+      (this.filesIn(join(path, name), depth - 1) ?? []).map((file) => `${name}/${file}`);
+    return [
+      ...listing.files,
+      ...(depth > 0 ? listing.folders.filter((name) => !SKIPPED.has(name)).flatMap(below) : []),
+    ];
   }
 
   template(text: string): Expression | undefined {

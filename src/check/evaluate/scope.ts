@@ -36,8 +36,6 @@ export interface Call extends Instance {
   readonly block: Block;
 }
 
-
-
 /** Making a module instance costs far more than evaluating one expression. */
 const STEPS_PER_MODULE = 100;
 

@@ -140,7 +140,10 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   indent: (spaces, [, value = UNKNOWN]) => {
     const margin = `\n${' '.repeat(Math.min(Math.max(numberOf(spaces) ?? 0, 0), 200))}`;
     const parts = piecesOf(value, ({ marks }) => marks.secrets !== undefined);
-    return marked(template(parts.map((part) => (typeof part === 'string' ? part.replaceAll('\n', margin) : part))), withoutSecret(value.marks));
+    return marked(
+      template(parts.map((part) => (typeof part === 'string' ? part.replaceAll('\n', margin) : part))),
+      withoutSecret(value.marks),
+    );
   },
   filebase64: (path, args, run) => encoded('base64', file(path, args, run) ?? UNKNOWN),
   format,

@@ -1,7 +1,15 @@
 // Where one resource of a plan or state holds secrets.
 import { argumentSecrets } from '../catalog/arguments';
 import { type Catalog, isWithin } from '../catalog/catalog';
-import { computedSecrets, isFilled, isNamedSecret, isStore, isVaultMetadata, labelsOf, purposeOf } from '../catalog/exceptions';
+import {
+  computedSecrets,
+  isFilled,
+  isNamedSecret,
+  isStore,
+  isVaultMetadata,
+  labelsOf,
+  purposeOf,
+} from '../catalog/exceptions';
 import { namesCredential, namesPublicValue, namesSecretMaker, namesStoredSetting } from '../model/names';
 import { Field } from '../model/resource';
 import { mayHoldCredential, placeOf } from '../model/secret-fields';
@@ -48,7 +56,11 @@ function expanded(data: unknown, names: readonly string[], path: Path = []): Pat
 /** What the references of an argument name, without the shorter forms that a plan lists beside each. */
 export function referencesOf({ expressions }: Snapshot, path: Path): string[] {
   const inside = (data: unknown): unknown[] =>
-    typeof data !== 'object' || data === null ? [] : 'references' in data ? [...arrayAt(data, 'references')] : Object.values(data).flatMap(inside);
+    typeof data !== 'object' || data === null
+      ? []
+      : 'references' in data
+        ? [...arrayAt(data, 'references')]
+        : Object.values(data).flatMap(inside);
   const all = inside(dig(expressions, ...path.slice(0, 1))).map(String);
   return all.filter((one, index) => !all[index - 1]?.startsWith(`${one}.`) && !all[index - 1]?.startsWith(`${one}[`));
 }
@@ -75,7 +87,9 @@ function unmarkedPaths({ type, values }: Snapshot): Path[] {
   const all = (...paths: string[]): Path[] => paths.flatMap((path) => expanded(values, path.split('.')));
   if (type === 'terraform_data') return all('store.output', 'store.sensitive_output');
   if (/^azapi_(update_)?resource$/.test(type)) {
-    return all(...['body.value', 'body'].map((body) => `${body}.properties.configuration.secrets.value`)).filter((path) => path.length > 2);
+    return all(...['body.value', 'body'].map((body) => `${body}.properties.configuration.secrets.value`)).filter(
+      (path) => path.length > 2,
+    );
   }
   if (type !== 'kubernetes_manifest') return [];
   const roots = ['manifest', 'manifest.value'].filter((root) => dig(values, ...root.split('.'), 'kind') === 'Secret');
@@ -95,12 +109,14 @@ function hasHint(data: unknown): boolean {
 
 /** What the rules for source files find in the values, by names and formats. */
 function writtenPaths(catalog: Catalog, { type, address, values }: Snapshot): Path[] {
-  const isWanted = ([name, inner]: [string, unknown]): boolean => type === 'output' || (Boolean(inner) && namesCredential(name)) || hasHint(inner);
+  const isWanted = ([name, inner]: [string, unknown]): boolean =>
+    type === 'output' || (Boolean(inner) && namesCredential(name)) || hasHint(inner);
   const hinted = Object.entries(isRecord(values) ? values : {}).filter(isWanted);
   if (hinted.length === 0) return [];
-  const body = new Field(fromData(Object.fromEntries(hinted), { place: (path) => ({ file: '', line: 0, owner: path }) }));
+  const body = new Field(
+    fromData(Object.fromEntries(hinted), { place: (path) => ({ file: '', line: 0, owner: path }) }),
+  );
   return argumentSecrets(catalog, { type, address, body }).flatMap(({ field }) => {
-    
     const path = placeOf(field)?.owner as Path | undefined;
     return path ? [path] : [];
   });
@@ -115,27 +131,45 @@ export function secretPaths(catalog: Catalog, snapshot: Snapshot): SecretPath[] 
   }
   const get = (name: string): Field => new Field(fromData(dig(values, name) ?? null));
   const isSetting = isStore(type) && namesStoredSetting(labelsOf(address, get)[0] ?? '');
-  const isGiven = (path: Path): boolean => mayBeGivenSecret(snapshot, path) && !(isSetting && typeof dig(values, ...path) !== 'object');
+  const isGiven = (path: Path): boolean =>
+    mayBeGivenSecret(snapshot, path) && !(isSetting && typeof dig(values, ...path) !== 'object');
   const schema = catalog.block(type);
-  const made = isNamedSecret(type, address) ? ['result', 'hex', 'content'] : schema ? computedSecrets(catalog, type) : namesSecretMaker(type) && isRecord(values) ? Object.keys(values).filter(namesCredential) : [];
+  const made = isNamedSecret(type, address)
+    ? ['result', 'hex', 'content']
+    : schema
+      ? computedSecrets(catalog, type)
+      : namesSecretMaker(type) && isRecord(values)
+        ? Object.keys(values).filter(namesCredential)
+        : [];
   const isMade = (path: Path): boolean => made.some((one) => isWithin(dotted(path), one));
 
   const particular = particularPaths(snapshot);
   if (particular) {
-    const own = particular.filter(isGiven).map((path) => ({ path, isItself: path.length === 1, isComputed: isMade(path) }));
-    return type.includes('container_app') ? [...own, ...writtenPaths(catalog, snapshot).map((path) => ({ path }))] : own;
+    const own = particular
+      .filter(isGiven)
+      .map((path) => ({ path, isItself: path.length === 1, isComputed: isMade(path) }));
+    return type.includes('container_app')
+      ? [...own, ...writtenPaths(catalog, snapshot).map((path) => ({ path }))]
+      : own;
   }
-  const computed = made.length > 0 && isFilled(type, address, get) ? made.flatMap((one) => expanded(values, one.split('.'))) : [];
+  const computed =
+    made.length > 0 && isFilled(type, address, get) ? made.flatMap((one) => expanded(values, one.split('.'))) : [];
   const given = (schema?.sensitive ?? [])
-    .filter((one) => purposeOf(type, one, get) !== undefined && !schema?.sensitive?.some((inner) => inner.startsWith(`${one}.`)))
+    .filter(
+      (one) =>
+        purposeOf(type, one, get) !== undefined && !schema?.sensitive?.some((inner) => inner.startsWith(`${one}.`)),
+    )
     .flatMap((one) => expanded(values, one.split('.')));
-  const isPlain = (path: Path): boolean => namesPublicValue(String(path.at(-1))) || String(path.at(-1)).endsWith('_hash');
+  const isPlain = (path: Path): boolean =>
+    namesPublicValue(String(path.at(-1))) || String(path.at(-1)).endsWith('_hash');
   const marked = snapshot.sensitive.filter((path) => !isPlain(path) && !isMade(path));
   return [
     ...computed.map((path) => ({ path, isComputed: true, isItself: true })),
     ...given.filter(isGiven).map((path) => ({ path, isItself: true })),
     ...unmarkedPaths(snapshot).map((path) => ({ path, isItself: true })),
     ...marked.filter(isGiven).map((path) => ({ path })),
-    ...writtenPaths(catalog, snapshot).filter((path) => !isMade(path)).map((path) => ({ path })),
+    ...writtenPaths(catalog, snapshot)
+      .filter((path) => !isMade(path))
+      .map((path) => ({ path })),
   ];
 }

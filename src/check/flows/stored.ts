@@ -28,7 +28,11 @@ const MASK = '(sensitive value)';
 const REVISION = /^([0-9a-f]{32,}|\d+|\d{4}-\d\d-\d\dT[\d:]+Z)$/;
 
 /** Visits the non-empty strings below `data`, except under keys that name something public. `path` is reused. */
-function eachText(data: unknown, path: (string | number)[], visit: (text: string | undefined, path: Path) => void): void {
+function eachText(
+  data: unknown,
+  path: (string | number)[],
+  visit: (text: string | undefined, path: Path) => void,
+): void {
   if (data === UNKNOWN_VALUE) return visit(undefined, path);
   if (typeof data === 'string') return data === '' || data === MASK ? undefined : visit(data, path);
   const below = (key: string | number, inner: unknown): void => {
@@ -75,7 +79,14 @@ export function storedSecrets(catalog: Catalog, snapshots: readonly Snapshot[]):
     if (outer) return;
     budget.spend(WORK_PER_FINDING);
     const wayOut = wayOutOf(catalog, snapshot, place);
-    found.set(keyOf(snapshot, path), { snapshot, attribute: print(path), path, texts, isKnown: text !== undefined, wayOut });
+    found.set(keyOf(snapshot, path), {
+      snapshot,
+      attribute: print(path),
+      path,
+      texts,
+      isKnown: text !== undefined,
+      wayOut,
+    });
   };
 
   for (const snapshot of snapshots) {
@@ -87,7 +98,8 @@ export function storedSecrets(catalog: Catalog, snapshots: readonly Snapshot[]):
         if (isBorn) makers.add(snapshot.address);
         // Much else is kept beside a password, and is rightly repeated in plain attributes.
         const isItself = (place.isItself && at.length === place.path.length) || namesCredential(String(at.at(-1)));
-        if (isItself && text && text.length >= MIN_COPY_LENGTH && (isBorn || !holders.has(text))) holders.set(text, snapshot.address);
+        if (isItself && text && text.length >= MIN_COPY_LENGTH && (isBorn || !holders.has(text)))
+          holders.set(text, snapshot.address);
       });
     }
   }
@@ -104,7 +116,9 @@ export function storedSecrets(catalog: Catalog, snapshots: readonly Snapshot[]):
   return [...found.values()].map(({ texts, ...stored }) => {
     const { snapshot, path } = stored;
     const module = /^(module\.[\w-]+(\[.*?\])?\.)*/.exec(snapshot.address)?.[0] ?? '';
-    const referred = referencesOf(snapshot, path).map((one) => module + one.replace(/(?<!^var)\.\w+$/, '')).find((one) => makers.has(one));
+    const referred = referencesOf(snapshot, path)
+      .map((one) => module + one.replace(/(?<!^var)\.\w+$/, ''))
+      .find((one) => makers.has(one));
     const held = makers.has(snapshot.address) ? undefined : texts.map((text) => holders.get(text)).find(Boolean);
     return { ...stored, origin: held ?? referred ?? snapshot.address };
   });

@@ -16,8 +16,6 @@ interface OpenFlow extends Flow {
   readonly unread: Sink[];
 }
 
-
-
 const PRIVATE_PARTS = ['id', 'private_key_pem', 'private_key_pem_pkcs8', 'private_key_openssh'];
 
 /** The arguments of a block that a path leads through, narrowed to the lines that the field lies in. */
@@ -98,7 +96,9 @@ class Tracer {
     const flow = this.flowOf(sourceOf(type, address, resource));
     const path = (refreshed ?? made[0])?.split('.') ?? [];
     const sink = sinkAt(resource, 'computed', { field: body, path, sources: [flow.source] });
-    const wayOut = refreshed ? argumentWayOut(catalog, type, refreshed, this.constraints) : this.wayOutOf(resource, flow);
+    const wayOut = refreshed
+      ? argumentWayOut(catalog, type, refreshed, this.constraints)
+      : this.wayOutOf(resource, flow);
     flow.stored.unshift({ ...sink, wayOut });
   }
 
@@ -106,7 +106,11 @@ class Tracer {
     if (isReadForId(resource))
       return { kind: 'reference', how: 'drop the block, and write "${VAULT_URI}secrets/NAME" for its ID' };
     const way = blockWayOut(this.unit.catalog, resource.type, this.constraints);
-    if (way.kind !== 'none' && resource.type === 'tls_private_key' && resource.declaration?.onlyRead(PRIVATE_PARTS) === false) {
+    if (
+      way.kind !== 'none' &&
+      resource.type === 'tls_private_key' &&
+      resource.declaration?.onlyRead(PRIVATE_PARTS) === false
+    ) {
       return { kind: 'none', why: 'its public key is in use, and that of an ephemeral key cannot be stored' };
     }
     const obstacle = stored.find(({ role, wayOut }) => role === 'argument' && wayOut.kind === 'none') ?? unread[0];

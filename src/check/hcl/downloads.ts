@@ -23,11 +23,15 @@ export class Downloads {
 
   /** `key` is the names of the calls from the root, joined by dots. A copy of another source or version is of no use. */
   folderOf(key: string, source: string, admits: (version: string) => boolean): string | undefined {
-    const [folder = '', recorded = '', version] = ['Dir', 'Source', 'Version'].map((name) => textAt(this.records.get(key), name));
+    const [folder = '', recorded = '', version] = ['Dir', 'Source', 'Version'].map((name) =>
+      textAt(this.records.get(key), name),
+    );
     // Terraform records a source in its long form, with a host, a scheme or `.git`.
     const known = wordsOf(recorded);
     let from = 0;
     const isSame = wordsOf(source).every((word) => (from = known.indexOf(word, from) + 1) > 0);
-    return folder && isSame && (!version || admits(version)) ? join(this.root, folder.replaceAll('\\', '/')) : undefined;
+    return folder && isSame && (!version || admits(version))
+      ? join(this.root, folder.replaceAll('\\', '/'))
+      : undefined;
   }
 }

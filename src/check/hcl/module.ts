@@ -129,8 +129,6 @@ export class ModuleLoader {
     return module;
   }
 
-  
-
   /** Call between root modules only: within one, a module must stay the same object. */
   trim(): void {
     let bytes = 0;

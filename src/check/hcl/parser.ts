@@ -27,7 +27,9 @@ function attempt(text: string, isCounted: boolean): Tree | undefined {
   const limit = isCounted ? Math.min(budget.left, LIMITS.work) : Infinity;
   let work = WORK.start;
   parser.reset();
-  const tree = parser.parse(text, null, { progressCallback: (state) => (work += WORK.progress) > limit || state.hasError });
+  const tree = parser.parse(text, null, {
+    progressCallback: (state) => (work += WORK.progress) > limit || state.hasError,
+  });
   const isValid = tree !== null && !tree.rootNode.hasError && work <= limit;
   if (!isValid) tree?.delete();
   if (isCounted) budget.spend(work > limit ? Infinity : work);

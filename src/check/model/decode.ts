@@ -3,8 +3,6 @@ import { readYaml } from '../readers/yaml';
 import { Placeholders, type Piece, fromData, textWith, textOf, unwrapped } from './text';
 import { type Value, joinMarks, marked } from './value';
 
-
-
 export interface DecodedJson {
   /** `invalid` is certain: no value of the unknown pieces would make the text JSON, short of an injection. */
   readonly result: Value | 'invalid' | 'unknown';
@@ -64,7 +62,9 @@ function documentsIn(text: string): unknown[] | undefined {
   if (!recent.has(text)) {
     if (recent.size >= 64) recent.clear();
     const documents = [...readYaml(text, '')];
-    const data = documents.flatMap((document) => (document instanceof InputError || document.data === null ? [] : [document.data]));
+    const data = documents.flatMap((document) =>
+      document instanceof InputError || document.data === null ? [] : [document.data],
+    );
     recent.set(text, documents.some((document) => document instanceof InputError) ? undefined : data);
   }
   return recent.get(text);
@@ -79,7 +79,9 @@ export function decodeYaml(source: Value): Value | undefined {
   const isSecret = ({ marks }: Value): boolean => marks.secrets !== undefined;
   const documents = documentsIn(textWith(value, (piece) => placeholders.add(piece), isSecret));
   if (!documents) return undefined;
-  const result = fromData(documents.length > 1 ? documents : (documents[0] ?? null), { text: (text) => placeholders.restore(text, (piece) => piece) });
+  const result = fromData(documents.length > 1 ? documents : (documents[0] ?? null), {
+    text: (text) => placeholders.restore(text, (piece) => piece),
+  });
   // Known pieces went in as plain text, and lost their marks on the way.
   return value.kind === 'literal' && !value.marks.secrets
     ? marked(result, value.marks)

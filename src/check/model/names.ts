@@ -25,7 +25,8 @@ const SETTING =
 const PUBLIC = new RegExp(
   `_(${SETTING}|login|email|domain|enabled|version|revision|namespace|server|ips?|address|bucket|database|dbname|crt|ca|cert|certificate|` +
     '(public|pub)_?keys?(_[a-z]+)?|(cert|certificate|request)_pem|ca_data|authority(_data)?|known_hosts|authorized_keys?|fingerprint|thumbprint|sha256|md5|' +
-    'type|path|location|zone|count|length|size|ttl|days|date|timeout|engine|scheme|protocol|mode|level|env|environment|prefix|suffix|cidrs?|issuer|audience|scopes?|owner|org|organization|repo|repository|branch|tag|image|label|description|identifier|self_link|accessor|policy|arn|' + 'pub|public|user_agent|model|algorithm|instrumentation_?key|(app(lication)?)?_?insights?_(connection_?string|key))$',
+    'type|path|location|zone|count|length|size|ttl|days|date|timeout|engine|scheme|protocol|mode|level|env|environment|prefix|suffix|cidrs?|issuer|audience|scopes?|owner|org|organization|repo|repository|branch|tag|image|label|description|identifier|self_link|accessor|policy|arn|' +
+    'pub|public|user_agent|model|algorithm|instrumentation_?key|(app(lication)?)?_?insights?_(connection_?string|key))$',
 );
 
 /** A name for something that people mark sensitive, or keep beside a password, and that is no secret. */
@@ -33,7 +34,9 @@ export const namesPublicValue = remembered(
   (text) => PUBLIC.test(text) && !/(role|_app_?role|vault|^)_secret_id$/.test(text),
 );
 
-const STORED_SETTING = new RegExp(`_(${SETTING}|email|domain|ip|address|public_key|ami|version|bucket|environment|user_agent|model|server|(cert|certificate)_data|instrumentation_?key|(app)?insights?_(connection_?string|key))$`);
+const STORED_SETTING = new RegExp(
+  `_(${SETTING}|email|domain|ip|address|public_key|ami|version|bucket|environment|user_agent|model|server|(cert|certificate)_data|instrumentation_?key|(app)?insights?_(connection_?string|key))$`,
+);
 
 /** Stores keep settings too. Narrower than the above, since a secret is often named for its user, server or database. */
 export const namesStoredSetting = remembered((text) => STORED_SETTING.test(text) && !/role_secret_id$/.test(text));
@@ -56,7 +59,9 @@ export const endsSecret = remembered((text) =>
 );
 
 /** A name under which any value is the credential itself, whatever that is called or looks like. */
-export const namesPassword = remembered((text) => /(password|passwd|passphrase|_api_?(key|token)|_client_?secret)$/.test(text));
+export const namesPassword = remembered((text) =>
+  /(password|passwd|passphrase|_api_?(key|token)|_client_?secret)$/.test(text),
+);
 
 const KEYS =
   'api|app|application|auth|private|priv|licen[sc]e|secret|encryption|signing|master|shared|preshared|account|routing|integration|' +
@@ -77,7 +82,9 @@ export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !AB
 export const namesSecretMaker = remembered(
   (text) =>
     (CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text)) ||
-    /_(secrets?|credentials?|kube_?config|(access|tailnet|spaces|service_account|setup)_key|(tunnel|user)_token)$|^(_data)?_(sops_|onepassword_item|bitwarden_item)/.test(text),
+    /_(secrets?|credentials?|kube_?config|(access|tailnet|spaces|service_account|setup)_key|(tunnel|user)_token)$|^(_data)?_(sops_|onepassword_item|bitwarden_item)/.test(
+      text,
+    ),
 );
 
 export function namesPublicFile(path: string): boolean {

@@ -10,7 +10,9 @@ export function literalAt(at: Place | undefined): Source {
 
 /** How a message names sources. */
 export function describeSources(sources: readonly Source[]): string {
-  const names = [...new Set(sources.map(({ kind, address }) => (kind === 'literal' ? 'a credential that is written out' : address)))];
+  const names = [
+    ...new Set(sources.map(({ kind, address }) => (kind === 'literal' ? 'a credential that is written out' : address))),
+  ];
   return names.length > 3 ? `${names.slice(0, 3).join(', ')} and more` : names.join(', ');
 }
 
@@ -64,7 +66,8 @@ const NOT_A_CREDENTIAL =
 
 /** Words alone, one of which names a credential: this is the name of a Secret or of its key. */
 const isName = (text: string): boolean =>
-  /^([A-Za-z]+([_.-][A-Za-z]+)+|[a-z]+[A-Z][a-z]+|password|secret|token|key|apikey)$/.test(text) && /passw|secret|token|key|cred/i.test(text);
+  /^([A-Za-z]+([_.-][A-Za-z]+)+|[a-z]+[A-Z][a-z]+|password|secret|token|key|apikey)$/.test(text) &&
+  /passw|secret|token|key|cred/i.test(text);
 
 /** Formats that are a credential wherever they stand: a private key, a URL with a password, a chat's webhook. */
 export function showsCredential(text: string): boolean {
@@ -99,7 +102,9 @@ export function isCredential(value: Value, name: string): boolean {
 /** Whether a value is a secret under a name that may as well be that of a Secret or its key. */
 export function isMadeSecret(value: Value, name: string): boolean {
   const { source } = unwrapped(value).marks;
-  return source?.kind === 'generator' && unwrapped(value).kind === 'unknown' && endsSecret(name) && !namesPublicValue(name);
+  return (
+    source?.kind === 'generator' && unwrapped(value).kind === 'unknown' && endsSecret(name) && !namesPublicValue(name)
+  );
 }
 
 /** Where a value that its use shows to be a secret was born. */

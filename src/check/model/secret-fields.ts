@@ -26,12 +26,18 @@ export function placeOf(field: Field | undefined): Place | undefined {
 }
 
 /** A key that may have a credential after it. Parsing is slow, and most documents have no such key. */
-const KEY_IN_TEXT = /(pass(w(or)?d)?|pwd|token|key|secret|url|string)["']?([ \t]*:[ \t]*\S|,?\s+"?value"?[ \t]*:)|kind["']?: *["']?Secret\b/i;
+const KEY_IN_TEXT =
+  /(pass(w(or)?d)?|pwd|token|key|secret|url|string)["']?([ \t]*:[ \t]*\S|,?\s+"?value"?[ \t]*:)|kind["']?: *["']?Secret\b/i;
 
 /** False when `secretFields` can find nothing in the text, nor take it for a credential's name. */
 export function mayHoldCredential(text: string): boolean {
   if (!/pass|pwd|token|secret|key|hook|connection|@/i.test(text)) return false;
-  return KEY_IN_TEXT.test(text) || text.includes('=') || showsCredential(text) || (/^[\w.-]{1,99}$/.test(text) && namesCredential(text));
+  return (
+    KEY_IN_TEXT.test(text) ||
+    text.includes('=') ||
+    showsCredential(text) ||
+    (/^[\w.-]{1,99}$/.test(text) && namesCredential(text))
+  );
 }
 
 /** The JSON or YAML document that a text holds, if one may hide a secret under a key. */
@@ -51,7 +57,9 @@ function assignedIn(value: Value): Value[] {
   return pieces.flatMap((piece, index) => {
     if (typeof piece !== 'string') return [];
     if (showsCredential(piece)) return literal(piece, value.kind === 'literal' ? value.marks : undefined);
-    return [...piece.matchAll(/(?<![\w$-])([\w-]{1,64})(?: ?= ?|(?<=PASSWORD) (?='))(["']?)([^\s"';&]{0,256})/g)].flatMap((match) => {
+    return [
+      ...piece.matchAll(/(?<![\w$-])([\w-]{1,64})(?: ?= ?|(?<=PASSWORD) (?='))(["']?)([^\s"';&]{0,256})/g),
+    ].flatMap((match) => {
       const [all, name = '', , text = ''] = match;
       if (!namesCredential(name)) return [];
       const next = match.index + all.length === piece.length ? pieces[index + 1] : undefined;
@@ -67,10 +75,16 @@ const looksRandom = (text: string): boolean =>
   /^[\w+/=!@#$%^&*~-]{16,}$/.test(text) && [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(text));
 
 const isBlank = (value: Value, text: string): boolean =>
-  isFiller(text) || (text.length < 200 && /^[ -~]+$/.test(textOf(base64Content(value) ?? value) ?? '') && isFiller(textOf(base64Content(value) ?? value) ?? ''));
+  isFiller(text) ||
+  (text.length < 200 &&
+    /^[ -~]+$/.test(textOf(base64Content(value) ?? value) ?? '') &&
+    isFiller(textOf(base64Content(value) ?? value) ?? ''));
 
 function isSecretHere(value: Value, { name, holds }: Context): boolean {
-  if (holds === undefined) return namesCredential(name) ? isCredential(value, name) : isMadeSecret(value, name.slice(name.lastIndexOf('.') + 1));
+  if (holds === undefined)
+    return namesCredential(name)
+      ? isCredential(value, name)
+      : isMadeSecret(value, name.slice(name.lastIndexOf('.') + 1));
   const text = textOf(value);
   if (isPublic(value) || (text !== undefined && holds === 'store' && isBlank(value, text))) return false;
   if (holds === 'secret') return true;

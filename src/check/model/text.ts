@@ -155,7 +155,6 @@ const WORD = `unknown${Math.random().toString(36).slice(2)}q`;
 /** Lets a real parser read text with unknown pieces: each goes in as a word, and comes back out as its value. */
 export class Placeholders {
   private readonly values: Value[] = [];
-  
 
   add(value: Value): string {
     return `${WORD}${this.values.push(value) - 1}q`;

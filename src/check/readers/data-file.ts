@@ -22,7 +22,9 @@ export function noteOn(name: string): string | undefined {
     return "Terragrunt's inputs are not evaluated. Check the output of `terragrunt show -json` on a saved plan.";
   }
   if (/\.tf(stack|component|deploy)\.hcl$/.test(name)) return "A stack's inputs are not evaluated.";
-  return /(^|\.)tfplan$/.test(name) ? 'This is a saved plan. Check the output of `terraform show -json` on it.' : undefined;
+  return /(^|\.)tfplan$/.test(name)
+    ? 'This is a saved plan. Check the output of `terraform show -json` on it.'
+    : undefined;
 }
 
 /** A line of what `plan -json` and `apply -json` print. */
@@ -97,7 +99,9 @@ export function* readDataFile(
         continue;
       }
       const unit =
-        format === 'json' ? (readState(document, catalog) ?? readManifests(document, true)) : readManifests(document, false);
+        format === 'json'
+          ? (readState(document, catalog) ?? readManifests(document, true))
+          : readManifests(document, false);
       const found = unit ?? (format === 'json' && isTerraformJson(document.data) ? 'terraform-json' : undefined);
       isRelated ||= found !== undefined;
       if (found) yield found;

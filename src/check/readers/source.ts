@@ -66,7 +66,9 @@ export class SourceUnit implements Unit {
   private readonly callers = new Map<Module, Set<Module>>();
   private readonly settings = lazy(() => {
     const evaluator = new Evaluator(this.root.run, { resolve: () => ({ value: UNKNOWN, used: 0 }) });
-    return this.modules.flatMap((module) => module.byType.get('terraform') ?? []).map((block) => new Field(evaluator.block(block)));
+    return this.modules
+      .flatMap((module) => module.byType.get('terraform') ?? [])
+      .map((block) => new Field(evaluator.block(block)));
   });
   private exhausted = false;
 
@@ -127,8 +129,6 @@ export class SourceUnit implements Unit {
     return found;
   }
 
-  
-
   /** A variable that defaults to null, in a module that configures no provider or backend and so is made to be called. */
   isOptionalInput({ address }: Source): boolean {
     const { blocks, byType, variableFiles } = this.root.module;
@@ -147,8 +147,12 @@ export class SourceUnit implements Unit {
 
   /** What all modules together require of a provider's version, or of that of `terraform` itself. */
   constraintsOn(provider: string): string {
-    if (provider === 'terraform') return this.settings().flatMap((block) => block.get('required_version').text ?? []).join(',');
-    return this.settings().flatMap((block) => block.blocks('required_providers'))
+    if (provider === 'terraform')
+      return this.settings()
+        .flatMap((block) => block.get('required_version').text ?? [])
+        .join(',');
+    return this.settings()
+      .flatMap((block) => block.blocks('required_providers'))
       .flatMap((required) => required.get(provider).text ?? required.get(provider, 'version').text ?? [])
       .join(',');
   }

@@ -6,7 +6,6 @@ import { Field, type Resource, type StoredSecret, type Unit } from '../model/res
 import { fromData } from '../model/text';
 import { type DataDocument, type Path, arrayAt, dig, isRecord, placeIn, textAt } from './document';
 
-
 /** `{ a: [true] }`, as `terraform show -json` marks what is sensitive, becomes `[['a', 0]]`. */
 function markedPaths(marks: unknown, path: Path = []): Path[] {
   if (marks === true) return [path];
@@ -96,8 +95,13 @@ function withUnknowns(values: unknown, unknowns: unknown): unknown {
 function configured(module: unknown, prefix = ''): [string, unknown][] {
   const calls = dig(module, 'module_calls');
   return [
-    ...arrayAt(module, 'resources').map((one): [string, unknown] => [prefix + textAt(one, 'address'), dig(one, 'expressions') ?? {}]),
-    ...Object.entries(isRecord(calls) ? calls : {}).flatMap(([name, call]) => configured(dig(call, 'module'), `${prefix}module.${name}.`)),
+    ...arrayAt(module, 'resources').map((one): [string, unknown] => [
+      prefix + textAt(one, 'address'),
+      dig(one, 'expressions') ?? {},
+    ]),
+    ...Object.entries(isRecord(calls) ? calls : {}).flatMap(([name, call]) =>
+      configured(dig(call, 'module'), `${prefix}module.${name}.`),
+    ),
   ];
 }
 
@@ -130,7 +134,13 @@ function variables(document: DataDocument): Snapshot[] {
   }));
 }
 
-function unitOf(document: DataDocument, catalog: Catalog, origin: 'plan' | 'state', current: Snapshot[], others: Snapshot[] = []): Unit {
+function unitOf(
+  document: DataDocument,
+  catalog: Catalog,
+  origin: 'plan' | 'state',
+  current: Snapshot[],
+  others: Snapshot[] = [],
+): Unit {
   const resourceOf = ({ type, address, values, path, before }: Snapshot): Resource => {
     const at = placeIn(document, path);
     let body: Field | undefined;

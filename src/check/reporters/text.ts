@@ -21,19 +21,29 @@ function totalsOf({ findings, unchecked, summary }: CheckResult): string[] {
     ...(summary.accepted > 0 ? [`${summary.accepted} accepted by the baseline`] : []),
   ];
   return [
-    ...(summary.stored > 0 ? [`${counted(summary.stored, 'secret')} in state; ${summary.canLeaveState} can leave it today`] : []),
+    ...(summary.stored > 0
+      ? [`${counted(summary.stored, 'secret')} in state; ${summary.canLeaveState} can leave it today`]
+      : []),
     `${counted(summary.files, 'file')}: ${totals.join(', ')}`,
   ];
 }
 
 export function formatText(result: CheckResult, colour: boolean): string {
-  const paint = (style: keyof typeof COLOURS, text: string): string => (colour ? `\x1b[${COLOURS[style]}m${text}\x1b[0m` : text);
+  const paint = (style: keyof typeof COLOURS, text: string): string =>
+    colour ? `\x1b[${COLOURS[style]}m${text}\x1b[0m` : text;
   const place = ({ file, line }: Omit<Unchecked, 'message'>): string => paint('bold', `${pathOf(file)}:${line}:`);
   const lineOf = (finding: Finding): string =>
     `${place(finding)} ${paint(finding.severity, `${finding.severity} [${finding.rule}]`)} ${printable(finding.message)}`;
   const group = ({ source, canLeaveState, places }: Secret): string[] => [
-    printable(canLeaveState ? `To take ${source} out of state, change these together:` : `These keep ${source} in state, and not all have a way out:`),
-    ...places.map((one) => `  ${place(one)} ${printable(`${one.address} ${one.attribute}`.trimEnd())} (${one.wayOut === 'none' ? 'no way out' : one.wayOut})`),
+    printable(
+      canLeaveState
+        ? `To take ${source} out of state, change these together:`
+        : `These keep ${source} in state, and not all have a way out:`,
+    ),
+    ...places.map(
+      (one) =>
+        `  ${place(one)} ${printable(`${one.address} ${one.attribute}`.trimEnd())} (${one.wayOut === 'none' ? 'no way out' : one.wayOut})`,
+    ),
   ];
   const stuck = result.findings.filter(({ wayOut }) => wayOut === 'none');
   // What can be fixed comes last, where a long log ends.

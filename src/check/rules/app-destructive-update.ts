@@ -14,7 +14,9 @@ const carries = (app: App): boolean => app.secretLists.some((secrets) => secrets
 function omitsPlainSecret(update: App, owner: App): boolean {
   const sent = secretsOf(update).map((secret) => secret.getAnyCase('name').text);
   const isPlain = (secret: Field): boolean => secret.getAnyCase(owner.dialect.url).absent;
-  return secretsOf(owner).some((secret) => isPlain(secret) && !sent.includes(undefined) && !sent.includes(secret.getAnyCase('name').text));
+  return secretsOf(owner).some(
+    (secret) => isPlain(secret) && !sent.includes(undefined) && !sent.includes(secret.getAnyCase('name').text),
+  );
 }
 
 function checkUpdate(update: App, owner: App | undefined, report: ResourceReport): void {
@@ -25,18 +27,28 @@ function checkUpdate(update: App, owner: App | undefined, report: ResourceReport
 
   if (empty) {
     if (ownsSecrets && secretsOf(owner).length === 0) return;
-    return report.flag(empty, 'an empty list of secrets deletes every secret on the app. Leave the update out when there is nothing to add.');
+    return report.flag(
+      empty,
+      'an empty list of secrets deletes every secret on the app. Leave the update out when there is nothing to add.',
+    );
   }
   // The wipe needs an update in place, and only drift in `body` causes one.
   const version = body.get('sensitive_body_version');
   if (!isEmpty(version.value) && !body.get('body').absent && !secretsIn(body.get('sensitive_body')).absent) {
-    return report.flag(version, "with sensitive_body_version, a later update leaves out the app's secrets and so deletes them. Remove it.");
+    return report.flag(
+      version,
+      "with sensitive_body_version, a later update leaves out the app's secrets and so deletes them. Remove it.",
+    );
   }
   if (owner && !carries(update) && (list || isMerge(update)) && omitsPlainSecret(update, owner)) {
-    return report.flag(list ?? body, `this sends the app back without the values of its plain secrets, which drops them or fails. ${CARRY}`);
+    return report.flag(
+      list ?? body,
+      `this sends the app back without the values of its plain secrets, which drops them or fails. ${CARRY}`,
+    );
   }
   if (!list) return;
-  if (list.value.kind === 'unknown' && !carries(update)) return report.unchecked(list, 'the secrets that this update sends are not known before apply.');
+  if (list.value.kind === 'unknown' && !carries(update))
+    return report.unchecked(list, 'the secrets that this update sends are not known before apply.');
   if (ownsSecrets && owner.secretsArgument === 'secret') {
     const message = `the next apply of ${owner.resource.address} undoes this update. Declare the secrets there, or give it ignore_changes for secret and the container's env.`;
     return report.flag(list, message);
@@ -45,7 +57,10 @@ function checkUpdate(update: App, owner: App | undefined, report: ResourceReport
   if (owner && body.get('body').value.kind === 'object') {
     return report.unchecked(list, 'whether the app has other secrets, which this update would drop, is not known.');
   }
-  report.flag(list, `this sends a list of secrets without those the app already has, which drops them or fails. ${CARRY}`);
+  report.flag(
+    list,
+    `this sends a list of secrets without those the app already has, which drops them or fails. ${CARRY}`,
+  );
 }
 
 export const appDestructiveUpdate: Rule = {
@@ -63,7 +78,14 @@ export const appDestructiveUpdate: Rule = {
 
       // Each sends back what it read before the other wrote.
       const key = identityOf(target.value);
-      if (key === undefined || target.absent || !isMerge(update) || !carries(update) || update.resource.declaration?.optional) continue;
+      if (
+        key === undefined ||
+        target.absent ||
+        !isMerge(update) ||
+        !carries(update) ||
+        update.resource.declaration?.optional
+      )
+        continue;
       const other = writers.get(key);
       if (other) {
         const message = `${other.resource.address} writes the secrets of the same app, and two updates lose each other's secrets. Merge them into one.`;

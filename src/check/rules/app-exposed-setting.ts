@@ -4,8 +4,6 @@ import { describeSources } from '../model/secrecy';
 import { secretFields } from '../model/secret-fields';
 import type { Rule } from './report';
 
-
-
 export const appExposedSetting: Rule = {
   severity: 'warning',
   summary: 'A secret is a plain setting of App Service or Functions.',

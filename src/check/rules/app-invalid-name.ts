@@ -9,12 +9,15 @@ export const appInvalidName: Rule = {
   check(unit, report) {
     for (const app of appsOf(unit)) {
       for (const secret of secretsOf(app)) {
-        if (secret.value.kind !== 'object') report.on(app.resource).unchecked(secret, 'the secrets are not known before apply.');
+        if (secret.value.kind !== 'object')
+          report.on(app.resource).unchecked(secret, 'the secrets are not known before apply.');
       }
     }
     for (const { app, name, label } of appSecretsOf(unit)) {
       if (!breaks(APP_SECRET_NAME, name)) continue;
-      report.on(app.resource).flag(name, `the name of ${label} ${APP_SECRET_NAME.message} For DB_PASSWORD, write db-password.`);
+      report
+        .on(app.resource)
+        .flag(name, `the name of ${label} ${APP_SECRET_NAME.message} For DB_PASSWORD, write db-password.`);
     }
     for (const { app, name, isBound } of variablesOf(unit)) {
       // Azure takes names, such as Logging:LogLevel, that the constructs do not; none may hold `=` or be empty.

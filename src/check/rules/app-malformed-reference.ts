@@ -15,10 +15,12 @@ export const appMalformedReference: Rule = {
   summary: 'A Key Vault reference is not the URL of a secret.',
   check(unit, report) {
     for (const { app, url, label } of appSecretsOf(unit)) {
-      if (!isEmpty(url.value)) tell(report.on(app.resource), url, `${app.dialect.url} of ${label}`, referenceFault(url.value));
+      if (!isEmpty(url.value))
+        tell(report.on(app.resource), url, `${app.dialect.url} of ${label}`, referenceFault(url.value));
     }
     for (const { resource, value, label } of settingsOf(unit)) {
-      if (isSettingReference(value.value)) tell(report.on(resource), value, `the reference in ${label}`, settingFault(value.value));
+      if (isSettingReference(value.value))
+        tell(report.on(resource), value, `the reference in ${label}`, settingFault(value.value));
     }
   },
 };

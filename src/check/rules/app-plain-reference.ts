@@ -14,7 +14,8 @@ const NAMES_A_LOCATION =
 function checkValue(name: Field, value: Field, label: string, fix: string, report: ResourceReport): void {
   const form = plainReference(value.value);
   if (!form || (form === 'url' && NAMES_A_LOCATION.test(words(name.text?.slice(0, 256) ?? '')))) return;
-  const what = form === 'url' ? 'a Key Vault URL' : 'a Key Vault reference in the syntax of App Service or the Azure CLI';
+  const what =
+    form === 'url' ? 'a Key Vault URL' : 'a Key Vault reference in the syntax of App Service or the Azure CLI';
   report.flag(value, `the value of ${label} is ${what}, which the app receives as text. ${fix}`);
 }
 
@@ -33,7 +34,8 @@ export const appPlainReference: Rule = {
     }
     for (const { resource, name, value, label } of settingsOf(unit)) {
       const own = report.on(resource);
-      if (plainReference(value.value) === 'url') checkValue(name, value, label, 'Write "@Microsoft.KeyVault(SecretUri=URL)".', own);
+      if (plainReference(value.value) === 'url')
+        checkValue(name, value, label, 'Write "@Microsoft.KeyVault(SecretUri=URL)".', own);
     }
   },
 };

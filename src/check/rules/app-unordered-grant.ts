@@ -24,7 +24,8 @@ export const appUnorderedGrant: Rule = {
       judged.add(`${address} ${identity}`);
       const grants = byHolder().get(identity) ?? [];
       const needed = grants.find(({ isCertain }) => isCertain)?.resource.declaration;
-      if (!needed || grants.some(({ resource }) => resource.declaration && declaration.mayFollow(resource.declaration))) continue;
+      if (!needed || grants.some(({ resource }) => resource.declaration && declaration.mayFollow(resource.declaration)))
+        continue;
       const message = `nothing makes this wait for ${needed.address}, so the first apply can fail to read the vault. Add that grant, or its module, to depends_on.`;
       report.on(app.resource).flag(body, message);
     }

@@ -24,11 +24,23 @@ export const helmConstantRevision: Rule = {
       const revision = release.body.get('set_wo_revision');
       const before = Number(release.before?.get('set_wo_revision').text);
       if (before >= 1 && before >= Number(revision.text)) {
-        report.on(release).flag(revision, `this plan upgrades the release and set_wo_revision does not rise, so the upgrade drops the values of set_wo. ${FIX}`);
+        report
+          .on(release)
+          .flag(
+            revision,
+            `this plan upgrades the release and set_wo_revision does not rise, so the upgrade drops the values of set_wo. ${FIX}`,
+          );
       }
       const isConstant = Number(revision.text) >= 1 && isWrittenOut(revision.value);
-      const part = unit.origin === 'source' && isConstant && !isEmpty(release.body.get('set_wo').value) && movingPart(release);
-      if (part) report.on(release).flag(revision, `set_wo_revision is constant, so an upgrade that a change to ${part} causes drops the values of set_wo. ${FIX}`);
+      const part =
+        unit.origin === 'source' && isConstant && !isEmpty(release.body.get('set_wo').value) && movingPart(release);
+      if (part)
+        report
+          .on(release)
+          .flag(
+            revision,
+            `set_wo_revision is constant, so an upgrade that a change to ${part} causes drops the values of set_wo. ${FIX}`,
+          );
     }
   },
 };

@@ -10,7 +10,8 @@ export const helmHashedRevision: Rule = {
   check(unit, report) {
     for (const release of unit.resources('helm_release')) {
       const revision = release.body.get('set_wo_revision');
-      if (revision.value.marks.hash && !isEmpty(release.body.get('set_wo').value)) report.on(release).flag(revision, MESSAGE);
+      if (revision.value.marks.hash && !isEmpty(release.body.get('set_wo').value))
+        report.on(release).flag(revision, MESSAGE);
     }
   },
 };

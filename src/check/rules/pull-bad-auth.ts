@@ -13,15 +13,23 @@ function checkLogin({ field, label }: PullEntry, login: Credentials & { kind: 'l
     return report.flag(login.source, message);
   }
   const [username, password] = [field.getAnyCase('username').value, field.getAnyCase('password').value];
-  const given = [[username, login.username] as const, [password, login.password] as const].filter(([own]) => !isEmpty(own));
+  const given = [[username, login.username] as const, [password, login.password] as const].filter(
+    ([own]) => !isEmpty(own),
+  );
   const areDistinct = given.length === 2 && !agree(username, password);
   const isSwapped = agree(username, login.password) && agree(password, login.username);
   const isDoubled = agree(login.username, login.password) && given.some(([own, other]) => agree(own, other));
   const isFilledIn = given.every(([own]) => !isPlaceholder(textOf(own) ?? ''));
   if ((areDistinct && (isSwapped || isDoubled)) || (isFilledIn && given.some(([own, other]) => differ(own, other)))) {
-    report.flag(login.source, `"auth" in ${label} disagrees with "username" and "password", and the kubelet uses "auth". ${FIX}`);
+    report.flag(
+      login.source,
+      `"auth" in ${label} disagrees with "username" and "password", and the kubelet uses "auth". ${FIX}`,
+    );
   } else if (given.some(([own, other]) => !agree(own, other))) {
-    report.unchecked(login.source, `whether "auth" in ${label} agrees with "username" and "password" is not known before apply.`);
+    report.unchecked(
+      login.source,
+      `whether "auth" in ${label} agrees with "username" and "password" is not known before apply.`,
+    );
   }
 }
 

@@ -17,9 +17,17 @@ export const pullExpiringToken: Rule = {
     for (const { resource, owner, server, label, credentials } of pullEntriesOf(unit)) {
       if (owner.filledLater || resource.type === DOCKER_CONFIG) continue;
       if (credentials.kind !== 'login' && credentials.kind !== 'opaque') continue;
-      const username = credentials.kind === 'login' && !isEmpty(credentials.password) ? textOf(credentials.username) : undefined;
+      const username =
+        credentials.kind === 'login' && !isEmpty(credentials.password) ? textOf(credentials.username) : undefined;
       const origin = credentials.source.value.marks.expiring;
-      if (!origin && !takesExpiringToken(username, textWith(server, () => 'x'))) continue;
+      if (
+        !origin &&
+        !takesExpiringToken(
+          username,
+          textWith(server, () => 'x'),
+        )
+      )
+        continue;
       const message = `${label} holds ${origin ?? 'a token'}, which expires within hours while the Secret stays. Use the node's own identity, or have an operator renew the Secret (RefreshedPullSecret).`;
       report.on(resource).flag(credentials.source, message);
     }

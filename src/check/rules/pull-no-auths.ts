@@ -16,9 +16,14 @@ export const pullNoAuths: Rule = {
         report.unchecked(document, 'the Docker config is empty, and something else fills it in.');
         continue;
       }
-      const helper = ['credsStore', 'credHelpers'].find((name) => document.entries().some(({ key }) => textOf(key) === name));
+      const helper = ['credsStore', 'credHelpers'].find((name) =>
+        document.entries().some(({ key }) => textOf(key) === name),
+      );
       const cause = helper ? `, and the kubelet ignores "${helper}"` : '';
-      report.flag(auths, `the Docker config has no entry under "auths"${cause}, so every pull is anonymous. Write ${CONFIG_FORM}.`);
+      report.flag(
+        auths,
+        `the Docker config has no entry under "auths"${cause}, so every pull is anonymous. Write ${CONFIG_FORM}.`,
+      );
     }
   },
 };

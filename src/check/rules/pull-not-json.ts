@@ -26,7 +26,8 @@ export const pullNotJson: Rule = {
       if (content.kind === 'unknown') report.on(resource).unchecked(field, `${label} is not known before apply.`);
     }
     for (const config of unit.resources(DOCKER_CONFIG)) {
-      if (unit.comment) report.on(config).flag(unit.comment, 'JSON has no comments, so the API server refuses this. Remove them.');
+      if (unit.comment)
+        report.on(config).flag(unit.comment, 'JSON has no comments, so the API server refuses this. Remove them.');
     }
   },
 };

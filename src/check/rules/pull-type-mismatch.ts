@@ -7,7 +7,9 @@ function checkType({ body, hidden, type, expected, found, unsure }: PullSecret, 
   if (hidden) return report.unchecked(body, `${hidden}.`);
   if (unsure) return report.unchecked(unsure.field, `the keys of ${unsure.name} are not known before apply.`);
   if (expected && found?.key !== expected) {
-    const fix = found ? `Use the type ${typeFor(found.key)}, or rename the key.` : 'Give the Docker config that key, with its leading dot.';
+    const fix = found
+      ? `Use the type ${typeFor(found.key)}, or rename the key.`
+      : 'Give the Docker config that key, with its leading dot.';
     report.flag(field, `the type ${type} needs the key ${expected}, which is missing. ${fix}`);
   } else if (found && !expected && type !== undefined) {
     const message = `the kubelet ignores ${found.key} in a Secret of any other type. Set the type to ${typeFor(found.key)}.`;

@@ -18,9 +18,12 @@ function faultOf(key: Value, hosts: ReadonlySet<string> = new Set()): string | u
   const sample = textWith(key, () => 'x').slice(0, MAX_SERVER_LENGTH);
   if (isPlaceholder(sample)) return undefined;
   const host = keyOf(sample)?.host ?? '';
-  if (server !== undefined && !host) return "is not a URL that the kubelet can read. Give the registry's host alone, such as ghcr.io.";
+  if (server !== undefined && !host)
+    return "is not a URL that the kubelet can read. Give the registry's host alone, such as ghcr.io.";
   // People list every spelling of a registry, and one that works is enough.
-  const isCovered = /(^|\.)docker\.(io|com)$/.test(host) ? hosts.has(HUB_HOST) || hosts.has(HUB_INDEX) : hosts.has(host);
+  const isCovered = /(^|\.)docker\.(io|com)$/.test(host)
+    ? hosts.has(HUB_HOST) || hosts.has(HUB_INDEX)
+    : hosts.has(host);
   return isCovered ? undefined : MATCHABLE_SERVER.find((rule) => !satisfies(rule, sample))?.message;
 }
 

@@ -46,7 +46,9 @@ export const keyOf = (at: Place): string => `${at.line}:${at.file}`;
 
 /** The same for one mistake through each caller, although that changes the addresses in its message. */
 export function mistakeOf({ rule, places, subject, message, storage }: Observation): string {
-  const what = storage?.attribute.replace(/\..*/, '') ?? message.replace(/ holds .*?, which/, '').replace(/module\.[\w-]+(\[.*?\])?\./g, '');
+  const what =
+    storage?.attribute.replace(/\..*/, '') ??
+    message.replace(/ holds .*?, which/, '').replace(/module\.[\w-]+(\[.*?\])?\./g, '');
   return `${rule} ${keyOf(places[0] ?? subject.at)} ${subject.block} ${what}`;
 }
 

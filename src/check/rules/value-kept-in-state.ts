@@ -18,7 +18,10 @@ export const valueKeptInState: Rule = {
         report.unchecked(field, `${attribute} keeps a secret in state only if a caller sets ${origin}.`);
         continue;
       }
-      const what = role === 'computed' ? `${attribute || 'this block'} is a secret that stays` : `${attribute} holds ${origin}, and keeps it`;
+      const what =
+        role === 'computed'
+          ? `${attribute || 'this block'} is a secret that stays`
+          : `${attribute} holds ${origin}, and keeps it`;
       report.flag(field, `${what} in state. ${describeWayOut(wayOut)}`, { attribute, sources, wayOut: wayOut.kind });
     }
     for (const { resource, path, field, sources } of new Set(flows.flatMap(({ unread }) => unread))) {
