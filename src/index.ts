@@ -19,7 +19,7 @@ export type { GcpSecretManagerOptions } from './stores/gcp-secret-manager/source
 export type { GcpOptions } from './stores/gcp-secret-manager/store';
 export type { InfisicalOptions } from './stores/infisical/source';
 export type { InfisicalLocation } from './stores/infisical/store';
-export type { KeyVaultLatestOptions, KeyVaultPinnedOptions } from './stores/key-vault/source';
+export type { KeyVaultFollowedOptions, KeyVaultLatestOptions, KeyVaultPinnedOptions } from './stores/key-vault/source';
 export type { KeyVaultLocation } from './stores/key-vault/store';
 export type { ParseOptions } from './stores/references/reference';
 export { SopsFormat } from './stores/sops/file';

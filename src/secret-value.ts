@@ -22,7 +22,12 @@ import { secretsManagerSource, type AwsSecretsManagerOptions } from './stores/aw
 import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from './stores/aws-ssm/source';
 import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager/source';
 import { infisicalSource, type InfisicalOptions } from './stores/infisical/source';
-import { keyVaultSource, type KeyVaultLatestOptions, type KeyVaultPinnedOptions } from './stores/key-vault/source';
+import {
+  keyVaultSource,
+  type KeyVaultFollowedOptions,
+  type KeyVaultLatestOptions,
+  type KeyVaultPinnedOptions,
+} from './stores/key-vault/source';
 import { NO_REFERENCE, parsedSource } from './stores/references/parse';
 import type { ParseOptions } from './stores/references/reference';
 import { sopsSource, type SopsOptions } from './stores/sops/source';
@@ -80,8 +85,8 @@ export class SecretValue {
     return new SecretValue(ssmSource(name, options));
   }
 
-  /** A secret in Azure Key Vault. It needs a pinned `version` or a `revision`. */
-  static keyVault(options: KeyVaultPinnedOptions | KeyVaultLatestOptions): SecretValue {
+  /** A secret in Azure Key Vault. It needs `followVersions`, a pinned `version` or a `revision`. */
+  static keyVault(options: KeyVaultPinnedOptions | KeyVaultLatestOptions | KeyVaultFollowedOptions): SecretValue {
     return new SecretValue(keyVaultSource(options));
   }
 

@@ -2,11 +2,19 @@
 
 locals {
   # As Azure writes them: the host in lower case, no doubled or trailing slash.
-  urls = {
+  given_urls = {
     for name, url in var.secrets : name =>
     "https://${lower(replace(url, "/(?i)^[^/]*/+([^/:]*).*/", "$1"))}/secrets/${replace(url, "/(?i)^[^/]*/+[^/]+/+[^/]+/+([^/]+)(?:/*(/[^/]+))?/*$/", "$1$2")}"
   }
 
+  urls = {
+    for name, url in local.given_urls : name =>
+    (
+      contains(keys(var.secret_versions), name)
+      ? "${join("/", slice(split("/", url), 0, 5))}/${var.secret_versions[name]}"
+      : url
+    )
+  }
   given_secret_identities = merge(
     { for name in keys(var.secrets) : name => var.identity == null ? "" : var.identity },
     var.secret_identities,
@@ -27,7 +35,7 @@ locals {
   }
 
   is_job = can(regex("/jobs/[^/]+$", lower(var.app_id)))
-  type   = "Microsoft.App/${local.is_job ? "jobs" : "containerApps"}@2025-07-01"
+  type   = "Microsoft.App/${local.is_job ? "jobs" : "containerApps"}@${coalesce(var.api_version, "2025-07-01")}"
 }
 
 # Names only: what a data source exports is stored in state.
@@ -35,29 +43,93 @@ data "azapi_resource" "app" {
   type        = local.type
   resource_id = var.app_id
   response_export_values = {
-    secrets         = "properties.configuration.secrets[].name || `[]`"
-    references      = "properties.configuration.secrets[?keyVaultUrl].{name: name, identity: identity || ''} || `[]`"
-    containers      = "properties.template.[containers, initContainers][].{name: name, env: env[].{name: name, secret: secretRef || ''} || `[]`}"
+    secrets    = "properties.configuration.secrets[].name || `[]`"
+    references = "properties.configuration.secrets[?keyVaultUrl].{name: name, identity: identity || ''} || `[]`"
+    containers = join(" ", [
+      "properties.template.[containers, initContainers][].{",
+      "name: name, env: env[].{name: name, secret: secretRef || ''} || `[]`}",
+    ])
     init_containers = "properties.template.initContainers[].name || `[]`"
-    registries      = "properties.configuration.registries[].{server: server, secret: passwordSecretRef || ''} || `[]`"
-    volumes         = "properties.template.volumes[].{name: name, type: storageType || '', files: secrets[].{path: path || '', secret: secretRef} || `[]`} || `[]`"
-    scale_rules     = "properties.[template.scale.rules, configuration.eventTriggerConfig.scale.rules][].{name: name, kind: azureQueue && 'azureQueue' || http && 'http' || tcp && 'tcp' || 'custom', auth: auth || azureQueue.auth || http.auth || tcp.auth || custom.auth || `[]`}"
-    identities      = "sort(keys(identity.userAssignedIdentities || `{}`))"
-    system          = "{principal_id: identity.principalId || '', tenant_id: identity.tenantId || ''}"
+    registries = join(" ", [
+      "properties.configuration.registries[].{",
+      "server: server, secret: passwordSecretRef || '', identity: identity || ''} || `[]`",
+    ])
+    volumes = join(" ", [
+      "properties.template.volumes[].{name: name, type: storageType || '',",
+      "files: secrets[].{path: path || '', secret: secretRef} || `[]`} || `[]`",
+    ])
+    scale_rules = join(" ", [
+      "properties.[template.scale.rules, configuration.eventTriggerConfig.scale.rules][].{name: name,",
+      "kind: azureQueue && 'azureQueue' || http && 'http' || tcp && 'tcp' || 'custom',",
+      "auth: auth || azureQueue.auth || http.auth || tcp.auth || custom.auth || `[]`}",
+    ])
+    identities = "sort(keys(identity.userAssignedIdentities || `{}`))"
+    system     = "{principal_id: identity.principalId || '', tenant_id: identity.tenantId || ''}"
   }
 }
 
 locals {
   app        = data.azapi_resource.app.output
+  leaving    = concat(var.remove, var.detach ? keys(local.urls) : [])
   containers = distinct(concat(keys(var.env), flatten([for volume in var.volumes : keys(volume.mounts)])))
   unassigned = {
     for name, identity in local.identities : name => identity
-    if !(
+    if !var.detach &&
+    !(
       identity == "System"
       ? local.app.system.principal_id != ""
       : contains([for id in local.app.identities : lower(id)], lower(identity))
     )
   }
+  unbound = {
+    for container in local.app.containers : container.name =>
+    concat(
+      try(var.remove_env[container.name], []),
+      var.detach ? concat(try(keys(var.env[container.name]), []), ["SECRET_VERSIONS"]) : [],
+    )
+  }
+  released = [
+    for id in local.app.identities : id
+    if var.detach &&
+    var.assign_identity &&
+    contains([for identity in local.identities : lower(identity)], lower(id)) &&
+    !contains(
+      concat(
+        [
+          for reference in local.app.references : lower(reference.identity)
+          if !contains(local.leaving, reference.name)
+        ],
+        [for registry in local.app.registries : lower(registry.identity)],
+      ),
+      lower(id),
+    )
+  ]
+}
+
+# Which of the settings that only preview versions know the app has.
+data "azapi_resource" "preview" {
+  count = var.api_version == null ? 1 : 0
+
+  type        = "Microsoft.App/${local.is_job ? "jobs" : "containerApps"}@2025-10-02-preview"
+  resource_id = var.app_id
+  response_export_values = {
+    activeRevisionsMode         = "!!(properties.configuration.activeRevisionsMode == 'Labels')"
+    autoConfigureDataProtection = "!!(properties.configuration.runtime.dotnet.autoConfigureDataProtection)"
+    extendedLocation            = "!!(contains(id, '/jobs/') && extendedLocation.name)"
+    gpu                         = "!!(properties.template.[containers, initContainers][].resources.gpu)"
+    imageType                   = "!!(properties.template.[containers, initContainers][] | [?imageType == 'CloudBuild'])"
+    javaAgent                   = "!!(properties.configuration.runtime.java.javaAgent.enabled)"
+    patchingMode                = "!!(contains(['Manual', 'Disabled'], properties.patchingConfiguration.patchingMode || ''))"
+    revisionTransitionThreshold = "!!(properties.configuration.revisionTransitionThreshold)"
+    serviceBinds                = "!!(properties.template.serviceBinds[?customizedKeys || (clientType && clientType != 'none')])"
+    smbVolumes                  = "!!(properties.template.volumes[?storageType == 'Smb'])"
+    targetLabel                 = "!!(properties.configuration.targetLabel)"
+    targetPortHttpScheme        = "!!(properties.configuration.ingress.targetPortHttpScheme)"
+  }
+}
+
+locals {
+  preview_settings             = [for name, is_set in try(data.azapi_resource.preview[0].output, {}) : name if is_set]
   unknown_containers           = setsubtract(local.containers, [for item in local.app.containers : item.name])
   unknown_containers_to_unbind = setsubtract(keys(var.remove_env), [for item in local.app.containers : item.name])
   unknown_scale_rules          = setsubtract(keys(var.scale_rules), [for item in local.app.scale_rules : item.name])
@@ -79,7 +151,7 @@ locals {
   abandoned_references = [
     for reference in local.app.references : reference.name
     if var.grants_per_secret &&
-    contains([for identity in local.identities : lower(identity)], lower(reference.identity)) &&
+    contains([for identity in values(local.identities) : lower(identity)], lower(reference.identity)) &&
     !contains(concat(keys(local.urls), var.remove, var.other_secrets), reference.name)
   ]
   secrets_without_identity = [
@@ -90,37 +162,44 @@ locals {
     flatten([
       for container in local.app.containers : [
         for variable in container.env : "variable ${variable.name} of container ${container.name}"
-        if contains(var.remove, variable.secret) &&
+        if contains(local.leaving, variable.secret) &&
         !contains(try(keys(var.env[container.name]), []), variable.name) &&
-        !contains(try(var.remove_env[container.name], []), variable.name)
+        !contains(local.unbound[container.name], variable.name)
       ]
     ]),
     [
       for registry in local.app.registries : "registry ${registry.server}"
-      if contains(var.remove, registry.secret) && !contains(keys(var.registries), registry.server)
+      if contains(local.leaving, registry.secret) && !contains(keys(var.registries), registry.server)
     ],
     flatten([
       for volume in local.app.volumes : [
         for file in volume.files : "volume ${volume.name}"
-        if contains(var.remove, file.secret) && !contains(try(keys(var.volumes[volume.name].files), []), file.path)
+        if contains(local.leaving, file.secret) &&
+        !contains(try(keys(var.volumes[volume.name].files), []), file.path)
       ]
     ]),
     flatten([
       for rule in local.app.scale_rules : [
         for auth in rule.auth : "scale rule ${rule.name}"
-        if contains(var.remove, auth.secretRef) &&
+        if contains(local.leaving, auth.secretRef) &&
         !contains(try(keys(var.scale_rules[rule.name]), []), try(auth.triggerParameter, ""))
       ]
     ]),
   )
-  last_secrets = [
-    for name in var.remove : name
-    if length(setsubtract(concat(local.app.secrets, keys(local.urls)), var.remove)) == 0
-  ]
 }
 
 resource "terraform_data" "guards" {
+  # Stays null in a state from the first release, which then gets no further resources.
+  input = 2
+
   lifecycle {
+    ignore_changes = [input]
+
+    precondition {
+      condition     = length(local.preview_settings) == 0
+      error_message = "api_version is 2025-07-01 by default, which would drop settings of the app that only preview versions know. Set it to 2025-10-02-preview. Found: ${join(", ", local.preview_settings)}."
+    }
+
     precondition {
       condition     = length(local.unknown_containers) == 0
       error_message = "env or a mount must name a container or init container of the app. Correct the name. Found: ${join(", ", local.unknown_containers)}."
@@ -170,17 +249,32 @@ resource "terraform_data" "guards" {
       condition     = length(local.uses_of_removed_secrets) == 0
       error_message = "remove names a secret that is still in use. Bind each use to another secret, or remove the variable. Found: ${join(", ", local.uses_of_removed_secrets)}."
     }
-
-    precondition {
-      condition     = length(local.last_secrets) == 0
-      error_message = "remove would leave the app without secrets, and a patch never sends an empty list. Remove the last one with: az containerapp secret remove. Found: ${join(", ", local.last_secrets)}."
-    }
   }
 }
 
 locals {
-  references      = [for name, url in local.urls : { name = name, keyVaultUrl = url, identity = local.identities[name] }]
+  references = [
+    for name, url in local.urls : {
+      name        = name
+      keyVaultUrl = url
+      identity    = local.identities[name]
+    }
+    if !var.detach
+  ]
   sent_references = [for reference in local.references : merge(reference, { value = null })]
+  set_or_removed  = concat(keys(local.urls), var.remove)
+
+  # A change to a secret makes no revision, but a change to a variable does.
+  versions_variable = {
+    for position, container in concat(keys(var.env), sort([for container in local.app.containers : container.name])) : container => [
+      {
+        name  = "SECRET_VERSIONS"
+        value = substr(sha256(jsonencode(var.secret_versions)), 0, 12)
+      },
+    ]
+    if position == 0 && length(var.secret_versions) > 0 && !local.is_job
+  }
+
   rule_auth = {
     for name, parameters in var.scale_rules : name => [
       for parameter, secret in parameters : { triggerParameter = parameter, secretRef = secret }
@@ -198,135 +292,114 @@ locals {
     for rule in local.app.scale_rules : rule.name => { name = rule.name, auth = local.rule_auth[rule.name] }
     if local.is_job && contains(keys(local.rule_auth), rule.name)
   })
-  mounts = {
-    for container in local.containers : container => [
-      for name, volume in var.volumes : { volumeName = name, mountPath = volume.mounts[container] }
-      if contains(keys(volume.mounts), container)
+
+  # tracked is compared with the app at every plan. sent also clears what a setting replaces.
+  forms = {
+    tracked = { variable = {}, registry = {} }
+    sent    = { variable = { value = null }, registry = { identity = null } }
+  }
+
+  # Empty lists are left out, here and below: each would delete all its items.
+  bound_containers = {
+    for form, cleared in local.forms : form => [
+      for container in distinct(concat(local.containers, keys(local.versions_variable))) : {
+        for k, v in {
+          name = container
+          env = concat(
+            [
+              for name, secret in try(var.env[container], {}) :
+              merge(cleared.variable, { name = name, secretRef = secret })
+            ],
+            try(local.versions_variable[container], []),
+          )
+          volumeMounts = [
+            for name, volume in var.volumes : { volumeName = name, mountPath = volume.mounts[container] }
+            if contains(keys(volume.mounts), container)
+          ]
+        } : k => v
+        if length(v) > 0
+      }
     ]
   }
-  files = {
-    for name, volume in var.volumes : name => [
-      for path, secret in volume.files : { path = path, secretRef = secret }
-    ]
-  }
+
   secret_volumes = [
-    for name, files in local.files : {
-      for k, v in { name = name, storageType = "Secret", secrets = files } : k => v
+    for name, volume in var.volumes : {
+      for k, v in {
+        name        = name
+        storageType = "Secret"
+        secrets     = [for path, secret in volume.files : { path = path, secretRef = secret }]
+      } : k => v
       if length(v) > 0
     }
   ]
-
-  # What is compared with the app at every plan. Empty lists are left out: each would delete all its items.
-  tracked_env = {
-    for container, variables in var.env : container => [
-      for name, secret in variables : { name = name, secretRef = secret }
-    ]
-  }
-
-  tracked_template_parts = {
-    containers = [
-      for name in local.containers : {
+  wiring = {
+    for form, cleared in local.forms : form => {
+      template = {
         for k, v in {
-          name         = name
-          env          = try(local.tracked_env[name], [])
-          volumeMounts = try(local.mounts[name], [])
+          containers = [
+            for container in local.bound_containers[form] : container
+            if !contains(local.app.init_containers, container.name)
+          ]
+          initContainers = [
+            for container in local.bound_containers[form] : container
+            if contains(local.app.init_containers, container.name)
+          ]
+          volumes = local.secret_volumes
+          scale   = { for k, v in { rules = local.app_rules } : k => v if length(v) > 0 }
         } : k => v
-        if length(v) > 0
+        if !var.detach && length(v) > 0
       }
-      if !contains(local.app.init_containers, name)
-    ]
-    initContainers = [
-      for name in local.containers : {
+      configuration = {
         for k, v in {
-          name         = name
-          env          = try(local.tracked_env[name], [])
-          volumeMounts = try(local.mounts[name], [])
+          registries = [
+            for server, login in var.registries :
+            merge(cleared.registry, {
+              server            = server
+              username          = login.username
+              passwordSecretRef = login.password_secret
+            })
+          ]
+          eventTriggerConfig = length(local.job_rules) > 0 ? { scale = { rules = local.job_rules } } : {}
         } : k => v
-        if length(v) > 0
+        if !var.detach && length(v) > 0
       }
-      if contains(local.app.init_containers, name)
-    ]
-    volumes = local.secret_volumes
-    scale   = { for k, v in { rules = local.app_rules } : k => v if length(v) > 0 }
-  }
-  tracked_template = { for k, v in local.tracked_template_parts : k => v if length(v) > 0 }
-  tracked_configuration_parts = {
-    registries = [
-      for server, login in var.registries : {
-        server            = server
-        username          = login.username
-        passwordSecretRef = login.password_secret
-      }
-    ]
-    eventTriggerConfig = length(local.job_rules) > 0 ? { scale = { rules = local.job_rules } } : {}
-  }
-  tracked_configuration = { for k, v in local.tracked_configuration_parts : k => v if length(v) > 0 }
-
-  # The same as it is sent, with a null for whatever a setting replaces, such as a plain value.
-  sent_env = {
-    for container, variables in var.env : container => [
-      for name, secret in variables : { name = name, secretRef = secret, value = null }
-    ]
-  }
-
-  sent_template_parts = {
-    containers = [
-      for name in local.containers : {
-        for k, v in {
-          name         = name
-          env          = try(local.sent_env[name], [])
-          volumeMounts = try(local.mounts[name], [])
-        } : k => v
-        if length(v) > 0
-      }
-      if !contains(local.app.init_containers, name)
-    ]
-    initContainers = [
-      for name in local.containers : {
-        for k, v in {
-          name         = name
-          env          = try(local.sent_env[name], [])
-          volumeMounts = try(local.mounts[name], [])
-        } : k => v
-        if length(v) > 0
-      }
-      if contains(local.app.init_containers, name)
-    ]
-    volumes = local.secret_volumes
-    scale   = { for k, v in { rules = local.app_rules } : k => v if length(v) > 0 }
+    }
   }
   sent_template = merge(
-    { for k, v in local.sent_template_parts : k => v if length(v) > 0 },
-    !local.is_job && length(local.tracked_template) > 0 ? { revisionSuffix = "" } : {},
+    local.wiring.sent.template,
+    !local.is_job && length(local.wiring.tracked.template) > 0 ? { revisionSuffix = "" } : {},
   )
-  sent_configuration_parts = {
-    registries = [
-      for server, login in var.registries : {
-        server            = server
-        username          = login.username
-        passwordSecretRef = login.password_secret
-        identity          = null
-      }
-    ]
-    eventTriggerConfig = length(local.job_rules) > 0 ? { scale = { rules = local.job_rules } } : {}
+
+  # The items of all other lists have a name.
+  list_identifiers = {
+    "properties.configuration.registries"                          = "server"
+    "properties.template.containers.volumeMounts"                  = "volumeName"
+    "properties.template.initContainers.volumeMounts"              = "volumeName"
+    "properties.template.volumes.secrets"                          = "path"
+    "properties.template.scale.rules.azureQueue.auth"              = "triggerParameter"
+    "properties.template.scale.rules.custom.auth"                  = "triggerParameter"
+    "properties.template.scale.rules.http.auth"                    = "triggerParameter"
+    "properties.template.scale.rules.tcp.auth"                     = "triggerParameter"
+    "properties.configuration.eventTriggerConfig.scale.rules.auth" = "triggerParameter"
   }
-  sent_configuration = { for k, v in local.sent_configuration_parts : k => v if length(v) > 0 }
+
   pending = concat(
-    [for name in var.remove : name if contains(local.app.secrets, name)],
+    [for name in local.leaving : name if contains(local.app.secrets, name)],
     flatten([
       for container in local.app.containers : [
         for variable in container.env : variable.name
-        if contains(try(var.remove_env[container.name], []), variable.name)
+        if contains(local.unbound[container.name], variable.name)
       ]
     ]),
     keys(local.unassigned),
+    local.released,
   )
 }
 
 # Only reads. An apply records a digest of "false", so a plan shows a change here exactly while the steps
 # below have work to do, and that change runs them again.
 resource "azapi_resource_action" "pending" {
-  count = length(var.remove) > 0 || length(var.remove_env) > 0 || var.assign_identity ? 1 : 0
+  count = length(var.remove) > 0 || length(var.remove_env) > 0 || var.assign_identity || var.detach ? 1 : 0
 
   type           = local.type
   resource_id    = var.app_id
@@ -336,29 +409,26 @@ resource "azapi_resource_action" "pending" {
 
 # Step 1: assign identities and point every use at its new secret, while the old ones are there.
 ephemeral "azapi_resource_action" "secrets_before" {
-  count = length(var.remove) > 0 || var.assign_identity ? 1 : 0
+  count = length(var.remove) > 0 || var.assign_identity || var.detach ? 1 : 0
 
   type        = local.type
   resource_id = data.azapi_resource.app.id
-  action      = "listSecrets"
-  method      = "POST"
   response_export_values = {
-    value   = "value || `[]`"
-    lengths = "value[].length(value || '')"
+    secrets = join(" ", [
+      "sort_by(value || `[]`, &name)[].{name: name, keyVaultUrl: keyVaultUrl || `null`,",
+      "identity: identity || `null`, value: !keyVaultUrl && value || `null`}",
+    ])
+    plain    = "value[?!keyVaultUrl && value].{name: name, value: value, length: length(value)} || `[]`"
+    as_plain = "value[?value].{name: name, value: value, keyVaultUrl: `null`, identity: `null`} || `[]`"
   }
+  action = "listSecrets"
+  method = "POST"
 
   lifecycle {
     postcondition {
       condition = alltrue([
-        for position, secret in self.output.value :
-        (
-          (
-            !contains(concat(keys(local.urls), var.remove), secret.name) &&
-            try(coalesce(secret.keyVaultUrl), null) == null
-          )
-          ? try(length(regexall("(?s).", secret.value)) == self.output.lengths[position], true)
-          : true
-        )
+        for secret in self.output.plain :
+        contains(local.set_or_removed, secret.name) || length(regexall("(?s).", secret.value)) == secret.length
       ])
       error_message = "app_id has a plain secret that is not in Unicode normal form C, which Terraform would change while handing it back. Move that secret to Key Vault, and name it in secrets."
     }
@@ -368,28 +438,16 @@ ephemeral "azapi_resource_action" "secrets_before" {
 }
 
 locals {
-  secrets_before = try(ephemeral.azapi_resource_action.secrets_before[0].output.value, [])
-
   # A leaving reference is sent as its value, because this apply may have revoked its grant already.
   staying_and_leaving = concat(
     local.sent_references,
-    values({
-      for secret in local.secrets_before : secret.name => {
-        name        = secret.name
-        keyVaultUrl = try(coalesce(secret.keyVaultUrl), null)
-        identity    = try(coalesce(secret.identity), null)
-        value       = try(coalesce(secret.keyVaultUrl), null) == null ? try(coalesce(secret.value), null) : null
-      }
-      if !contains(concat(keys(local.urls), var.remove), secret.name)
-    }),
     [
-      for secret in local.secrets_before : {
-        name        = secret.name
-        value       = secret.value
-        keyVaultUrl = null
-        identity    = null
-      }
-      if contains(var.remove, secret.name) && try(coalesce(secret.value), null) != null
+      for secret in try(ephemeral.azapi_resource_action.secrets_before[0].output.secrets, []) : secret
+      if !contains(local.set_or_removed, secret.name)
+    ],
+    [
+      for secret in try(ephemeral.azapi_resource_action.secrets_before[0].output.as_plain, []) : secret
+      if contains(local.leaving, secret.name)
     ],
   )
 
@@ -406,26 +464,16 @@ locals {
 }
 
 resource "azapi_update_resource" "prepare" {
-  count = length(var.remove) > 0 || var.assign_identity ? 1 : 0
+  count = length(var.remove) > 0 || var.assign_identity || var.detach ? 1 : 0
 
-  type        = local.type
-  resource_id = var.app_id
-  list_unique_id_property = {
-    "properties.configuration.registries"                          = "server"
-    "properties.template.containers.volumeMounts"                  = "volumeName"
-    "properties.template.initContainers.volumeMounts"              = "volumeName"
-    "properties.template.volumes.secrets"                          = "path"
-    "properties.template.scale.rules.azureQueue.auth"              = "triggerParameter"
-    "properties.template.scale.rules.custom.auth"                  = "triggerParameter"
-    "properties.template.scale.rules.http.auth"                    = "triggerParameter"
-    "properties.template.scale.rules.tcp.auth"                     = "triggerParameter"
-    "properties.configuration.eventTriggerConfig.scale.rules.auth" = "triggerParameter"
-  }
-  response_export_values = []
+  type                    = local.type
+  resource_id             = var.app_id
+  list_unique_id_property = local.list_identifiers
+  response_export_values  = []
   sensitive_body = merge(
     {
       properties = {
-        configuration = merge(local.sent_configuration, {
+        configuration = merge(local.wiring.sent.configuration, {
           for k, v in { secrets = local.staying_and_leaving } : k => v
           if length(v) > 0
         })
@@ -455,52 +503,139 @@ resource "azapi_update_resource" "prepare" {
   depends_on = [var.secrets, terraform_data.guards]
 }
 
-# Step 2: a merge cannot drop a variable, so the containers are written back whole.
+# Step 2: a merge cannot drop a use of a secret, so the lists are written back whole.
 ephemeral "azapi_resource_action" "template" {
-  count = length(var.remove_env) > 0 ? 1 : 0
+  count = length(var.remove_env) > 0 || var.detach ? 1 : 0
 
-  type                   = local.type
-  resource_id            = data.azapi_resource.app.id
-  method                 = "GET"
-  response_export_values = ["properties.template"]
+  type        = local.type
+  resource_id = data.azapi_resource.app.id
+  response_export_values = {
+    containers     = "properties.template.containers || `[]`"
+    initContainers = "properties.template.initContainers || `[]`"
+    volumes        = "properties.template.volumes || `[]`"
+    app_rules      = "properties.template.scale.rules || `[]`"
+    job_rules      = "properties.configuration.eventTriggerConfig.scale.rules || `[]`"
+    registries     = "properties.configuration.registries || `[]`"
+  }
+  method = "GET"
 
   depends_on = [var.secrets, terraform_data.guards, azapi_update_resource.prepare]
 }
 
 locals {
-  container_lists = {
-    for list in ["containers", "initContainers"] : list =>
-    try(coalescelist(ephemeral.azapi_resource_action.template[0].output.properties.template[list]), [])
-  }
-  unbound_container_lists = {
-    for list, containers in local.container_lists : list => [
-      for container in containers :
-      merge(
-        { for k, v in container : k => v if k != "env" },
-        {
-          for k, v in {
-            env = [
-              for variable in try(coalescelist(container.env), []) : variable
-              if !contains(try(var.remove_env[container.name], []), variable.name)
-            ]
-          } : k => v
-          if length(v) > 0
-        },
-      )
+  detached_volumes    = { for k, v in var.volumes : k => v if var.detach }
+  detached_rules      = { for k, v in var.scale_rules : k => v if var.detach }
+  detached_registries = { for k, v in var.registries : k => v if var.detach }
+  unbound_containers = {
+    for list in ["containers", "initContainers"] : list => [
+      for container in try(ephemeral.azapi_resource_action.template[0].output[list], []) :
+      merge(container, {
+        env = try(
+          coalescelist([
+            for item in try(coalescelist(container.env), []) : item
+            if !contains(try(local.unbound[container.name], []), try(item.name, ""))
+          ]),
+          null,
+        )
+        volumeMounts = try(
+          coalescelist([
+            for item in try(coalescelist(container.volumeMounts), []) : item
+            if !contains(
+              [for name, v in local.detached_volumes : name if can(v.mounts[container.name])],
+              try(item.volumeName, ""),
+            )
+          ]),
+          null,
+        )
+      })
     ]
-    if length(containers) > 0
   }
+  unbound_app_rules = [
+    for rule in try(ephemeral.azapi_resource_action.template[0].output.app_rules, []) : {
+      for kind, settings in rule : kind =>
+      try(
+        merge(settings, {
+          auth = try(
+            coalescelist([
+              for item in try(coalescelist(settings.auth), []) : item
+              if !contains(try(keys(local.detached_rules[rule.name]), []), try(item.triggerParameter, ""))
+            ]),
+            null,
+          )
+        }),
+        settings,
+      )
+      if settings != null
+    }
+  ]
+  unbound_job_rules = [
+    for rule in try(ephemeral.azapi_resource_action.template[0].output.job_rules, []) :
+    merge(rule, {
+      auth = try(
+        coalescelist([
+          for item in try(coalescelist(rule.auth), []) : item
+          if !contains(try(keys(local.detached_rules[rule.name]), []), try(item.triggerParameter, ""))
+        ]),
+        null,
+      )
+    })
+  ]
+  still_mounted = flatten([
+    for container in flatten(values(local.unbound_containers)) : [
+      for mount in try(coalescelist(container.volumeMounts), []) : mount.volumeName
+    ]
+  ])
+  volumes_without_files = [
+    for volume in try(ephemeral.azapi_resource_action.template[0].output.volumes, []) :
+    merge(volume, {
+      secrets = try(
+        coalescelist([
+          for item in try(coalescelist(volume.secrets), []) : item
+          if !contains(try(keys(local.detached_volumes[volume.name].files), []), try(item.path, ""))
+        ]),
+        null,
+      )
+    })
+  ]
+  unbound_volumes = [
+    for volume in local.volumes_without_files : volume
+    if !contains(keys(local.detached_volumes), volume.name) ||
+    volume.secrets != null ||
+    (
+      contains(local.still_mounted, volume.name) &&
+      length(try(keys(local.detached_volumes[volume.name].files), [])) == 0
+    )
+  ]
+  unbound_registries = [
+    for registry in try(ephemeral.azapi_resource_action.template[0].output.registries, []) : registry
+    if !contains(keys(local.detached_registries), registry.server)
+  ]
 }
 
 resource "azapi_resource_action" "unbind" {
-  count = length(var.remove_env) > 0 ? 1 : 0
+  count = length(var.remove_env) > 0 || var.detach ? 1 : 0
 
   type        = local.type
   resource_id = var.app_id
   method      = "PATCH"
   sensitive_body = {
     properties = {
-      template = merge(local.unbound_container_lists, !local.is_job ? { revisionSuffix = "" } : {})
+      template = merge(
+        local.unbound_containers,
+        { volumes = local.unbound_volumes },
+        length(local.unbound_app_rules) > 0 ? { scale = { rules = local.unbound_app_rules } } : {},
+        !local.is_job ? { revisionSuffix = "" } : {},
+      )
+      configuration = merge(
+        { registries = local.unbound_registries },
+        (
+          length(local.unbound_job_rules) > 0
+          ? {
+            eventTriggerConfig = { scale = { rules = local.unbound_job_rules } }
+          }
+          : {}
+        ),
+      )
     }
   }
 
@@ -528,25 +663,21 @@ resource "azapi_resource_action" "unbind" {
 ephemeral "azapi_resource_action" "secrets" {
   type        = local.type
   resource_id = data.azapi_resource.app.id
-  action      = "listSecrets"
-  method      = "POST"
   response_export_values = {
-    value   = "value || `[]`"
-    lengths = "value[].length(value || '')"
+    secrets = join(" ", [
+      "sort_by(value || `[]`, &name)[].{name: name, keyVaultUrl: keyVaultUrl || `null`,",
+      "identity: identity || `null`, value: !keyVaultUrl && value || `null`}",
+    ])
+    plain = "value[?!keyVaultUrl && value].{name: name, value: value, length: length(value)} || `[]`"
   }
+  action = "listSecrets"
+  method = "POST"
 
   lifecycle {
     postcondition {
       condition = alltrue([
-        for position, secret in self.output.value :
-        (
-          (
-            !contains(concat(keys(local.urls), var.remove), secret.name) &&
-            try(coalesce(secret.keyVaultUrl), null) == null
-          )
-          ? try(length(regexall("(?s).", secret.value)) == self.output.lengths[position], true)
-          : true
-        )
+        for secret in self.output.plain :
+        contains(local.set_or_removed, secret.name) || length(regexall("(?s).", secret.value)) == secret.length
       ])
       error_message = "app_id has a plain secret that is not in Unicode normal form C, which Terraform would change while handing it back. Move that secret to Key Vault, and name it in secrets."
     }
@@ -556,32 +687,20 @@ ephemeral "azapi_resource_action" "secrets" {
 }
 
 locals {
-  secrets = ephemeral.azapi_resource_action.secrets.output.value
-
-  # In order of name, because azapi compares a digest of what it sent.
-  staying = concat(local.sent_references, values({
-    for secret in local.secrets : secret.name => {
-      name        = secret.name
-      keyVaultUrl = try(coalesce(secret.keyVaultUrl), null)
-      identity    = try(coalesce(secret.identity), null)
-      value       = try(coalesce(secret.keyVaultUrl), null) == null ? try(coalesce(secret.value), null) : null
-    }
-    if !contains(concat(keys(local.urls), var.remove), secret.name)
-  }))
+  staying = concat(local.sent_references, [
+    for secret in ephemeral.azapi_resource_action.secrets.output.secrets : secret
+    if !contains(local.set_or_removed, secret.name)
+  ])
 }
 
 # Step 3: PATCH replaces the list of secrets with those that stay.
 resource "azapi_resource_action" "remove" {
-  count = length(var.remove) > 0 ? 1 : 0
+  count = length(var.remove) > 0 || var.detach ? 1 : 0
 
-  type        = local.type
-  resource_id = var.app_id
-  method      = "PATCH"
-  sensitive_body = {
-    properties = {
-      configuration = { for k, v in { secrets = local.staying } : k => v if length(v) > 0 }
-    }
-  }
+  type           = local.type
+  resource_id    = var.app_id
+  method         = "PATCH"
+  sensitive_body = { properties = { configuration = { secrets = local.staying } } }
   retry = {
     error_message_regex = ["Unable to get value using Managed identity", "ContainerAppSecretInUse"]
   }
@@ -598,39 +717,77 @@ resource "azapi_resource_action" "remove" {
   depends_on = [var.secrets, terraform_data.guards, azapi_update_resource.prepare, azapi_resource_action.unbind]
 }
 
+locals {
+  remaining_identity = {
+    type = coalesce(
+      join(",", compact([
+        local.app.system.principal_id != "" ? "SystemAssigned" : "",
+        length(local.app.identities) > length(local.released) ? "UserAssigned" : "",
+      ])),
+      "None",
+    )
+    userAssignedIdentities = (
+      length(local.app.identities) > length(local.released)
+      ? { for id in local.released : id => null }
+      : null
+    )
+  }
+}
+
+# Step 4: in a PATCH, null takes an identity off the app.
+resource "azapi_resource_action" "unassign" {
+  count = var.detach && var.assign_identity ? 1 : 0
+
+  type                   = local.type
+  resource_id            = var.app_id
+  method                 = "PATCH"
+  sensitive_body         = { identity = local.remaining_identity }
+  sensitive_body_version = { identity = "once" }
+  retry = {
+    error_message_regex = ["Unable to get value using Managed identity", "ContainerAppSecretInUse"]
+  }
+
+  timeouts {
+    create = "15m"
+    update = "15m"
+  }
+
+  lifecycle {
+    replace_triggered_by = [azapi_resource_action.pending]
+  }
+
+  depends_on = [
+    var.secrets,
+    terraform_data.guards,
+    azapi_update_resource.prepare,
+    azapi_resource_action.unbind,
+    azapi_resource_action.remove,
+  ]
+}
+
 # Merges the references and their uses into the app.
 resource "azapi_update_resource" "update" {
   type        = local.type
   resource_id = var.app_id
   body = {
     properties = {
-      configuration = merge(local.tracked_configuration, {
+      configuration = merge(local.wiring.tracked.configuration, {
         for k, v in { secrets = local.references } : k => v
         if length(v) > 0
       })
-      template = local.tracked_template
+      template = local.wiring.tracked.template
     }
   }
   sensitive_body = {
     properties = {
-      configuration = merge(local.sent_configuration, {
+      configuration = merge(local.wiring.sent.configuration, {
         for k, v in { secrets = local.staying } : k => v
         if length(v) > 0
       })
       template = local.sent_template
     }
   }
-  list_unique_id_property = {
-    "properties.configuration.registries"                          = "server"
-    "properties.template.containers.volumeMounts"                  = "volumeName"
-    "properties.template.initContainers.volumeMounts"              = "volumeName"
-    "properties.template.volumes.secrets"                          = "path"
-    "properties.template.scale.rules.azureQueue.auth"              = "triggerParameter"
-    "properties.template.scale.rules.custom.auth"                  = "triggerParameter"
-    "properties.template.scale.rules.http.auth"                    = "triggerParameter"
-    "properties.template.scale.rules.tcp.auth"                     = "triggerParameter"
-    "properties.configuration.eventTriggerConfig.scale.rules.auth" = "triggerParameter"
-  }
+  list_unique_id_property = local.list_identifiers
   ignore_other_items_in_list = [
     "properties.configuration.secrets",
     "properties.template.containers",
@@ -671,5 +828,39 @@ resource "azapi_update_resource" "update" {
     azapi_update_resource.prepare,
     azapi_resource_action.unbind,
     azapi_resource_action.remove,
+    azapi_resource_action.unassign,
   ]
+}
+
+# Is destroyed before the grants and the identity, and fails while the patch is on the app.
+resource "azapi_resource_action" "detach_before_destroy" {
+  count = (
+    (
+      terraform_data.guards.input != null &&
+      (var.grants_per_secret || var.assign_identity || var.stop_destroy != null)
+    )
+    ? 1
+    : 0
+  )
+
+  type             = local.type
+  resource_id      = var.app_id
+  method           = "GET"
+  when             = "destroy"
+  ignore_not_found = true
+
+  # azapi refuses a header of this name, and shows it, before it sends anything.
+  headers = (
+    var.stop_destroy != false && !var.detach
+    ? {
+      "This patch is still on the app. Apply it with detach set to true, and only then destroy it." = ""
+    }
+    : {}
+  )
+
+  lifecycle {
+    ignore_changes = [resource_id, type]
+  }
+
+  depends_on = [azapi_update_resource.update]
 }

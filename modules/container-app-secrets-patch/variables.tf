@@ -22,61 +22,80 @@ variable "secrets" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for key in keys(var.secrets) :
-      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 253
-    ])
-    error_message = "each key of secrets must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.secrets : key
+      if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 253)
+    ]) == 0
+    error_message = "each key of secrets must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 253)]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : !can(regex("(?i)^/subscriptions/", url))])
-    error_message = "secrets[*] is a resource ID. Give the secret's URL, https://VAULT.vault.azure.net/secrets/NAME (versionless_id of an azurerm_key_vault_secret)."
+    condition     = length([for key, value in var.secrets : key if !!can(regex("(?i)^/subscriptions/", value))]) == 0
+    error_message = "secrets[*] is a resource ID. Give the secret's URL, https://VAULT.vault.azure.net/secrets/NAME (versionless_id of an azurerm_key_vault_secret). Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !!can(regex("(?i)^/subscriptions/", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets :
-      can(regex("(?i)^https://[^./]+\\.vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)(:443)?(/|$)", url))
-    ])
-    error_message = "secrets[*] must be a Key Vault URL, https://VAULT.vault.azure.net/secrets/NAME, or the same under vault.azure.cn or vault.usgovcloudapi.net."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("(?i)^https://[^./]+\\.vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)(:443)?(/|$)", value))
+    ]) == 0
+    error_message = "secrets[*] must be a Key Vault URL, https://VAULT.vault.azure.net/secrets/NAME, or the same under vault.azure.cn or vault.usgovcloudapi.net. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^./]+\\.vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)(:443)?(/|$)", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets : can(regex("^[^/]+//[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\\.", url))
-    ])
-    error_message = "secrets[*] must name a vault of 3 to 24 letters, digits and '-' that starts with a letter and does not end in '-'."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("^[^/]+//[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\\.", value))
+    ]) == 0
+    error_message = "secrets[*] must name a vault of 3 to 24 letters, digits and '-' that starts with a letter and does not end in '-'. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("^[^/]+//[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\\.", value))]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : !can(regex("^[^.]*--", url))])
-    error_message = "secrets[*] must name a vault without '--'. Check the vault's name."
+    condition     = length([for key, value in var.secrets : key if !!can(regex("^[^.]*--", value))]) == 0
+    error_message = "secrets[*] must name a vault without '--'. Check the vault's name. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !!can(regex("^[^.]*--", value))]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : !can(regex("(?i)^https://[^/]+(/+secrets)?/*$", url))])
-    error_message = "secrets[*] names a vault but no secret. Add the secret's name: https://VAULT.vault.azure.net/secrets/NAME."
+    condition     = length([for key, value in var.secrets : key if !!can(regex("(?i)^https://[^/]+(/+secrets)?/*$", value))]) == 0
+    error_message = "secrets[*] names a vault but no secret. Add the secret's name: https://VAULT.vault.azure.net/secrets/NAME. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !!can(regex("(?i)^https://[^/]+(/+secrets)?/*$", value))]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : can(regex("(?i)^https://[^/]+/+secrets/+", url))])
-    error_message = "secrets[*] must name a secret, not a key or a certificate: https://VAULT.vault.azure.net/secrets/NAME. A certificate is a secret of the same name."
+    condition     = length([for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+", value))]) == 0
+    error_message = "secrets[*] must name a secret, not a key or a certificate: https://VAULT.vault.azure.net/secrets/NAME. A certificate is a secret of the same name. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets : can(regex("(?i)^https://[^/]+/+secrets/+[-0-9a-zA-Z]{1,127}(/|$)", url))
-    ])
-    error_message = "secrets[*] must name a vault secret of 1 to 127 letters, digits and '-', with no query after it."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("(?i)^https://[^/]+/+secrets/+[-0-9a-zA-Z]{1,127}(/|$)", value))
+    ]) == 0
+    error_message = "secrets[*] must name a vault secret of 1 to 127 letters, digits and '-', with no query after it. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+[-0-9a-zA-Z]{1,127}(/|$)", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets :
-      can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", url))
-    ])
-    error_message = "secrets[*] must end with the secret's name, to follow the latest version, or with a version of 32 hex digits."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", value))
+    ]) == 0
+    error_message = "secrets[*] must end with the secret's name, to follow the latest version, or with a version of 32 hex digits. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", value))]))}."
+  }
+}
+
+variable "secret_versions" {
+  description = "The version to pin, by the name of a secret. When one changes, the app gets a new revision. Take it from a generated secret, or from the module key-vault-versions."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length([for key, value in var.secret_versions : key if !can(regex("^[0-9a-fA-F]{32}$", value))]) == 0
+    error_message = "secret_versions[*] must be the 32 hex digits that end the URL of a version. Found: ${nonsensitive(join(", ", [for key, value in var.secret_versions : key if !can(regex("^[0-9a-fA-F]{32}$", value))]))}."
+  }
+
+  validation {
+    condition     = length([for key, value in var.secret_versions : key if !contains(keys(var.secrets), key)]) == 0
+    error_message = "each key of secret_versions must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", [for key, value in var.secret_versions : key if !contains(keys(var.secrets), key)]))}."
   }
 }
 
@@ -95,8 +114,8 @@ variable "identity" {
   }
 
   validation {
-    condition     = var.identity != null || length(setsubtract(keys(var.secrets), keys(var.secret_identities))) == 0
-    error_message = "identity is missing. Give a user-assigned identity's ID or 'System', or have a new identity made."
+    condition     = length(var.identity != null ? [] : setsubtract(keys(var.secrets), keys(var.secret_identities))) == 0
+    error_message = "identity is missing. Give a user-assigned identity's ID or 'System', or have a new identity made. Found: ${nonsensitive(join(", ", var.identity != null ? [] : setsubtract(keys(var.secrets), keys(var.secret_identities))))}."
   }
 }
 
@@ -107,16 +126,16 @@ variable "secret_identities" {
   nullable    = false
 
   validation {
-    condition     = alltrue([for key in keys(var.secret_identities) : contains(keys(var.secrets), key)])
-    error_message = "each key of secret_identities must name one of the secrets. Add that secret, or correct the name."
+    condition     = length([for key, value in var.secret_identities : key if !contains(keys(var.secrets), key)]) == 0
+    error_message = "each key of secret_identities must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", [for key, value in var.secret_identities : key if !contains(keys(var.secrets), key)]))}."
   }
 
   validation {
-    condition = alltrue([
-      for id in var.secret_identities :
-      can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", id))
-    ])
-    error_message = "secret_identities[*] must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID)."
+    condition = length([
+      for key, value in var.secret_identities : key
+      if !can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", value))
+    ]) == 0
+    error_message = "secret_identities[*] must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID). Found: ${nonsensitive(join(", ", [for key, value in var.secret_identities : key if !can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", value))]))}."
   }
 }
 
@@ -127,26 +146,31 @@ variable "env" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for key in keys(var.env) : can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63
-    ])
-    error_message = "each key of env must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.env : key
+      if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)
+    ]) == 0
+    error_message = "each key of env must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.env : key if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)]))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.env : alltrue([for key in keys(entry) : can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", key))])
-    ])
-    error_message = "each key of env[*] must be an environment variable's name: letters, digits, '_', '-' and '.', not starting with a digit."
+    condition = length(flatten([
+      for name, entry in var.env : [
+        for key, value in entry : "${name}.${key}"
+        if !can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", key))
+      ]
+    ])) == 0
+    error_message = "each key of env[*] must be an environment variable's name: letters, digits, '_', '-' and '.', not starting with a digit. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.env : [for key, value in entry : "${name}.${key}" if !can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", key))]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.env : alltrue([
-        for text in entry : contains(concat(keys(var.secrets), var.other_secrets), text)
-      ])
-    ])
-    error_message = "env[*][*] must name one of the secrets. Add that secret, or correct the name."
+    condition = length(flatten([
+      for name, entry in var.env : [
+        for key, value in entry : "${name}.${key}"
+        if !contains(concat(keys(var.secrets), var.other_secrets), value)
+      ]
+    ])) == 0
+    error_message = "env[*][*] must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.env : [for key, value in entry : "${name}.${key}" if !contains(concat(keys(var.secrets), var.other_secrets), value)]])))}."
   }
 }
 
@@ -157,21 +181,21 @@ variable "registries" {
   nullable    = false
 
   validation {
-    condition     = alltrue([for key in keys(var.registries) : can(regex("^[a-zA-Z0-9][-.a-zA-Z0-9]*(:[0-9]+)?$", key))])
-    error_message = "each key of registries must be the registry's host alone, such as ghcr.io, without a scheme or a path."
+    condition     = length([for key, value in var.registries : key if !can(regex("^[a-zA-Z0-9][-.a-zA-Z0-9]*(:[0-9]+)?$", key))]) == 0
+    error_message = "each key of registries must be the registry's host alone, such as ghcr.io, without a scheme or a path. Found: ${nonsensitive(join(", ", [for key, value in var.registries : key if !can(regex("^[a-zA-Z0-9][-.a-zA-Z0-9]*(:[0-9]+)?$", key))]))}."
   }
 
   validation {
-    condition     = alltrue([for entry in var.registries : can(regex("[^ \\t\\r\\n]", entry.username))])
-    error_message = "registries[*].username must not be empty. Give the registry's user name."
+    condition     = length([for key, value in var.registries : key if !can(regex("[^ \\t\\r\\n]", value.username))]) == 0
+    error_message = "registries[*].username must not be empty. Give the registry's user name. Found: ${nonsensitive(join(", ", [for key, value in var.registries : key if !can(regex("[^ \\t\\r\\n]", value.username))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.registries :
-      contains(concat(keys(var.secrets), var.other_secrets), entry.password_secret)
-    ])
-    error_message = "registries[*].password_secret must name one of the secrets. Add that secret, or correct the name."
+    condition = length([
+      for key, value in var.registries : key
+      if !contains(concat(keys(var.secrets), var.other_secrets), value.password_secret)
+    ]) == 0
+    error_message = "registries[*].password_secret must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", [for key, value in var.registries : key if !contains(concat(keys(var.secrets), var.other_secrets), value.password_secret)]))}."
   }
 }
 
@@ -182,19 +206,23 @@ variable "scale_rules" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for entry in var.scale_rules : alltrue([for key in keys(entry) : can(regex("^[^ \\t\\r\\n]+$", key))])
-    ])
-    error_message = "each key of scale_rules[*] must be the name of the scaler's parameter, such as connection, without white space."
+    condition = length(flatten([
+      for name, entry in var.scale_rules : [
+        for key, value in entry : "${name}.${key}"
+        if !can(regex("^[^ \\t\\r\\n]+$", key))
+      ]
+    ])) == 0
+    error_message = "each key of scale_rules[*] must be the name of the scaler's parameter, such as connection, without white space. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.scale_rules : [for key, value in entry : "${name}.${key}" if !can(regex("^[^ \\t\\r\\n]+$", key))]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.scale_rules : alltrue([
-        for text in entry : contains(concat(keys(var.secrets), var.other_secrets), text)
-      ])
-    ])
-    error_message = "scale_rules[*][*] must name one of the secrets. Add that secret, or correct the name."
+    condition = length(flatten([
+      for name, entry in var.scale_rules : [
+        for key, value in entry : "${name}.${key}"
+        if !contains(concat(keys(var.secrets), var.other_secrets), value)
+      ]
+    ])) == 0
+    error_message = "scale_rules[*][*] must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.scale_rules : [for key, value in entry : "${name}.${key}" if !contains(concat(keys(var.secrets), var.other_secrets), value)]])))}."
   }
 }
 
@@ -205,44 +233,51 @@ variable "volumes" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for key in keys(var.volumes) :
-      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63
-    ])
-    error_message = "each key of volumes must be at most 63 lower-case letters, digits and '-', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.volumes : key
+      if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)
+    ]) == 0
+    error_message = "each key of volumes must be at most 63 lower-case letters, digits and '-', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.volumes : key if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)]))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.volumes : alltrue([
-        for key in keys(entry.mounts) :
-        can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63
-      ])
-    ])
-    error_message = "each key of volumes[*].mounts must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends."
+    condition = length(flatten([
+      for name, entry in var.volumes : [
+        for key, value in entry.mounts : "${name}.${key}"
+        if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)
+      ]
+    ])) == 0
+    error_message = "each key of volumes[*].mounts must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.volumes : [for key, value in entry.mounts : "${name}.${key}" if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.volumes : alltrue([for text in entry.mounts : can(regex("^/[^:]+$", text))])
-    ])
-    error_message = "volumes[*].mounts[*] must be an absolute path without ':', such as /mnt/secrets."
+    condition = length(flatten([
+      for name, entry in var.volumes : [
+        for key, value in entry.mounts : "${name}.${key}"
+        if !can(regex("^/[^:]+$", value))
+      ]
+    ])) == 0
+    error_message = "volumes[*].mounts[*] must be an absolute path without ':', such as /mnt/secrets. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.volumes : [for key, value in entry.mounts : "${name}.${key}" if !can(regex("^/[^:]+$", value))]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.volumes : alltrue([for key in keys(entry.files) : !can(regex("^$|^/|(^|/)\\.\\.(/|$)", key))])
-    ])
-    error_message = "each key of volumes[*].files must be a path inside the volume: not empty, not absolute and without '..'."
+    condition = length(flatten([
+      for name, entry in var.volumes : [
+        for key, value in entry.files : "${name}.${key}"
+        if !!can(regex("^$|^/|(^|/)\\.\\.(/|$)", key))
+      ]
+    ])) == 0
+    error_message = "each key of volumes[*].files must be a path inside the volume: not empty, not absolute and without '..'. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.volumes : [for key, value in entry.files : "${name}.${key}" if !!can(regex("^$|^/|(^|/)\\.\\.(/|$)", key))]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.volumes : alltrue([
-        for text in entry.files : contains(concat(keys(var.secrets), var.other_secrets), text)
-      ])
-    ])
-    error_message = "volumes[*].files[*] must name one of the secrets. Add that secret, or correct the name."
+    condition = length(flatten([
+      for name, entry in var.volumes : [
+        for key, value in entry.files : "${name}.${key}"
+        if !contains(concat(keys(var.secrets), var.other_secrets), value)
+      ]
+    ])) == 0
+    error_message = "volumes[*].files[*] must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.volumes : [for key, value in entry.files : "${name}.${key}" if !contains(concat(keys(var.secrets), var.other_secrets), value)]])))}."
   }
 }
 
@@ -253,11 +288,11 @@ variable "other_secrets" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for entry in var.other_secrets :
-      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", entry)) && length(entry) <= 253
-    ])
-    error_message = "other_secrets[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.other_secrets : key
+      if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", value)) && length(value) <= 253)
+    ]) == 0
+    error_message = "other_secrets[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.other_secrets : key if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", value)) && length(value) <= 253)]))}."
   }
 }
 
@@ -275,16 +310,16 @@ variable "remove" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for entry in var.remove :
-      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", entry)) && length(entry) <= 253
-    ])
-    error_message = "remove[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.remove : key
+      if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", value)) && length(value) <= 253)
+    ]) == 0
+    error_message = "remove[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.remove : key if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", value)) && length(value) <= 253)]))}."
   }
 
   validation {
-    condition     = alltrue([for name in var.remove : !contains(keys(var.secrets), name)])
-    error_message = "remove[*] names what is also being set. Take it out of one of the two."
+    condition     = length(setintersection(var.remove, keys(var.secrets))) == 0
+    error_message = "remove[*] names what is also being set. Take it out of one of the two. Found: ${nonsensitive(join(", ", setintersection(var.remove, keys(var.secrets))))}."
   }
 
   validation {
@@ -300,27 +335,28 @@ variable "remove_env" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for key in keys(var.remove_env) :
-      can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63
-    ])
-    error_message = "each key of remove_env must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.remove_env : key
+      if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)
+    ]) == 0
+    error_message = "each key of remove_env must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.remove_env : key if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)]))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.remove_env : alltrue([for text in entry : can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", text))])
-    ])
-    error_message = "remove_env[*][*] must be an environment variable's name: letters, digits, '_', '-' and '.', not starting with a digit."
+    condition = length(flatten([
+      for name, entry in var.remove_env : [
+        for key, value in entry : "${name}.${key}"
+        if !can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", value))
+      ]
+    ])) == 0
+    error_message = "remove_env[*][*] must be an environment variable's name: letters, digits, '_', '-' and '.', not starting with a digit. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.remove_env : [for key, value in entry : "${name}.${key}" if !can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", value))]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for container, names in var.remove_env : alltrue([
-        for name in names : !contains(try(keys(var.env[container]), []), name)
-      ])
-    ])
-    error_message = "remove_env[*] names what is also being set. Take it out of one of the two."
+    condition = length(flatten([
+      for container, names in var.remove_env : setintersection(names, try(keys(var.env[container]), []))
+    ])) == 0
+    error_message = "remove_env[*] names what is also being set. Take it out of one of the two. Found: ${nonsensitive(join(", ", flatten([for container, names in var.remove_env : setintersection(names, try(keys(var.env[container]), []))])))}."
   }
 }
 
@@ -329,4 +365,32 @@ variable "assign_identity" {
   type        = bool
   default     = false
   nullable    = false
+}
+
+variable "detach" {
+  description = "Takes the secrets, their uses and, with assign_identity, the identities off the app. Apply it before a destroy."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "stop_destroy" {
+  description = "Fails a destroy, and the deletion of this module, unless an apply with detach came first. By default it is on with grants_per_secret or assign_identity."
+  type        = bool
+  default     = null
+}
+
+variable "api_version" {
+  description = "The API version that the app is read and written with. By default it is 2025-07-01, and the plan refuses an app with settings that only preview versions know."
+  type        = string
+  default     = null
+
+  validation {
+    condition = (
+      var.api_version == null
+      ? true
+      : can(regex("^20(2[4-9]|[3-9][0-9])-[0-9]{2}-[0-9]{2}(-preview)?$", var.api_version))
+    )
+    error_message = "api_version must be an API version of Microsoft.App from 2024 on, such as 2025-10-02-preview."
+  }
 }

@@ -10,16 +10,113 @@ resource "azurerm_user_assigned_identity" "identity" {
 }
 
 locals {
-  identity = var.new_identity != null ? azurerm_user_assigned_identity.identity[0].id : var.identity
-
   # As Azure writes them: the host in lower case, no doubled or trailing slash.
-  urls = {
+  named_urls = {
     for name, url in var.secrets : name =>
     "https://${lower(replace(url, "/(?i)^[^/]*/+([^/:]*).*/", "$1"))}/secrets/${replace(url, "/(?i)^[^/]*/+[^/]+/+[^/]+/+([^/]+)(?:/*(/[^/]+))?/*$/", "$1$2")}"
   }
+}
 
+# Lists names and tags. No value is read.
+data "azurerm_key_vault_secrets" "vault" {
+  count = length(var.env_from) > 0 ? 1 : 0
+
+  key_vault_id = replace(
+    var.vault_id,
+    "/(?i)^/subscriptions/([^/]+)/resourceGroups/([^/]+)/providers/[^/]+/[^/]+//",
+    "/subscriptions/$1/resourceGroups/$2/providers/Microsoft.KeyVault/vaults/",
+  )
+}
+
+locals {
+  # For each selector, its secrets by the name of their variable.
+  matches = {
+    for container, selectors in var.env_from : container => [
+      for selector in selectors : {
+        for secret in data.azurerm_key_vault_secrets.vault[0].secrets : replace(substr(secret.name, length(selector.prefix), -1), "-", "_") => {
+          name = lower(replace(secret.name, "/-+/", "-"))
+          url  = secret.id
+        }
+        if secret.enabled &&
+        startswith(lower(secret.name), lower(selector.prefix)) &&
+        alltrue([for tag, text in selector.tags : try(secret.tags[tag], null) == text])
+      }
+    ]
+  }
+
+  # A later selector wins over an earlier one, and env over both.
+  selected_variables = {
+    for container, found in local.matches : container => {
+      for variable, secret in merge(found...) : variable => secret
+      if !contains(keys(try(var.env[container], {})), variable)
+    }
+  }
+
+  selected = distinct(flatten([for found in local.selected_variables : values(found)]))
+  selected_urls = {
+    for name, url in merge([for secret in local.selected : { (secret.name) = secret.url }]...) : name => url
+    if !contains(keys(local.named_urls), name)
+  }
+  selected_env = {
+    for container, found in local.selected_variables : container => {
+      for variable, secret in found : variable => secret.name
+    }
+  }
+  empty_selectors = flatten([
+    for container, found in local.matches : [
+      for position, secrets in found : "${container}[${position}]"
+      if length(secrets) == 0
+    ]
+  ])
+  selected_with_bad_names = flatten([
+    for found in local.selected_variables : [
+      for variable, secret in found : basename(secret.url)
+      if !(
+        can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", variable)) &&
+        (can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", secret.name)) && length(secret.name) <= 253)
+      )
+    ]
+  ])
+  selected_with_taken_names = [
+    for secret in local.selected : basename(secret.url)
+    if[
+      split("/", merge(local.selected_urls, local.named_urls)[secret.name])[2],
+      lower(split("/", merge(local.selected_urls, local.named_urls)[secret.name])[4]),
+    ] !=
+    [split("/", secret.url)[2], lower(split("/", secret.url)[4])]
+  ]
+}
+
+resource "terraform_data" "selection_guards" {
+  count = length(var.env_from) > 0 ? 1 : 0
+
+  lifecycle {
+    precondition {
+      condition     = length(local.empty_selectors) == 0
+      error_message = "env_from has a selector that matches no enabled secret of the vault. Correct its prefix or tags. Found: ${join(", ", local.empty_selectors)}."
+    }
+
+    precondition {
+      condition     = length(local.selected_with_bad_names) == 0
+      error_message = "env_from selects a secret that gives no valid name for a variable or for a secret of the app. Rename it, or bind it in secrets and env. Found: ${join(", ", local.selected_with_bad_names)}."
+    }
+
+    precondition {
+      condition     = length(local.selected_with_taken_names) == 0
+      error_message = "env_from selects a secret whose name on the app is that of another secret. Rename one of the two. Found: ${join(", ", local.selected_with_taken_names)}."
+    }
+  }
+}
+
+locals {
+  urls = merge(local.selected_urls, local.named_urls)
+  env = merge(var.env, {
+    for container, variables in local.selected_env : container =>
+    merge(variables, try(var.env[container], {}))
+  })
+  identity = var.new_identity != null ? azurerm_user_assigned_identity.identity[0].id : var.identity
   given_secret_identities = merge(
-    { for name in keys(var.secrets) : name => local.identity == null ? "" : local.identity },
+    { for name in keys(local.urls) : name => local.identity == null ? "" : local.identity },
     var.secret_identities,
   )
 
@@ -37,11 +134,8 @@ locals {
     )
   }
 
-  granted = [
-    for name in keys(var.secrets) : name
-    if var.access == null ? false : !contains(var.access.except, name)
-  ]
-  granted_or_checked = var.check_existence ? keys(var.secrets) : local.granted
+  granted            = [for name in keys(local.urls) : name if var.access == null ? false : !contains(var.access.except, name)]
+  granted_or_checked = var.check_existence ? keys(local.urls) : local.granted
   given_secret_vault_ids = merge(
     { for name in local.granted_or_checked : name => var.vault_id == null ? "" : var.vault_id },
     var.secret_vault_ids,
@@ -67,10 +161,13 @@ locals {
     )
   ]
 
-  secret_by_grant = merge(
-    { for name in local.granted : name => name if !contains(local.sharing, name) },
-    { for position, name in local.sharing : "*" => name if position == 0 },
-  )
+  grant_keys = {
+    for name in local.granted : name =>
+    contains(local.sharing, name) ? "*" : lookup(var.access.keys, name, name)
+  }
+  secret_by_grant  = merge([for name, key in local.grant_keys : { (key) = name }]...)
+  bound            = flatten([for secrets in local.env : values(secrets)])
+  containers       = setunion(var.containers, keys(var.env_from))
   system_principal = var.access == null ? null : var.access.system_principal
   known_principals = {
     for key, name in local.secret_by_grant : key =>
@@ -119,10 +216,28 @@ locals {
     for key, grant in local.grants_to_look_up : grant.secret
     if lower(data.azurerm_user_assigned_identity.given[key].id) != lower(grant.identity)
   ]
+  secrets_with_taken_keys = [
+    for name, key in local.grant_keys : name
+    if key != "*" &&
+    (
+      [local.identities[name], local.vault_ids[name], lower(split("/", local.urls[name])[4])] !=
+      [
+        local.identities[local.secret_by_grant[key]],
+        local.vault_ids[local.secret_by_grant[key]],
+        lower(split("/", local.urls[local.secret_by_grant[key]])[4]),
+      ]
+    )
+  ]
+  versions_of_no_secret = setsubtract(keys(var.secret_versions), keys(local.urls))
 }
 
 resource "terraform_data" "access_guards" {
+  # Stays null in a state from the first release, which then gets no further resources.
+  input = 2
+
   lifecycle {
+    ignore_changes = [input]
+
     precondition {
       condition     = length(local.secrets_of_other_vaults) == 0
       error_message = "vault_id is not the vault that the secret's URL names. Give that secret the ID of its own vault. Found: ${join(", ", local.secrets_of_other_vaults)}."
@@ -130,12 +245,22 @@ resource "terraform_data" "access_guards" {
 
     precondition {
       condition     = length(local.secrets_granted_twice) == 0
-      error_message = "access would make the same grant twice, which Azure refuses. List all but one of these secrets in except. Found: ${join(", ", local.secrets_granted_twice)}."
+      error_message = "access would make the same grant twice, which Azure refuses. Give them one key in access.keys, such as { db-v2 = \"db-v1\" }. Found: ${join(", ", local.secrets_granted_twice)}."
     }
 
     precondition {
       condition     = length(local.secrets_of_foreign_identities) == 0
       error_message = "identity is not in the azurerm provider's subscription. Grant it access yourself and list its secrets in except. Found: ${join(", ", local.secrets_of_foreign_identities)}."
+    }
+
+    precondition {
+      condition     = length(local.secrets_with_taken_keys) == 0
+      error_message = "access.keys gives one key to secrets that need different grants. Give each of those its own. Found: ${join(", ", local.secrets_with_taken_keys)}."
+    }
+
+    precondition {
+      condition     = length(local.versions_of_no_secret) == 0
+      error_message = "secret_versions must name one of the secrets. Add that secret, or correct the name. Found: ${join(", ", local.versions_of_no_secret)}."
     }
   }
 }
@@ -157,6 +282,62 @@ data "azurerm_key_vault_secrets" "listed" {
   }
 }
 
+locals {
+  guards_removal = (
+    length(local.containers) > 0 &&
+    length(local.grants) > 0 &&
+    terraform_data.access_guards.input != null
+  )
+}
+
+# Notes since when each of these has been true, which tells a later plan whether a grant has left.
+resource "terraform_data" "seen" {
+  for_each = toset(
+    local.guards_removal
+    ? concat(
+      formatlist("grant %s", keys(local.grants)),
+      formatlist("at least %d", range(1, length(keys(local.grants)) + 1)),
+      ["total ${length(keys(local.grants))}"],
+    )
+    : [],
+  )
+
+  input = plantimestamp()
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
+locals {
+  true_before    = [for fact, since in terraform_data.seen : fact if since.input != plantimestamp()]
+  staying_grants = length([for fact in local.true_before : fact if startswith(fact, "grant")])
+  a_grant_leaves = (
+    length([for fact in local.true_before : fact if startswith(fact, "at least")]) > local.staying_grants ||
+    (
+      local.staying_grants == length(keys(local.grants)) &&
+      !contains(local.true_before, "total ${length(keys(local.grants))}")
+    )
+  )
+}
+
+# Terraform revokes a grant before it updates the app, so a secret must lose its uses an apply earlier.
+resource "terraform_data" "uses" {
+  count = local.guards_removal ? 1 : 0
+
+  input            = plantimestamp()
+  triggers_replace = sort(distinct(concat(local.bound, flatten([for secrets in var.scale_rules : values(secrets)]))))
+
+  lifecycle {
+    ignore_changes = [input]
+
+    postcondition {
+      condition     = self.input != plantimestamp() || !local.a_grant_leaves || var.access.remove_at_once
+      error_message = "secrets loses a secret in the plan that changes which secrets are in use, so its grant would go while the running revision needs it. Take two steps: first apply with that secret named in secrets but used nowhere, then drop it. If no revision uses it, set access.remove_at_once."
+    }
+  }
+}
+
 resource "azurerm_role_assignment" "role" {
   for_each = { for key, grant in local.grants : key => grant if !(local.grant == "policy") }
 
@@ -167,7 +348,13 @@ resource "azurerm_role_assignment" "role" {
   # Spares Azure a directory lookup, which fails for a new identity.
   principal_type = "ServicePrincipal"
 
-  depends_on = [terraform_data.access_guards, data.azurerm_key_vault_secrets.listed]
+  depends_on = [
+    terraform_data.selection_guards,
+    terraform_data.access_guards,
+    data.azurerm_key_vault_secrets.listed,
+    terraform_data.seen,
+    terraform_data.uses,
+  ]
 }
 
 resource "azurerm_key_vault_access_policy" "policy" {
@@ -178,7 +365,13 @@ resource "azurerm_key_vault_access_policy" "policy" {
   object_id          = local.principals[each.key].principal_id
   secret_permissions = ["Get"]
 
-  depends_on = [terraform_data.access_guards, data.azurerm_key_vault_secrets.listed]
+  depends_on = [
+    terraform_data.selection_guards,
+    terraform_data.access_guards,
+    data.azurerm_key_vault_secrets.listed,
+    terraform_data.seen,
+    terraform_data.uses,
+  ]
 }
 
 # Azure accepts a grant well before Key Vault honours it. New IDs make the wait run again.
@@ -208,5 +401,63 @@ check "system_identity" {
       local.system_principal != null
     )
     error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them."
+  }
+}
+
+locals {
+  pinned_urls = {
+    for name, url in local.urls : name =>
+    (
+      contains(keys(var.secret_versions), name)
+      ? "${join("/", slice(split("/", url), 0, 5))}/${var.secret_versions[name]}"
+      : url
+    )
+  }
+  secrets = {
+    for name, url in local.pinned_urls : name => {
+      name                = name
+      key_vault_secret_id = url
+      identity            = local.identities[name]
+    }
+  }
+
+  # The versions that a container has in a variable, or may have in a file.
+  versions = {
+    for container in local.containers : container => {
+      for name, version in var.secret_versions : name => version
+      if contains(values(try(local.env[container], {})), name) || !contains(local.bound, name)
+    }
+  }
+
+  # A change to a secret makes no revision, but a change to a variable does.
+  variables = {
+    for container, versions in local.versions : container =>
+    concat(
+      [for key, secret in try(local.env[container], {}) : { name = key, secret_name = secret }],
+      (
+        length(versions) > 0
+        ? [
+          {
+            name        = "SECRET_VERSIONS_${substr(sha256(jsonencode(versions)), 0, 12)}"
+            secret_name = null
+          },
+        ]
+        : []
+      ),
+    )
+  }
+
+  secrets_by_container = {
+    for container in local.containers : container => {
+      for name, secret in local.secrets : name => secret
+      if contains(
+        concat(
+          values(try(local.env[container], {})),
+          lookup(var.unbound_secrets, container, []),
+          [for login in var.registries : login.password_secret],
+        ),
+        name,
+      )
+    }
   }
 }

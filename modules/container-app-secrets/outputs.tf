@@ -2,24 +2,62 @@
 
 output "secrets" {
   description = "For `dynamic \"secret\"`: name, key_vault_secret_id and identity, by name."
-  value = {
-    for name, url in local.urls : name => {
-      name                = name
-      key_vault_secret_id = url
-      identity            = local.identities[name]
-    }
-  }
+  value       = local.secrets
 
-  depends_on = [terraform_data.access_guards, data.azurerm_key_vault_secrets.listed, time_sleep.wait]
+  depends_on = [
+    terraform_data.selection_guards,
+    terraform_data.access_guards,
+    data.azurerm_key_vault_secrets.listed,
+    terraform_data.seen,
+    terraform_data.uses,
+    time_sleep.wait,
+  ]
+}
+
+output "secrets_by_container" {
+  description = "The same by container, for apps that share this module: those of its variables, of unbound_secrets and of registries."
+  value       = local.secrets_by_container
+
+  depends_on = [
+    terraform_data.selection_guards,
+    terraform_data.access_guards,
+    data.azurerm_key_vault_secrets.listed,
+    terraform_data.seen,
+    terraform_data.uses,
+    time_sleep.wait,
+  ]
 }
 
 output "env" {
   description = "For `dynamic \"env\"`: a list of name and secret_name, by container."
+  value       = local.variables
+}
+
+output "azapi" {
+  description = "secrets_by_container and env for the body of an `azapi_resource`: the lists secrets and env, by container."
   value = {
-    for container in var.containers : container => [
-      for key, secret in lookup(var.env, container, {}) : { name = key, secret_name = secret }
-    ]
+    for container, secrets in local.secrets_by_container : container => {
+      secrets = [
+        for name, secret in secrets : {
+          name        = name
+          keyVaultUrl = secret.key_vault_secret_id
+          identity    = secret.identity
+        }
+      ]
+      env = [
+        for variable in local.variables[container] : { name = variable.name, secretRef = variable.secret_name }
+      ]
+    }
   }
+
+  depends_on = [
+    terraform_data.selection_guards,
+    terraform_data.access_guards,
+    data.azurerm_key_vault_secrets.listed,
+    terraform_data.seen,
+    terraform_data.uses,
+    time_sleep.wait,
+  ]
 }
 
 output "registries" {
@@ -61,15 +99,34 @@ output "created_identity" {
 }
 
 output "urls" {
-  description = "For `secrets` of the module container-app-secrets-patch."
+  description = "For `secrets` of the modules container-app-secrets-patch and key-vault-versions."
   value       = local.urls
 
-  depends_on = [terraform_data.access_guards, data.azurerm_key_vault_secrets.listed, time_sleep.wait]
+  depends_on = [
+    terraform_data.selection_guards,
+    terraform_data.access_guards,
+    data.azurerm_key_vault_secrets.listed,
+    terraform_data.seen,
+    terraform_data.uses,
+    time_sleep.wait,
+  ]
+}
+
+output "env_secrets" {
+  description = "env with what env_from selects, for `env` of the module container-app-secrets-patch."
+  value       = local.env
 }
 
 output "identities" {
   description = "For `secret_identities` of the module container-app-secrets-patch."
   value       = local.identities
 
-  depends_on = [terraform_data.access_guards, data.azurerm_key_vault_secrets.listed, time_sleep.wait]
+  depends_on = [
+    terraform_data.selection_guards,
+    terraform_data.access_guards,
+    data.azurerm_key_vault_secrets.listed,
+    terraform_data.seen,
+    terraform_data.uses,
+    time_sleep.wait,
+  ]
 }

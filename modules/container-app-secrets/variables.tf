@@ -3,69 +3,84 @@
 variable "secrets" {
   description = "The URL of each Key Vault secret, by the name that the secret has on the app. A URL without a version follows the latest one."
   type        = map(string)
+  default     = {}
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for key in keys(var.secrets) :
-      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 253
-    ])
-    error_message = "each key of secrets must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.secrets : key
+      if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 253)
+    ]) == 0
+    error_message = "each key of secrets must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 253)]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : !can(regex("(?i)^/subscriptions/", url))])
-    error_message = "secrets[*] is a resource ID. Give the secret's URL, https://VAULT.vault.azure.net/secrets/NAME (versionless_id of an azurerm_key_vault_secret)."
+    condition     = length([for key, value in var.secrets : key if !!can(regex("(?i)^/subscriptions/", value))]) == 0
+    error_message = "secrets[*] is a resource ID. Give the secret's URL, https://VAULT.vault.azure.net/secrets/NAME (versionless_id of an azurerm_key_vault_secret). Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !!can(regex("(?i)^/subscriptions/", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets :
-      can(regex("(?i)^https://[^./]+\\.vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)(:443)?(/|$)", url))
-    ])
-    error_message = "secrets[*] must be a Key Vault URL, https://VAULT.vault.azure.net/secrets/NAME, or the same under vault.azure.cn or vault.usgovcloudapi.net."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("(?i)^https://[^./]+\\.vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)(:443)?(/|$)", value))
+    ]) == 0
+    error_message = "secrets[*] must be a Key Vault URL, https://VAULT.vault.azure.net/secrets/NAME, or the same under vault.azure.cn or vault.usgovcloudapi.net. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^./]+\\.vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)(:443)?(/|$)", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets : can(regex("^[^/]+//[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\\.", url))
-    ])
-    error_message = "secrets[*] must name a vault of 3 to 24 letters, digits and '-' that starts with a letter and does not end in '-'."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("^[^/]+//[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\\.", value))
+    ]) == 0
+    error_message = "secrets[*] must name a vault of 3 to 24 letters, digits and '-' that starts with a letter and does not end in '-'. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("^[^/]+//[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\\.", value))]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : !can(regex("^[^.]*--", url))])
-    error_message = "secrets[*] must name a vault without '--'. Check the vault's name."
+    condition     = length([for key, value in var.secrets : key if !!can(regex("^[^.]*--", value))]) == 0
+    error_message = "secrets[*] must name a vault without '--'. Check the vault's name. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !!can(regex("^[^.]*--", value))]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : !can(regex("(?i)^https://[^/]+(/+secrets)?/*$", url))])
-    error_message = "secrets[*] names a vault but no secret. Add the secret's name: https://VAULT.vault.azure.net/secrets/NAME."
+    condition     = length([for key, value in var.secrets : key if !!can(regex("(?i)^https://[^/]+(/+secrets)?/*$", value))]) == 0
+    error_message = "secrets[*] names a vault but no secret. Add the secret's name: https://VAULT.vault.azure.net/secrets/NAME. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !!can(regex("(?i)^https://[^/]+(/+secrets)?/*$", value))]))}."
   }
 
   validation {
-    condition     = alltrue([for url in var.secrets : can(regex("(?i)^https://[^/]+/+secrets/+", url))])
-    error_message = "secrets[*] must name a secret, not a key or a certificate: https://VAULT.vault.azure.net/secrets/NAME. A certificate is a secret of the same name."
+    condition     = length([for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+", value))]) == 0
+    error_message = "secrets[*] must name a secret, not a key or a certificate: https://VAULT.vault.azure.net/secrets/NAME. A certificate is a secret of the same name. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets : can(regex("(?i)^https://[^/]+/+secrets/+[-0-9a-zA-Z]{1,127}(/|$)", url))
-    ])
-    error_message = "secrets[*] must name a vault secret of 1 to 127 letters, digits and '-', with no query after it."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("(?i)^https://[^/]+/+secrets/+[-0-9a-zA-Z]{1,127}(/|$)", value))
+    ]) == 0
+    error_message = "secrets[*] must name a vault secret of 1 to 127 letters, digits and '-', with no query after it. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+[-0-9a-zA-Z]{1,127}(/|$)", value))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for url in var.secrets :
-      can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", url))
-    ])
-    error_message = "secrets[*] must end with the secret's name, to follow the latest version, or with a version of 32 hex digits."
+    condition = length([
+      for key, value in var.secrets : key
+      if !can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", value))
+    ]) == 0
+    error_message = "secrets[*] must end with the secret's name, to follow the latest version, or with a version of 32 hex digits. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", value))]))}."
   }
 
   validation {
-    condition     = length(var.secrets) > 0
+    condition     = length(var.secrets) > 0 || length(var.env_from) > 0
     error_message = "secrets is empty. Name at least one secret."
+  }
+}
+
+variable "secret_versions" {
+  description = "The version to pin, by the name of a secret. When one changes, the app gets a new revision. Take it from a generated secret, or from the module key-vault-versions."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length([for key, value in var.secret_versions : key if !can(regex("^[0-9a-fA-F]{32}$", value))]) == 0
+    error_message = "secret_versions[*] must be the 32 hex digits that end the URL of a version. Found: ${nonsensitive(join(", ", [for key, value in var.secret_versions : key if !can(regex("^[0-9a-fA-F]{32}$", value))]))}."
   }
 }
 
@@ -89,12 +104,12 @@ variable "identity" {
   }
 
   validation {
-    condition = (
-      var.identity != null ||
-      var.new_identity != null ||
-      length(setsubtract(keys(var.secrets), keys(var.secret_identities))) == 0
-    )
-    error_message = "identity is missing. Give a user-assigned identity's ID or 'System', or have a new identity made."
+    condition = length(
+      var.identity != null || var.new_identity != null
+      ? []
+      : setsubtract(keys(var.secrets), keys(var.secret_identities)),
+    ) == 0
+    error_message = "identity is missing. Give a user-assigned identity's ID or 'System', or have a new identity made. Found: ${nonsensitive(join(", ", var.identity != null || var.new_identity != null ? [] : setsubtract(keys(var.secrets), keys(var.secret_identities))))}."
   }
 }
 
@@ -105,16 +120,16 @@ variable "secret_identities" {
   nullable    = false
 
   validation {
-    condition     = alltrue([for key in keys(var.secret_identities) : contains(keys(var.secrets), key)])
-    error_message = "each key of secret_identities must name one of the secrets. Add that secret, or correct the name."
+    condition     = length([for key, value in var.secret_identities : key if !contains(keys(var.secrets), key)]) == 0
+    error_message = "each key of secret_identities must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", [for key, value in var.secret_identities : key if !contains(keys(var.secrets), key)]))}."
   }
 
   validation {
-    condition = alltrue([
-      for id in var.secret_identities :
-      can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", id))
-    ])
-    error_message = "secret_identities[*] must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID)."
+    condition = length([
+      for key, value in var.secret_identities : key
+      if !can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", value))
+    ]) == 0
+    error_message = "secret_identities[*] must be 'System' or the resource ID of a user-assigned identity (its id, not its client or principal ID). Found: ${nonsensitive(join(", ", [for key, value in var.secret_identities : key if !can(regex("(?i)^system$|^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[^/]+$", value))]))}."
   }
 }
 
@@ -125,31 +140,36 @@ variable "env" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for key in keys(var.env) : can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63
-    ])
-    error_message = "each key of env must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.env : key
+      if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)
+    ]) == 0
+    error_message = "each key of env must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.env : key if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)]))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.env : alltrue([for key in keys(entry) : can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", key))])
-    ])
-    error_message = "each key of env[*] must be an environment variable's name: letters, digits, '_', '-' and '.', not starting with a digit."
+    condition = length(flatten([
+      for name, entry in var.env : [
+        for key, value in entry : "${name}.${key}"
+        if !can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", key))
+      ]
+    ])) == 0
+    error_message = "each key of env[*] must be an environment variable's name: letters, digits, '_', '-' and '.', not starting with a digit. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.env : [for key, value in entry : "${name}.${key}" if !can(regex("^[-._a-zA-Z][-._a-zA-Z0-9]*$", key))]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.env : alltrue([
-        for text in entry : contains(concat(keys(var.secrets), var.other_secrets), text)
-      ])
-    ])
-    error_message = "env[*][*] must name one of the secrets. Add that secret, or correct the name."
+    condition = length(flatten([
+      for name, entry in var.env : [
+        for key, value in entry : "${name}.${key}"
+        if !contains(concat(keys(var.secrets), var.other_secrets), value)
+      ]
+    ])) == 0
+    error_message = "env[*][*] must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.env : [for key, value in entry : "${name}.${key}" if !contains(concat(keys(var.secrets), var.other_secrets), value)]])))}."
   }
 
   validation {
-    condition     = alltrue([for key in keys(var.env) : contains(var.containers, key)])
-    error_message = "each key of env must name a container or init container of the app. Correct the name. List them in containers."
+    condition     = length([for key, value in var.env : key if !contains(setunion(var.containers, keys(var.env_from)), key)]) == 0
+    error_message = "each key of env must name a container or init container of the app. Correct the name. List them in containers. Found: ${nonsensitive(join(", ", [for key, value in var.env : key if !contains(setunion(var.containers, keys(var.env_from)), key)]))}."
   }
 }
 
@@ -160,21 +180,21 @@ variable "registries" {
   nullable    = false
 
   validation {
-    condition     = alltrue([for key in keys(var.registries) : can(regex("^[a-zA-Z0-9][-.a-zA-Z0-9]*(:[0-9]+)?$", key))])
-    error_message = "each key of registries must be the registry's host alone, such as ghcr.io, without a scheme or a path."
+    condition     = length([for key, value in var.registries : key if !can(regex("^[a-zA-Z0-9][-.a-zA-Z0-9]*(:[0-9]+)?$", key))]) == 0
+    error_message = "each key of registries must be the registry's host alone, such as ghcr.io, without a scheme or a path. Found: ${nonsensitive(join(", ", [for key, value in var.registries : key if !can(regex("^[a-zA-Z0-9][-.a-zA-Z0-9]*(:[0-9]+)?$", key))]))}."
   }
 
   validation {
-    condition     = alltrue([for entry in var.registries : can(regex("[^ \\t\\r\\n]", entry.username))])
-    error_message = "registries[*].username must not be empty. Give the registry's user name."
+    condition     = length([for key, value in var.registries : key if !can(regex("[^ \\t\\r\\n]", value.username))]) == 0
+    error_message = "registries[*].username must not be empty. Give the registry's user name. Found: ${nonsensitive(join(", ", [for key, value in var.registries : key if !can(regex("[^ \\t\\r\\n]", value.username))]))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.registries :
-      contains(concat(keys(var.secrets), var.other_secrets), entry.password_secret)
-    ])
-    error_message = "registries[*].password_secret must name one of the secrets. Add that secret, or correct the name."
+    condition = length([
+      for key, value in var.registries : key
+      if !contains(concat(keys(var.secrets), var.other_secrets), value.password_secret)
+    ]) == 0
+    error_message = "registries[*].password_secret must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", [for key, value in var.registries : key if !contains(concat(keys(var.secrets), var.other_secrets), value.password_secret)]))}."
   }
 }
 
@@ -185,24 +205,91 @@ variable "scale_rules" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for entry in var.scale_rules : alltrue([for key in keys(entry) : can(regex("^[^ \\t\\r\\n]+$", key))])
-    ])
-    error_message = "each key of scale_rules[*] must be the name of the scaler's parameter, such as connection, without white space."
+    condition = length(flatten([
+      for name, entry in var.scale_rules : [
+        for key, value in entry : "${name}.${key}"
+        if !can(regex("^[^ \\t\\r\\n]+$", key))
+      ]
+    ])) == 0
+    error_message = "each key of scale_rules[*] must be the name of the scaler's parameter, such as connection, without white space. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.scale_rules : [for key, value in entry : "${name}.${key}" if !can(regex("^[^ \\t\\r\\n]+$", key))]])))}."
   }
 
   validation {
-    condition = alltrue([
-      for entry in var.scale_rules : alltrue([
-        for text in entry : contains(concat(keys(var.secrets), var.other_secrets), text)
-      ])
-    ])
-    error_message = "scale_rules[*][*] must name one of the secrets. Add that secret, or correct the name."
+    condition = length(flatten([
+      for name, entry in var.scale_rules : [
+        for key, value in entry : "${name}.${key}"
+        if !contains(concat(keys(var.secrets), var.other_secrets), value)
+      ]
+    ])) == 0
+    error_message = "scale_rules[*][*] must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.scale_rules : [for key, value in entry : "${name}.${key}" if !contains(concat(keys(var.secrets), var.other_secrets), value)]])))}."
+  }
+}
+
+variable "env_from" {
+  description = "Binds each enabled secret of the vault vault_id that has this prefix and these tags to a variable, by container: the prefix Shop-- gives Shop--Db--Password to Db__Password. No value is read."
+  type = map(list(object({
+    prefix = optional(string, "")
+    tags   = optional(map(string), {})
+  })))
+  default  = {}
+  nullable = false
+
+  validation {
+    condition = length([
+      for key, value in var.env_from : key
+      if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)
+    ]) == 0
+    error_message = "each key of env_from must be a container's name: lower-case letters, digits, '-' and '.', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.env_from : key if !(can(regex("^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", key)) && length(key) <= 63)]))}."
+  }
+
+  validation {
+    condition = length(flatten([
+      for name, entry in var.env_from : [
+        for key, value in entry : "${name}.${key}"
+        if !can(regex("^[-0-9a-zA-Z]*$", value.prefix))
+      ]
+    ])) == 0
+    error_message = "env_from[*][*].prefix must be the start of a vault secret's name: letters, digits and '-', such as Shop--. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.env_from : [for key, value in entry : "${name}.${key}" if !can(regex("^[-0-9a-zA-Z]*$", value.prefix))]])))}."
+  }
+
+  validation {
+    condition     = !(length(var.env_from) > 0) || var.identity != null || var.new_identity != null
+    error_message = "identity is missing. Give a user-assigned identity's ID or 'System', or have a new identity made. Found: env_from."
+  }
+
+  validation {
+    condition     = !(length(var.env_from) > 0) || var.vault_id != null
+    error_message = "vault_id is missing. To grant access, check names, follow versions or select secrets, give the resource ID of each secret's vault. Found: env_from."
+  }
+}
+
+variable "unbound_secrets" {
+  description = "Secrets that a container needs without a variable, for the outputs secrets_by_container and azapi."
+  type        = map(list(string))
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition = length([
+      for key, value in var.unbound_secrets : key
+      if !contains(setunion(var.containers, keys(var.env_from)), key)
+    ]) == 0
+    error_message = "each key of unbound_secrets must name a container or init container of the app. Correct the name. List them in containers. Found: ${nonsensitive(join(", ", [for key, value in var.unbound_secrets : key if !contains(setunion(var.containers, keys(var.env_from)), key)]))}."
+  }
+
+  validation {
+    condition = length(flatten([
+      for name, entry in var.unbound_secrets : [
+        for key, value in entry : "${name}.${key}"
+        if !contains(keys(var.secrets), value)
+      ]
+    ])) == 0
+    error_message = "unbound_secrets[*][*] must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.unbound_secrets : [for key, value in entry : "${name}.${key}" if !contains(keys(var.secrets), value)]])))}."
   }
 }
 
 variable "containers" {
-  description = "The names of the app's containers and init containers. Each has an entry in the env output."
+  description = "The names of the app's containers and init containers. Each has an entry in the env output, as has each key of env_from."
   type        = set(string)
   default     = []
   nullable    = false
@@ -215,11 +302,11 @@ variable "other_secrets" {
   nullable    = false
 
   validation {
-    condition = alltrue([
-      for entry in var.other_secrets :
-      can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", entry)) && length(entry) <= 253
-    ])
-    error_message = "other_secrets[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends."
+    condition = length([
+      for key, value in var.other_secrets : key
+      if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", value)) && length(value) <= 253)
+    ]) == 0
+    error_message = "other_secrets[*] must be at most 253 lower-case letters, digits and '-', with a letter or digit at both ends. Found: ${nonsensitive(join(", ", [for key, value in var.other_secrets : key if !(can(regex("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", value)) && length(value) <= 253)]))}."
   }
 }
 
@@ -244,11 +331,13 @@ variable "new_identity" {
 }
 
 variable "access" {
-  description = "Grants read access and waits for it to act; {} takes the defaults. grant is secret or vault for the role Key Vault Secrets User, or policy for an access policy. except lists secrets that need no grant. system_principal is the System identity of an app that exists already and is patched."
+  description = "Grants read access and waits for it to act; {} takes the defaults. grant is secret or vault for the role Key Vault Secrets User, or policy for an access policy. except lists secrets that need no grant. keys gives the grant of a secret another key than its name, so that several names can share one grant. remove_at_once lets one apply drop a secret and change which secrets are in use. system_principal is the System identity of an app that exists already and is patched."
   type = object({
     grant            = optional(string, "secret")
     wait_seconds     = optional(number, 120)
     except           = optional(set(string), [])
+    keys             = optional(map(string), {})
+    remove_at_once   = optional(bool, false)
     system_principal = optional(object({ principal_id = string, tenant_id = string }))
   })
   default = null
@@ -277,27 +366,36 @@ variable "access" {
   }
 
   validation {
-    condition = alltrue([
+    condition = length([
       for name in [
         for name in keys(var.secrets) : name
         if var.access == null ? false : !contains(var.access.except, name)
-      ] :
-      !(
-        contains(keys(var.secret_identities), name)
-        ? can(regex("(?i)^system$", var.secret_identities[name]))
-        : can(regex("(?i)^system$", var.identity)) && var.access.system_principal == null
-      )
-    ])
-    error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them."
+      ] : name
+      if contains(keys(var.secret_identities), name)
+      ? can(regex("(?i)^system$", var.secret_identities[name]))
+      : can(regex("(?i)^system$", var.identity)) && var.access.system_principal == null
+    ]) == 0
+    error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them. Found: ${nonsensitive(join(", ", [for name in [for name in keys(var.secrets) : name if var.access == null ? false : !contains(var.access.except, name)] : name if contains(keys(var.secret_identities), name) ? can(regex("(?i)^system$", var.secret_identities[name])) : can(regex("(?i)^system$", var.identity)) && var.access.system_principal == null]))}."
   }
 
   validation {
     condition = (
       var.access == null
       ? true
-      : alltrue([for entry in var.access.except : contains(keys(var.secrets), entry)])
+      : !(
+        length(var.env_from) > 0 &&
+        can(regex("(?i)^system$", var.identity)) &&
+        var.access.system_principal == null
+      )
     )
-    error_message = "access.except[*] must name one of the secrets. Add that secret, or correct the name."
+    error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them. Found: env_from."
+  }
+
+  validation {
+    condition = length(
+      var.access == null ? [] : [for key, value in var.access.except : key if !contains(keys(var.secrets), value)],
+    ) == 0
+    error_message = "access.except[*] must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", var.access == null ? [] : [for key, value in var.access.except : key if !contains(keys(var.secrets), value)]))}."
   }
 }
 
@@ -309,7 +407,7 @@ variable "check_existence" {
 }
 
 variable "vault_id" {
-  description = "The resource ID of the vault, for access and check_existence."
+  description = "The resource ID of the vault, for access, check_existence and env_from."
   type        = string
   default     = null
 
@@ -323,9 +421,10 @@ variable "vault_id" {
   }
 
   validation {
-    condition = (
-      var.vault_id != null ||
-      length(setsubtract(
+    condition = length(
+      var.vault_id != null
+      ? []
+      : setsubtract(
         (
           var.check_existence
           ? keys(var.secrets)
@@ -335,9 +434,9 @@ variable "vault_id" {
           ]
         ),
         keys(var.secret_vault_ids),
-      )) == 0
-    )
-    error_message = "vault_id is missing. Granting access and checking names need the resource ID of each secret's vault."
+      ),
+    ) == 0
+    error_message = "vault_id is missing. To grant access, check names, follow versions or select secrets, give the resource ID of each secret's vault. Found: ${nonsensitive(join(", ", var.vault_id != null ? [] : setsubtract(var.check_existence ? keys(var.secrets) : [for name in keys(var.secrets) : name if var.access == null ? false : !contains(var.access.except, name)], keys(var.secret_vault_ids))))}."
   }
 }
 
@@ -348,15 +447,15 @@ variable "secret_vault_ids" {
   nullable    = false
 
   validation {
-    condition     = alltrue([for key in keys(var.secret_vault_ids) : contains(keys(var.secrets), key)])
-    error_message = "each key of secret_vault_ids must name one of the secrets. Add that secret, or correct the name."
+    condition     = length([for key, value in var.secret_vault_ids : key if !contains(keys(var.secrets), key)]) == 0
+    error_message = "each key of secret_vault_ids must name one of the secrets. Add that secret, or correct the name. Found: ${nonsensitive(join(", ", [for key, value in var.secret_vault_ids : key if !contains(keys(var.secrets), key)]))}."
   }
 
   validation {
-    condition = alltrue([
-      for id in var.secret_vault_ids :
-      can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.KeyVault/vaults/[^/]+$", id))
-    ])
-    error_message = "secret_vault_ids[*] must be the resource ID of a vault: /subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.KeyVault/vaults/NAME."
+    condition = length([
+      for key, value in var.secret_vault_ids : key
+      if !can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.KeyVault/vaults/[^/]+$", value))
+    ]) == 0
+    error_message = "secret_vault_ids[*] must be the resource ID of a vault: /subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.KeyVault/vaults/NAME. Found: ${nonsensitive(join(", ", [for key, value in var.secret_vault_ids : key if !can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.KeyVault/vaults/[^/]+$", value))]))}."
   }
 }

@@ -11,14 +11,20 @@ import {
   type Declarations,
   type Declared,
   type Flag,
+  type Guard,
+  type Guards,
+  both,
+  NONE,
+  unless,
 } from './declarations';
 import { KeyVaultGrant } from './props';
-import { SECRETS_USER_ROLE } from './rules';
+import { declareRemovalGuard, type RemovalInput } from './removal-guard';
+import { OTHER_VAULT, SECRETS_USER_ROLE } from './rules';
 
 export const DEFAULT_WAIT_SECONDS = 120;
 
 /** Maps by the name that each secret has on the app. They are apart so that one unknown value hides no other. */
-export interface References {
+interface References {
   readonly urls: Expr;
   readonly identities: Expr;
   /** Only of the secrets that are granted or checked. */
@@ -35,6 +41,15 @@ export interface AccessInput extends References {
   readonly waitSeconds: Expr;
   /** The vault IDs, or nothing when existence is not checked. */
   readonly checked: Expr;
+  /** The keys of the grants that another construct makes. */
+  readonly borrowed: Expr;
+  /** For an app that Terraform writes in one request. */
+  readonly removal?: Pick<RemovalInput, 'uses' | 'atOnce'> & { readonly wanted: Flag };
+  /** The fix for two secrets that need one grant. */
+  readonly howToShare: string;
+  readonly moreGuards?: readonly Guard[];
+  /** What the grants must come after. */
+  readonly after: readonly Expr[];
 }
 
 const [KEY, GRANT] = [ref('each.key'), ref('each.value')];
@@ -75,7 +90,8 @@ export function declareAccess(to: Declarations, input: AccessInput): readonly Ex
   const principals = to.local('principals', isEmpty(grants) ? grants : call('merge', found, input.principals));
   const guards = declareAccessGuards(to, input, { grants, unknown, found });
   const existence = declareExistence(to, input);
-  const granted = declareGrants(to, input, { grants, principals, after: [...guards, ...existence] });
+  const checked = [...input.after, ...guards.address, ...existence, ...declareRemoval(to, input, grants, guards)];
+  const granted = declareGrants(to, input, { grants, principals, after: checked });
   const wait = declare(to, {
     mode: 'resource',
     type: 'time_sleep',
@@ -87,7 +103,13 @@ export function declareAccess(to: Declarations, input: AccessInput): readonly Ex
       triggers: each('key, grant', granted, (key, grant) => ({ key, value: get(grant, 'id') })),
     },
   });
-  return [...guards, ...existence, ...wait.address];
+  return [...checked, ...wait.address];
+}
+
+function declareRemoval(to: Declarations, { removal }: AccessInput, grants: Expr, { isRecent }: Guards): Expr[] {
+  if (!removal || isEmpty(grants)) return [];
+  const wanted = to.local('guards_removal', both(removal.wanted, anyIn(grants), isRecent));
+  return declareRemovalGuard(to, { ...removal, grants: call('keys', grants), wanted });
 }
 
 function declareLookup(to: Declarations, grants: Expr): Expr {
@@ -108,20 +130,20 @@ function declareLookup(to: Declarations, grants: Expr): Expr {
 
 function declareAccessGuards(
   to: Declarations,
-  { urls, vaultIds }: References,
+  { urls, vaultIds, howToShare, moreGuards = [], removal }: AccessInput,
   { grants, unknown, found }: Record<'grants' | 'unknown' | 'found', Expr>,
-): readonly Expr[] {
+): Guards {
   const secretsWhere = (among: Expr, test: (grant: Expr, key: Expr) => Expr): Expr =>
     each('key, grant', among, (key, grant) => ({ value: get(grant, 'secret'), filter: test(grant, key) }));
   const lower = (...path: Parameters<typeof get>): Expr => call('lower', get(...path));
   const target = (grant: Expr): Expr => call('lower', template(get(grant, 'identity'), get(grant, 'scope')));
   const twins = (grant: Expr): Expr =>
     each('other', grants, (other) => ({ value: other, filter: op(target(other), '==', target(grant)) }));
-  return declareGuards(to, 'access_guards', [
+  const guards: Guard[] = [
     {
       name: 'secrets_of_other_vaults',
       input: 'vaultId',
-      message: "is not the vault that the secret's URL names. Give that secret the ID of its own vault.",
+      message: OTHER_VAULT,
       offenders: each('name, id', vaultIds, (name, id) => ({
         value: name,
         filter: op(call('lower', call('basename', id)), '!=', vaultNameOf(get(urls, name))),
@@ -130,7 +152,7 @@ function declareAccessGuards(
     {
       name: 'secrets_granted_twice',
       input: 'access',
-      message: 'would make the same grant twice, which Azure refuses. List all but one of these secrets in except.',
+      message: `would make the same grant twice, which Azure refuses. ${howToShare}`,
       offenders: secretsWhere(grants, (grant) => op(call('length', twins(grant)), '>', 1)),
     },
     {
@@ -140,7 +162,8 @@ function declareAccessGuards(
         "is not in the azurerm provider's subscription. Grant it access yourself and list its secrets in except.",
       offenders: secretsWhere(unknown, (grant, key) => op(lower(found, key, 'id'), '!=', lower(grant, 'identity'))),
     },
-  ]);
+  ];
+  return declareGuards(to, 'access_guards', [...guards, ...moreGuards], { dated: removal !== undefined });
 }
 
 function declareExistence(to: Declarations, { urls, checked }: AccessInput): readonly Expr[] {
@@ -170,13 +193,19 @@ function declareExistence(to: Declarations, { urls, checked }: AccessInput): rea
 
 function declareGrants(
   to: Declarations,
-  { byPolicy }: AccessInput,
+  { byPolicy, borrowed }: AccessInput,
   { grants, principals, after }: { grants: Expr; principals: Expr; after: readonly Expr[] },
 ): Expr {
-  const only = (policies: boolean): Expr =>
-    typeof byPolicy === 'boolean'
-      ? choose(byPolicy === policies, grants, object({}))
-      : each('key, grant', grants, (key, value) => ({ key, value, filter: policies ? byPolicy : not(byPolicy) }));
+  const only = (policies: boolean): Expr => {
+    const isOfKind = policies ? byPolicy : unless(byPolicy);
+    if (isOfKind === false) return NONE;
+    if (isOfKind === true && isEmpty(borrowed)) return grants;
+    return each('key, grant', grants, (key, value) => ({
+      key,
+      value,
+      filter: both(isOfKind, isEmpty(borrowed) || not(call('contains', borrowed, key))),
+    }));
+  };
   const roles = declare(to, {
     mode: 'resource',
     type: 'azurerm_role_assignment',

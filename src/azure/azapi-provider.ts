@@ -4,6 +4,7 @@ import { Delivery } from '../core/delivery';
 import { argument, json } from '../terraform/argument';
 import { data, entries, expr, type Expr } from '../terraform/expression';
 import type { AzapiProviderProps } from './azapi-provider-props';
+import { AZAPI_PROPS, ENDPOINT_PROPS } from './prop-names';
 import { AZAPI_MINIMUM } from './rules';
 
 export const AZAPI_SOURCE = 'Azure/azapi';
@@ -28,6 +29,10 @@ export class AzapiProvider extends TerraformProvider {
     });
     this.name = alias;
     const credentials = new Delivery(this);
+    credentials.props(props, AZAPI_PROPS);
+    for (const [position, endpoint] of [props.endpoint ?? []].flat().entries()) {
+      credentials.props(endpoint, ENDPOINT_PROPS, `endpoint[${position}]`);
+    }
     this.settings = Object.entries(settings)
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => [snakeCase(name), setting(credentials, name, value)]);

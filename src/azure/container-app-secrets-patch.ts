@@ -1,19 +1,25 @@
 import { TerraformResource, TerraformStack, Token, type TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
 import { Checks } from '../core/checks';
+import type { Names } from '../core/validator';
 import { codeOf } from '../terraform/argument';
 import { call, data, expr, knownText, op, type Expr } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { Access } from './access';
 import { requireAzapi } from './azapi-version';
+import { isEmpty } from './declarations';
 import { checkedSecrets, isNotAmong, refuseHiddenSystem } from './inputs';
 import { APP_TYPES } from './native/app';
+import { declareDestroyStop } from './patch/destroy-stop';
 import { declarePatchGuards } from './patch/guards';
 import { declareInput, type PatchSettings } from './patch/input';
 import { AZAPI_MINIMUM_FOR_STEPS, hasSteps, PatchRecipe, UPDATE } from './patch/recipe';
-import { declareTarget } from './patch/target';
+import { declareTarget, DEFAULT_API_VERSION } from './patch/target';
+import { WIRING_PROPS } from './prop-names';
 import { KeyVaultGrant, type ContainerAppWiring } from './props';
-import { APP_ID, AZAPI_MINIMUM, NO_SECRETS, NOT_DAPR, SET_AND_REMOVED } from './rules';
+import { References } from './references';
+import { API_VERSION, APP_ID, AZAPI_MINIMUM, NO_SECRETS, NOT_DAPR, SET_AND_REMOVED } from './rules';
+import { withSelected } from './selection';
 import { StackDeclarations } from './stack-declarations';
 
 /** The app to patch, its references and their uses, and what to take off it. */
@@ -41,11 +47,40 @@ export interface ContainerAppSecretsPatchProps extends ContainerAppWiring {
    */
   readonly assignIdentity?: boolean;
   /**
+   * Takes the secrets, their uses and an identity that the patch assigns off the app. Grants and a new identity stay
+   * until the construct is deleted.
+   * @default false
+   */
+  readonly detach?: boolean;
+  /**
+   * Fails a destroy, and the deletion of this construct, unless an apply with `detach` came first.
+   * @default - only with `access` or `newIdentity`, without which the app cannot read its references
+   */
+  readonly stopDestroy?: boolean;
+  /**
+   * The API version that the app is read and written with. Settings that it does not know are lost.
+   * @default - 2025-07-01, and the plan refuses an app with settings that only preview versions know
+   */
+  readonly apiVersion?: string;
+  /**
    * The azapi provider.
    * @default - the default one
    */
   readonly provider?: TerraformProvider;
 }
+
+const PROPS: Names<ContainerAppSecretsPatchProps> = {
+  appId: true,
+  ...WIRING_PROPS,
+  otherSecrets: true,
+  remove: true,
+  removeEnv: true,
+  assignIdentity: true,
+  detach: true,
+  stopDestroy: true,
+  apiVersion: true,
+  provider: true,
+};
 
 /** Adds Key Vault references to a Container App or job that something else owns, and keeps all else that it has. */
 export class ContainerAppSecretsPatch extends Construct {
@@ -57,25 +92,25 @@ export class ContainerAppSecretsPatch extends Construct {
   constructor(scope: Construct, id: string, props: ContainerAppSecretsPatchProps) {
     super(scope, id);
     const checks: Checks = new Checks(this);
+    checks.props(props, PROPS);
     const appId = checks.text('appId', props.appId, NOT_DAPR, APP_ID);
     const secrets = checkedSecrets(checks, props, [props.otherSecrets ?? []].flat());
     checkRemovals(checks, props);
     checkOwnership(checks, appId);
-    if (props.access) refuseHiddenSystem(checks, secrets);
+    const apiVersion = checks.text('apiVersion', props.apiVersion ?? DEFAULT_API_VERSION, API_VERSION);
 
     const to = new StackDeclarations(this, { azapi: props.provider, azurerm: props.azurermProvider }, props.dependsOn);
-    const access = new Access(checks, to, props, secrets);
-    const app = declareTarget(to, to.local('app_id', appId));
-    const settings = {
-      urls: access.urls,
-      identities: access.identities,
-      ...consumers(to, props),
-      assignIdentity: checks.flag('assignIdentity', props.assignIdentity ?? !!props.newIdentity) && secrets.length > 0,
-      grantsPerSecret: !!props.access && (props.access.grant ?? KeyVaultGrant.SECRET) === KeyVaultGrant.SECRET,
-    };
-    const input = declareInput(to, settings, app);
+    const references = new References(checks, to, props, secrets);
+    if (props.access) refuseHiddenSystem(checks, references.givenIdentities);
+    const app = declareTarget(to, to.local('app_id', appId), apiVersion);
+    const input = declareInput(to, settingsOf(checks, to, props, references), app);
+    const stops = checks.flag('stopDestroy', props.stopDestroy ?? !!(props.access ?? props.newIdentity));
+    // An armed stop fails when it is taken away, so stopDestroy: false keeps it and disarms it.
+    const hasStop = stops || props.stopDestroy === false;
     const guards = declarePatchGuards(to, input, app);
-    new PatchRecipe(to, input, app, [...guards, ...access.grant(app.has('system'))]).declare();
+    const ready = new Access(checks, to, props, references).grant({ system: app.has('system') });
+    const update = new PatchRecipe(to, input, app, [...guards.address, ...ready]).declare();
+    declareDestroyStop(to, app, hasStop && guards.isRecent, stops && !input.detach, [update]);
     checks.guard(to.resources);
 
     if (hasSteps(input)) requireAzapi(this, AZAPI_MINIMUM_FOR_STEPS, 'to remove or to assign an identity');
@@ -85,10 +120,12 @@ export class ContainerAppSecretsPatch extends Construct {
   }
 }
 
-function consumers(
+function settingsOf(
+  checks: Checks,
   to: StackDeclarations,
   props: ContainerAppSecretsPatchProps,
-): Omit<PatchSettings, 'urls' | 'identities' | 'assignIdentity' | 'grantsPerSecret'> {
+  references: References,
+): PatchSettings {
   const named = (name: string, value: object): Expr => to.local(name, data(value));
   const registries = Object.entries(props.registries ?? {}).map(([server, { username, passwordSecret }]) => [
     server,
@@ -99,7 +136,16 @@ function consumers(
     { mounts, files },
   ]);
   return {
-    env: named('env', props.env ?? {}),
+    urls: references.appUrls,
+    identities: references.identities,
+    createdIds: expr(references.createdIds),
+    versions: references.versions,
+    assignIdentity:
+      checks.flag('assignIdentity', props.assignIdentity ?? !!props.newIdentity) && !isEmpty(references.urls),
+    grantsPerSecret: !!props.access && (props.access.grant ?? KeyVaultGrant.SECRET) === KeyVaultGrant.SECRET,
+    detach: checks.flag('detach', props.detach),
+    usesDefaultApiVersion: props.apiVersion === undefined,
+    env: to.local('all_env', withSelected(named('env', props.env ?? {}), references.selection.env)),
     registries: named('registries', Object.fromEntries(registries)),
     volumes: named('volumes', Object.fromEntries(volumes)),
     scaleRules: named('rules', props.scaleRules ?? {}),
@@ -112,10 +158,21 @@ function consumers(
 
 function checkRemovals(
   checks: Checks,
-  { secrets, env = {}, otherSecrets = [], remove = [], removeEnv = {} }: ContainerAppSecretsPatchProps,
+  {
+    secrets = {},
+    env = {},
+    envFrom = {},
+    otherSecrets = [],
+    remove = [],
+    removeEnv = {},
+  }: ContainerAppSecretsPatchProps,
 ): void {
   const names = Object.keys(secrets);
-  checks.require('secrets', [names, otherSecrets, remove, Object.keys(removeEnv)].flat().length > 0, NO_SECRETS);
+  checks.require(
+    'secrets',
+    [names, otherSecrets, remove, Object.keys({ ...removeEnv, ...envFrom })].flat().length > 0,
+    NO_SECRETS,
+  );
   remove.forEach((name, position) => checks.require(`remove[${position}]`, isNotAmong(name, names), SET_AND_REMOVED));
   for (const [container, variables] of Object.entries(removeEnv)) {
     const bound = Object.keys(env[container] ?? {});

@@ -1,28 +1,32 @@
-import { Aspects, dependable, TerraformResource, TerraformStack } from 'cdktf';
+import { dependable, Lazy, TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { Checks } from '../core/checks';
-import { knownText } from '../terraform/expression';
+import type { Names } from '../core/validator';
+import { call, data, get, knownText, op, template, type Expr } from '../terraform/expression';
 import { print } from '../terraform/print';
-import { StackSupport } from '../terraform/stack-support';
 import { Access } from './access';
+import { flatEach, joined } from './declarations';
 import { SYSTEM } from './identifiers';
-import { checkedSecrets, refuseHiddenSystem } from './inputs';
+import { checkedSecrets, refuseHiddenSystem, selects } from './inputs';
 import { APP_TYPES, type App } from './native/app';
-import { Merge } from './native/merge';
-import { checkReferences, secretNamesOf, warnOfUrlsAsValues } from './native/references';
+import { AzapiApp } from './native/azapi-app';
+import { AzurermApp } from './native/azurerm-app';
+import type { OwnApp } from './native/own-app';
+import { WIRING_PROPS } from './prop-names';
 import type { ContainerAppWiring } from './props';
+import { References } from './references';
 import { NO_SECRETS, NOT_DAPR, SYSTEM_CYCLE } from './rules';
 import { StackDeclarations } from './stack-declarations';
 
-const APP_CHECKS = 'AppChecks';
-
 /** The app, its references and their uses. */
 export interface ContainerAppSecretsProps extends ContainerAppWiring {
-  /** An azurerm `ContainerApp` or `ContainerAppJob` of this stack. */
+  /** An azurerm `ContainerApp` or `ContainerAppJob` of this stack, or an `azapi_resource` of one of those types. */
   readonly app: TerraformResource;
 }
 
-/** Adds Key Vault references, their identities and their uses to the blocks of an azurerm Container App or job. */
+const PROPS: Names<ContainerAppSecretsProps> = { app: true, ...WIRING_PROPS };
+
+/** Adds Key Vault references, their identities and their uses to a Container App or job of this stack. */
 export class ContainerAppSecrets extends Construct {
   /** The `azurerm_user_assigned_identity` that `newIdentity` asked for. */
   readonly createdIdentity?: TerraformResource;
@@ -30,65 +34,52 @@ export class ContainerAppSecrets extends Construct {
   constructor(scope: Construct, id: string, props: ContainerAppSecretsProps) {
     super(scope, id);
     const checks: Checks = new Checks(this);
-    const app = checkedApp(checks, props);
-    const secrets = checkedSecrets(checks, props, secretNamesOf(app));
-    checks.require('secrets', secrets.length > 0, NO_SECRETS);
-    checkWhatAzurermLacks(checks, props);
-    warnOfUrlsAsValues(checks, app);
-    refuseHiddenSystem(checks, secrets);
-    const usesSystem = secrets.some(({ identity }) => identity && knownText(identity) === SYSTEM);
-    if (usesSystem) checks.warn('identity', SYSTEM_CYCLE);
+    checks.props(props, PROPS);
+    const app = checkedApp(checks, props.app);
+    const secrets = checkedSecrets(checks, props, app.secretNames());
+    checks.require('secrets', secrets.length > 0 || selects(props), NO_SECRETS);
 
-    const to = new StackDeclarations(this, { azurerm: props.azurermProvider ?? app.provider }, props.dependsOn);
-    const access = new Access(checks, to, props, secrets);
-    const waits = access.grant().map((address) => print(address));
+    const own = app instanceof AzapiApp ? 'azapi' : 'azurerm';
+    const providers = { [own]: props.app.provider, ...(props.azurermProvider && { azurerm: props.azurermProvider }) };
+    const to = new StackDeclarations(this, providers, props.dependsOn);
+    const references = new References(checks, to, props, secrets);
+    refuseHiddenSystem(checks, references.givenIdentities);
+    if (references.needed.some((identity) => knownText(identity) === SYSTEM)) checks.warn('identity', SYSTEM_CYCLE);
+    refuseTakenNames(checks, app, props, references);
+
+    const uses = joined(
+      data(Lazy.anyValue({ produce: () => app.usedSecrets() })),
+      flatEach('variables', references.selection.env, (variables) => call('values', variables)),
+    );
+    const ready = new Access(checks, to, props, references).grant({ uses: app.hasRevisions ? uses : undefined });
     const guard = checks.guard(to.resources);
-    const needs = [...waits, ...[...(props.dependsOn ?? []), ...(guard ? [guard] : [])].map(dependable)];
+    const needs = [...(props.dependsOn ?? []), ...(guard ? [guard] : [])].map(dependable);
     this.createdIdentity = to.resource('identity');
-    const merge = new Merge(checks, app, props, access);
-    keepMerged(this, app, () => {
-      merge.run();
-      app.dependsOn = [...new Set([...(app.dependsOn ?? []), ...needs])];
-    });
+    app.add(props, references, [...ready.map((address) => print(address)), ...needs]);
   }
 }
 
-function checkedApp(checks: Checks, { app }: ContainerAppSecretsProps): App {
+function checkedApp(checks: Checks, app: TerraformResource): OwnApp {
   const type = TerraformResource.isTerraformResource(app) ? app.terraformResourceType : '';
   if (type.endsWith('dapr_component')) checks.fail('app', NOT_DAPR.message);
   const patch = 'For one that is owned elsewhere, use ContainerAppSecretsPatch.';
-  if (!APP_TYPES.includes(type) || !('putSecret' in app)) {
-    checks.fail('app', `must be an azurerm ContainerApp or ContainerAppJob. ${patch}`);
+  if (type !== 'azapi_resource' && (!APP_TYPES.includes(type) || !('putSecret' in app))) {
+    checks.fail('app', `must be an azurerm ContainerApp or ContainerAppJob, or an azapi_resource. ${patch}`);
   }
   checks.require('app', app.cdktfStack === TerraformStack.of(checks.scope), `must be in the same stack. ${patch}`);
-  const ignored = app.lifecycle?.ignoreChanges;
-  if (ignored === 'all' || ignored?.includes('secret')) {
-    checks.warn('app', "ignores changes to 'secret', so later changes to these secrets will not reach Azure.");
-  }
-  return app as App;
+  return type === 'azapi_resource' ? new AzapiApp(checks, app) : new AzurermApp(checks, app as App);
 }
 
-function checkWhatAzurermLacks(checks: Checks, { volumes = {} }: ContainerAppSecretsProps): void {
-  for (const [name, { files = {} }] of Object.entries(volumes)) {
-    const message = 'cannot be set through azurerm, which mounts every secret. Leave it out, or use a patch.';
-    checks.require(`volumes['${name}'].files`, Object.keys(files).length === 0, message);
+/** What a selector finds is known only at plan. */
+function refuseTakenNames(checks: Checks, app: OwnApp, props: ContainerAppWiring, { selection }: References): void {
+  const refuse = (selected: Expr, own: readonly string[]): void => {
+    if (own.length === 0) return;
+    const taken = call('setintersection', call('keys', selected), own);
+    const message = 'selects a secret or variable that the app sets itself. Keep one of the two. Found: ';
+    checks.require('envFrom', op(call('length', taken), '==', 0), template(message, call('join', ', ', taken), '.'));
+  };
+  if (selects(props)) refuse(selection.urls, app.secretNames());
+  for (const container of Object.keys(props.envFrom ?? {})) {
+    refuse(get(selection.env, container), app.variableNames(container));
   }
-}
-
-/** Merges now, and again at synth: a later `putSecret`, `putTemplate` or `dependsOn` on the app would drop what was added. */
-function keepMerged(scope: Construct, app: App, merge: () => void): void {
-  merge();
-  const merges = StackSupport.of(app).once(['container app', app.node.path], () => {
-    Aspects.of(app).add({
-      visit() {
-        for (const each of merges) each();
-        if (scope.node.tryFindChild(APP_CHECKS)) return;
-        const checks = new Checks(scope);
-        checkReferences(checks, app);
-        checks.guard([app], APP_CHECKS);
-      },
-    });
-    return [] as (() => void)[];
-  });
-  merges.push(merge);
 }

@@ -1,13 +1,16 @@
 import type { Blocks } from '../terraform/blocks';
-import { conditions, nested, type Body, type Check } from '../terraform/body';
+import { conditions, nested, noted, type Body, type Check } from '../terraform/body';
 import {
+  and,
   call,
   expr,
   get,
   loop,
+  not,
   object,
   op,
   or,
+  ref,
   template,
   when,
   type Expr,
@@ -44,7 +47,9 @@ export interface Declared {
 export interface Declarations {
   readonly blocks: Blocks;
   local(name: string, value: Term, comment?: string): Expr;
-  /** An input's name as the user wrote it, given in camel case. */
+  /** An input's name as the user writes it, given in camel case. */
+  name(input: string): string;
+  /** The same as the start of a message. */
   place(input: string): string;
 }
 
@@ -76,6 +81,23 @@ export function either(...flags: Flag[]): Flag {
   return open.includes(true) || (open.length > 0 && or(...open));
 }
 
+export function both(...flags: Flag[]): Flag {
+  const parts = flags.flatMap((flag): readonly Flag[] =>
+    typeof flag === 'object' && flag.kind === 'operation' && flag.operator === '&&' ? flag.operands : [flag],
+  );
+  const open = parts.filter((flag) => flag !== true);
+  return !open.includes(false) && (open.length === 0 || and(...open));
+}
+
+export function unless(flag: Flag): Flag {
+  return typeof flag === 'boolean' ? !flag : not(flag);
+}
+
+/** A filter of a `for` expression, which is left out where it is certain to pass. */
+export function filterOf(flag: Flag): Term | undefined {
+  return flag === true ? undefined : flag;
+}
+
 export function choose(flag: Flag, yes: Term, no: Term): Expr {
   return typeof flag === 'boolean' ? expr(flag ? yes : no) : when(flag, yes, no);
 }
@@ -97,7 +119,8 @@ export function flatEach(variables: string, collection: Term, list: (first: Expr
 }
 
 export function joined(...lists: Expr[]): Expr {
-  const filled = lists.filter((list) => !isEmpty(list));
+  const parts = lists.flatMap((list) => (list.kind === 'call' && list.name === 'concat' ? list.args : [list]));
+  const filled = parts.filter((list) => !isEmpty(list));
   return filled.length > 1 ? call('concat', ...filled) : (filled[0] ?? expr([]));
 }
 
@@ -111,12 +134,12 @@ export function merged(...objects: Expr[]): Expr {
 }
 
 /** An object of those fields that are not empty. */
-export function nonEmpty(fields: Readonly<Record<string, Term>>): Expr {
+export function nonEmpty(fields: Readonly<Record<string, Term>>, wanted: Flag = true): Expr {
   const filled = Object.entries(fields).filter(([, value]) => !isEmpty(value));
   return each('k, v', object(Object.fromEntries(filled)), (key, value) => ({
     key,
     value,
-    filter: anyIn(value),
+    filter: both(wanted, anyIn(value)),
   }));
 }
 
@@ -129,14 +152,32 @@ export interface Guard {
   readonly offenders: Expr;
 }
 
+export interface Guards extends Declared {
+  /**
+   * False in a state from the first release, to which an upgrade must add nothing, until the guards are replaced.
+   * Only for guards that are `dated`.
+   */
+  readonly isRecent: Expr;
+}
+
 /** Fails the plan while a guard has offenders. Whatever writes must come after the result. */
-export function declareGuards(to: Declarations, name: string, guards: readonly Guard[]): readonly Expr[] {
+export function declareGuards(
+  to: Declarations,
+  name: string,
+  guards: readonly Guard[],
+  { when: wanted = true, dated = false }: { when?: Flag; dated?: boolean } = {},
+): Guards {
   const checks = guards.flatMap((guard): Check[] => {
     if (isEmpty(guard.offenders)) return [];
     const offenders = to.local(guard.name, guard.offenders);
     const message = template(`${to.place(guard.input)} ${guard.message} Found: `, call('join', ', ', offenders), '.');
     return [{ condition: op(call('length', offenders), '==', 0), message }];
   });
-  const body = { lifecycle: nested({ precondition: conditions(checks) }) };
-  return declare(to, { mode: 'resource', type: 'terraform_data', name, when: checks.length > 0, body }).address;
+  const date = noted('Stays null in a state from the first release, which then gets no further resources.', 2);
+  const body = {
+    input: dated ? date : undefined,
+    lifecycle: nested({ ignore_changes: dated ? [ref('input')] : undefined, precondition: conditions(checks) }),
+  };
+  const made = declare(to, { mode: 'resource', type: 'terraform_data', name, when: checks.length > 0 && wanted, body });
+  return { ...made, isRecent: op(get(made.value, 'input'), '!=', null) };
 }

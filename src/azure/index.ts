@@ -12,6 +12,7 @@ export {
   KeyVaultGrant,
   type ContainerAppWiring,
   type KeyVaultAccess,
+  type KeyVaultSelector,
   type NewIdentity,
   type RegistryLogin,
   type ContainerAppVolume,

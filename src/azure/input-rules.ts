@@ -14,6 +14,8 @@ export const TEXT_RULES: readonly (readonly [Path, Rule])[] = [
   [['newIdentity', 'name'], rules.IDENTITY_NAME],
   [['env', KEYS], rules.CONTAINER_NAME],
   [['env', VALUES, KEYS], rules.VARIABLE_NAME],
+  [['envFrom', KEYS], rules.CONTAINER_NAME],
+  [['envFrom', VALUES, ITEMS, 'prefix'], rules.SELECTOR_PREFIX],
   [['registries', KEYS], rules.REGISTRY_SERVER],
   [['registries', VALUES, 'username'], rules.REGISTRY_USERNAME],
   [['volumes', KEYS], rules.VOLUME_NAME],

@@ -2,18 +2,25 @@ import { Token } from 'cdktf';
 import type { Checks } from '../core/checks';
 import { sourceOf } from '../core/source';
 import { cleanUrl, cleanVaultId } from '../stores/key-vault/identifiers';
-import { VAULT_ID } from '../stores/key-vault/rules';
+import { SECRET_URL, VAULT_ID } from '../stores/key-vault/rules';
 import { call, expr, knownText, not, op, template, type Expr } from '../terraform/expression';
 import { cleanIdentity, SYSTEM } from './identifiers';
 import { EXCEPTED_SECRETS, ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from './input-rules';
 import { REFERENCE } from '../stores/key-vault/key-vault-reference';
+import { NESTED_PROPS } from './prop-names';
 import type { ContainerAppWiring } from './props';
-import { IDENTITY, NO_IDENTITY, SECRET_URL, TWO_IDENTITIES, UNKNOWN_SECRET } from './rules';
+import { IDENTITY, NO_IDENTITY, NO_VAULT_ID, TWO_IDENTITIES, UNKNOWN_SECRET } from './rules';
 
 /** A checked and cleaned entry of `secrets`. */
 export interface Secret {
   readonly name: string;
+  /** Without a version that was given apart from it. */
   readonly url: Expr;
+  /** With that version. */
+  readonly pinnedUrl?: Expr;
+  readonly rollOut: boolean;
+  /** Whether `asGiven` has the vault's name for the secret. */
+  readonly hasOwnName: boolean;
   /** Undefined for the new identity, whose ID does not exist yet. */
   readonly identity?: Expr;
   readonly vaultId?: Expr;
@@ -21,7 +28,7 @@ export interface Secret {
   readonly asGiven: readonly [identity: string, vault: string, secret: string];
 }
 
-const OPTIONAL_FIELDS = ['files', 'except'];
+const OPTIONAL_FIELDS = ['files', 'except', 'prefix'];
 
 /** Each value at `path` with the name of its place. Refuses what is not written out in the expected shape. */
 function valuesAt(checks: Checks, props: object, [input, ...steps]: Path): [place: string, value: unknown][] {
@@ -58,8 +65,8 @@ export function isNotAmong(name: string, names: readonly string[]): Expr | boole
 }
 
 /** Synth decides what to do for the System identity, so a token must not turn out to be it. */
-export function refuseHiddenSystem(checks: Checks, secrets: readonly Secret[]): void {
-  for (const identity of new Set(secrets.flatMap((secret) => secret.identity ?? []))) {
+export function refuseHiddenSystem(checks: Checks, identities: readonly Expr[]): void {
+  for (const identity of new Set(identities)) {
     if (knownText(identity) !== undefined) continue;
     checks.require('identity', op(identity, '!=', SYSTEM), "is a token for 'System'. Write 'System' out.");
   }
@@ -67,13 +74,14 @@ export function refuseHiddenSystem(checks: Checks, secrets: readonly Secret[]): 
 
 /** Checks the props that both constructs have. Consumers may also name one of `otherSecrets`. */
 export function checkedSecrets(checks: Checks, props: ContainerAppWiring, otherSecrets: readonly string[]): Secret[] {
-  if (props.secrets === undefined) checks.fail('secrets', 'is required.');
   checks.dependsOn(props.dependsOn);
   checks.flag('checkExistence', props.checkExistence);
+  checks.flag('followVersions', props.followVersions);
+  checkNestedProps(checks, props);
   for (const [path, rule] of TEXT_RULES) {
     for (const [place, value] of valuesAt(checks, props, path)) checks.text(place, value, rule);
   }
-  const names = Object.keys(props.secrets);
+  const names = Object.keys(props.secrets ?? {});
   for (const path of [...SECRET_USES, EXCEPTED_SECRETS]) {
     const known = path === EXCEPTED_SECRETS ? names : [...names, ...otherSecrets];
     for (const [place, value] of valuesAt(checks, props, path)) {
@@ -89,28 +97,49 @@ export function checkedSecrets(checks: Checks, props: ContainerAppWiring, otherS
   checks.require('identity', props.identity === undefined || !props.newIdentity, TWO_IDENTITIES);
   const shared = { identity: identity('identity', props.identity), vaultId: vaultId('vaultId', props.vaultId) };
 
-  return Object.entries(props.secrets).map(([name, reference]) => {
+  const hasIdentity = shared.identity !== undefined || props.newIdentity !== undefined;
+  if (selects(props)) {
+    checks.require('identity', hasIdentity, `${NO_IDENTITY} Found: envFrom.`);
+    checks.require('vaultId', shared.vaultId !== undefined, `${NO_VAULT_ID} Found: envFrom.`);
+  }
+
+  return Object.entries(props.secrets ?? {}).map(([name, reference]): Secret => {
     const place = `secrets['${name}']`;
-    const url = checkedUrl(checks, place, reference);
+    const urls = checkedUrls(checks, place, reference);
     const { _place: at, _options: own } = reference;
-    const secret: Secret = {
+    const inVault = at.name ?? /\/secrets\/+([^/]+)/i.exec((at as { url: string }).url)?.[1];
+    checks.require('identity', hasIdentity || own.identity !== undefined, `${NO_IDENTITY} Found: ${name}.`);
+    return {
       name,
-      url,
+      ...urls,
+      rollOut: checks.flag(`${place}.rollOut`, own.rollOut),
       identity: identity(`${place}.identity`, own.identity) ?? shared.identity,
       vaultId: vaultId(`${place}.vaultId`, own.vaultId) ?? shared.vaultId,
+      hasOwnName: inVault !== undefined,
+      // A URL that is one token differs between pinned and not, so the name on the app stands in for it.
       asGiven: [
         own.identity ?? props.identity ?? '',
         own.vaultId ?? props.vaultId ?? '',
-        // A URL that is one token differs between pinned and not, so the name on the app stands in for it.
-        'url' in at ? (/\/secrets\/+([^/]+)/i.exec(at.url)?.[1] ?? `app secret ${name}`) : at.name,
+        inVault ?? `app secret ${name}`,
       ],
     };
-    checks.require('identity', secret.identity !== undefined || props.newIdentity !== undefined, NO_IDENTITY);
-    return secret;
   });
 }
 
-function checkedUrl(checks: Checks, place: string, reference: unknown): Expr {
+export function selects({ envFrom = {} }: ContainerAppWiring): boolean {
+  return Object.keys(envFrom).length > 0;
+}
+
+function checkNestedProps(checks: Checks, props: ContainerAppWiring): void {
+  for (const [path, names] of NESTED_PROPS) {
+    for (const [place, value] of valuesAt(checks, props, path)) checks.props(value, names, place);
+  }
+  if (!props.newIdentity) return;
+  checks.text('newIdentity.resourceGroupName', props.newIdentity.resourceGroupName);
+  checks.text('newIdentity.location', props.newIdentity.location);
+}
+
+function checkedUrls(checks: Checks, place: string, reference: unknown): Pick<Secret, 'url' | 'pinnedUrl'> {
   if (!REFERENCE.has(reference)) {
     const why = sourceOf(reference) ? ' A SecretValue would be stored in state: put it in a vault first.' : '';
     checks.fail(place, `must be a KeyVaultReference. Use KeyVaultReference.fromUrl or fromVault.${why}`);
@@ -121,14 +150,15 @@ function checkedUrl(checks: Checks, place: string, reference: unknown): Expr {
     const fix = 'To pin a version, put it in the URL or give fromVault the option version.';
     checks.require(`${place}.${option}`, isKnown, `is not an option of this reference. ${fix}`);
   }
-  if ('url' in at) return cleanUrl(checks.text(place, at.url, ...SECRET_URL));
-  const parts = [checks.text(`${place}.vault`, at.vault), expr('/secrets/'), checks.text(`${place}.name`, at.name)];
-  if (at.version !== undefined) {
-    const version = checks.text(`${place}.version`, at.version);
-    checks.require(`${place}.version`, knownText(version) !== '', 'is empty. Leave it out to follow the latest.');
-    parts.push(expr('/'), version);
+  if ('url' in at) {
+    // Only a writer gives a version beside a URL, and both are as Key Vault gave them.
+    if (at.version !== undefined) return { url: expr(at.url), pinnedUrl: template(at.url, '/', at.version) };
+    return { url: cleanUrl(checks.text(place, at.url, ...SECRET_URL)) };
   }
-  const url = template(...parts);
-  for (const rule of SECRET_URL) checks.rule(place, url, rule);
-  return cleanUrl(url);
+  const url = template(checks.text(`${place}.vault`, at.vault), '/secrets/', checks.text(`${place}.name`, at.name));
+  const version = at.version === undefined ? undefined : checks.text(`${place}.version`, at.version);
+  checks.require(`${place}.version`, at.version !== '', 'is empty. Leave it out to follow the latest.');
+  const whole = version ? template(url, '/', version) : url;
+  for (const rule of SECRET_URL) checks.rule(place, whole, rule);
+  return { url: cleanUrl(url), pinnedUrl: version && cleanUrl(whole) };
 }

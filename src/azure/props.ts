@@ -28,6 +28,25 @@ export interface KeyVaultAccess {
    * @default - every secret gets its grant
    */
   readonly except?: string[];
+  /**
+   * Lets one apply drop a secret and change which secrets are in use, although its grant goes first.
+   * @default false - `ContainerAppSecrets` refuses that plan for an app
+   */
+  readonly removeAtOnce?: boolean;
+}
+
+/** Picks the enabled secrets of a vault that have this prefix and these tags. No value is read. */
+export interface KeyVaultSelector {
+  /**
+   * The start of their names, in any case. It is left out of the variable's name.
+   * @default - any name
+   */
+  readonly prefix?: string;
+  /**
+   * Tags that they must all have.
+   * @default - any tags
+   */
+  readonly tags?: Record<string, string>;
 }
 
 /** A user-assigned identity to create. */
@@ -66,8 +85,11 @@ export interface ContainerAppVolume {
 
 /** The secrets of a Container App or job, who reads them from Key Vault, and what uses them. */
 export interface ContainerAppWiring {
-  /** The references, by the name that the secret has on the app. */
-  readonly secrets: Record<string, KeyVaultReference>;
+  /**
+   * The references, by the name that the secret has on the app.
+   * @default - only those that `envFrom` selects
+   */
+  readonly secrets?: Record<string, KeyVaultReference>;
   /**
    * The resource ID of the user-assigned identity that reads the secrets, or `'System'`.
    * @default - `newIdentity`, or the identity of each reference
@@ -83,6 +105,18 @@ export interface ContainerAppWiring {
    * @default - no variable is bound
    */
   readonly env?: Record<string, Record<string, string>>;
+  /**
+   * Binds each selected secret of the vault `vaultId` to a variable, by container: `{ main: [{ prefix: 'Shop--' }] }`
+   * gives `Shop--Db--Password` to `Db__Password`. A later selector wins over an earlier one, and `env` over both.
+   * @default - none is selected
+   */
+  readonly envFrom?: Record<string, KeyVaultSelector[]>;
+  /**
+   * Pins each reference to the latest version at every plan, and gives the app a new revision when one changes.
+   * It reads no value, and needs the azapi provider.
+   * @default false - Azure takes up to 30 minutes to notice a new version
+   */
+  readonly followVersions?: boolean;
   /**
    * Logins to private registries, by the registry's host.
    * @default - none
@@ -109,12 +143,12 @@ export interface ContainerAppWiring {
    */
   readonly checkExistence?: boolean;
   /**
-   * The resource ID of the vault, for `access` and `checkExistence`.
+   * The resource ID of the vault, for `access`, `checkExistence`, `envFrom` and `followVersions`.
    * @default - the vault ID of each reference
    */
   readonly vaultId?: string;
   /**
-   * The azurerm provider for `newIdentity`, `access` and `checkExistence`.
+   * The azurerm provider for `newIdentity`, `access`, `checkExistence` and `envFrom`.
    * @default - that of the app, or else the default one
    */
   readonly azurermProvider?: TerraformProvider;

@@ -1,11 +1,6 @@
 import { anyCase, resourceId } from '../stores/key-vault/rules';
 import type { Rule } from '../terraform/rule';
 
-const VAULT_DOMAIN = 'vault\\.(azure\\.net|azure\\.cn|usgovcloudapi\\.net)';
-const VAULT_ORIGIN = `https://[^./]+\\.${VAULT_DOMAIN}(:443)?`;
-const SECRET_PATH = '^https://[^/]+/+secrets/+';
-const URL_FORM = 'https://VAULT.vault.azure.net/secrets/NAME';
-
 /** The built-in role that reads secret values and nothing else. */
 export const SECRETS_USER_ROLE = 'Key Vault Secrets User';
 
@@ -78,53 +73,6 @@ export const IDENTITY_NAME: Rule = {
   message: "must be 3 to 128 letters, digits, '-' and '_', starting with a letter or digit.",
 };
 
-/** What the URL of a Key Vault secret must be. The first rule it breaks explains the mistake best. */
-export const SECRET_URL: readonly Rule[] = [
-  {
-    pattern: anyCase('^/subscriptions/'),
-    forbidden: true,
-    message: `is a resource ID. Give the secret's URL, ${URL_FORM} (versionless_id of an azurerm_key_vault_secret).`,
-  },
-  {
-    pattern: anyCase(`^${VAULT_ORIGIN}(/|$)`),
-    message: `must be a Key Vault URL, ${URL_FORM}, or the same under vault.azure.cn or vault.usgovcloudapi.net.`,
-  },
-  {
-    pattern: /^[^/]+\/\/[a-zA-Z][-a-zA-Z0-9]{1,22}[a-zA-Z0-9]\./,
-    message: "must name a vault of 3 to 24 letters, digits and '-' that starts with a letter and does not end in '-'.",
-  },
-  {
-    pattern: /^[^.]*--/,
-    forbidden: true,
-    message: "must name a vault without '--'. Check the vault's name.",
-  },
-  {
-    pattern: anyCase('^https://[^/]+(/+secrets)?/*$'),
-    forbidden: true,
-    message: `names a vault but no secret. Add the secret's name: ${URL_FORM}.`,
-  },
-  {
-    pattern: anyCase(SECRET_PATH),
-    message: `must name a secret, not a key or a certificate: ${URL_FORM}. A certificate is a secret of the same name.`,
-  },
-  {
-    pattern: anyCase(`${SECRET_PATH}[-0-9a-zA-Z]{1,127}(/|$)`),
-    message: "must name a vault secret of 1 to 127 letters, digits and '-', with no query after it.",
-  },
-  {
-    pattern: anyCase(`${SECRET_PATH}[^/]+(/+[0-9a-fA-F]{32})?/*$`),
-    message: "must end with the secret's name, to follow the latest version, or with a version of 32 hex digits.",
-  },
-];
-
-/** For a secret's `value`: Azure resolves no reference there. */
-export const NOT_A_VAULT_URL: Rule = {
-  pattern: anyCase(`^(${VAULT_ORIGIN}/+secrets/|@Microsoft\\.KeyVault\\(|keyvaultref:)`),
-  forbidden: true,
-  message:
-    'is a Key Vault reference, which the app would receive as text. Make the secret a reference with an identity.',
-};
-
 export const NOT_DAPR: Rule = {
   pattern: anyCase('/daprComponents/'),
   forbidden: true,
@@ -146,7 +94,19 @@ export const NO_IDENTITY = "is missing. Give a user-assigned identity's ID or 'S
 export const TWO_IDENTITIES = 'is given, and so is a new identity. Keep one of the two.';
 
 export const NO_VAULT_ID =
-  "is missing. Granting access and checking names need the resource ID of each secret's vault.";
+  "is missing. To grant access, check names, follow versions or select secrets, give the resource ID of each secret's vault.";
+
+export const OTHER_VAULT = "is not the vault that the secret's URL names. Give that secret the ID of its own vault.";
+
+export const SELECTOR_PREFIX: Rule = {
+  pattern: /^[-0-9a-zA-Z]*$/,
+  message: "must be the start of a vault secret's name: letters, digits and '-', such as Shop--.",
+};
+
+export const API_VERSION: Rule = {
+  pattern: /^20(2[4-9]|[3-9][0-9])-[0-9]{2}-[0-9]{2}(-preview)?$/,
+  message: 'must be an API version of Microsoft.App from 2024 on, such as 2025-10-02-preview.',
+};
 
 export const SET_AND_REMOVED = 'names what is also being set. Take it out of one of the two.';
 

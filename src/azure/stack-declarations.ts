@@ -1,5 +1,6 @@
 import type { ITerraformDependable, TerraformProvider } from 'cdktf';
 import type { Construct } from 'constructs';
+import { ADD_AZAPI } from '../stores/key-vault/latest-version';
 import { blocksUnder, type Blocks } from '../terraform/blocks';
 import { Resource } from '../terraform/elements';
 import { expr, type Expr, type Term } from '../terraform/expression';
@@ -7,7 +8,7 @@ import { StackSupport } from '../terraform/stack-support';
 import { isEmpty, type Declarations } from './declarations';
 
 const HOW_TO_ADD: Record<string, string> = {
-  azapi: "Add one: new AzapiProvider(stack, 'azapi', {}), from 'cdktf-secrets/azure'.",
+  azapi: ADD_AZAPI,
   azurerm: "Add one: new AzurermProvider(stack, 'azurerm', { features: [{}] }), from @cdktf/provider-azurerm.",
 };
 
@@ -48,6 +49,10 @@ export class StackDeclarations implements Declarations {
 
   local(name: string, value: Term): Expr {
     return isEmpty(value) ? expr(value) : StackSupport.of(this.scope).local(name, value, this.scope);
+  }
+
+  name(input: string): string {
+    return input;
   }
 
   place(input: string): string {

@@ -76,12 +76,12 @@ export class Options<T extends object> {
   }
 
   /** For a store that cannot report a version without the value. */
-  demandVersionOrRevision(): void {
+  demandVersionOrRevision(otherwise = ''): void {
     if ((this.given.version === undefined) === (this.given.revision === undefined)) {
       this.fail(
         'exactly one of version and revision',
         'is required, because this store does not tell its version without the value. ' +
-          'Pin a version, or give { revision: 1 } and raise it after each rotation.',
+          `Pin a version, or give { revision: 1 } and raise it after each rotation.${otherwise}`,
       );
     }
   }

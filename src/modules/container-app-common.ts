@@ -2,14 +2,15 @@ import { snakeCase } from '../azure/azapi-provider';
 import { each, type Declarations } from '../azure/declarations';
 import { cleanIdentity } from '../azure/identifiers';
 import { ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from '../azure/input-rules';
-import { IDENTITY, SECRET_URL, UNKNOWN_SECRET } from '../azure/rules';
-import { cleanUrl } from '../stores/key-vault/identifiers';
+import { IDENTITY, UNKNOWN_SECRET } from '../azure/rules';
+import { cleanUrl, cleanVaultId } from '../stores/key-vault/identifiers';
+import { SECRET_URL, SECRET_VERSION, VAULT_ID } from '../stores/key-vault/rules';
 import { moduleBlocks } from '../terraform/blocks';
 import { noted, type Block, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { call, every, get, object, op, when, type Expr, type Term } from '../terraform/expression';
+import { call, get, loop, not, object, op, template, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import { local, types, validateEach, variable, type Variable } from './definition';
+import { local, types, variable, type Variable } from './definition';
 
 /** Gathers a recipe's blocks as a module's main.tf. */
 export class ModuleDeclarations implements Declarations {
@@ -22,8 +23,12 @@ export class ModuleDeclarations implements Declarations {
     return local(name);
   }
 
-  place(input: string): string {
+  name(input: string): string {
     return snakeCase(input);
+  }
+
+  place(input: string): string {
+    return this.name(input);
   }
 }
 
@@ -34,18 +39,39 @@ export const isNull = (value: Term): Expr => op(value, '==', null);
 /** A condition on a variable that may be null. */
 export const unlessNull = (value: Term, condition: Term): Expr => when(isNull(value), true, condition);
 
-/** Whether `test` holds for every text at `path`. */
-function everyAt([input, ...steps]: Path, test: (text: Expr) => Expr): Expr {
-  const walk = (value: Expr, [step, ...rest]: readonly string[], depth: number): Expr => {
-    if (step === undefined) return test(value);
-    if (step === KEYS) return every('key', call('keys', value), test);
-    if (step !== VALUES && step !== ITEMS) return walk(get(value, snakeCase(step)), rest, depth);
-    return every(depth === 0 ? 'entry' : 'text', value, (item) => walk(item, rest, depth + 1));
-  };
-  const root = variable(snakeCase(input));
-  const isObject = ![KEYS, VALUES, ITEMS].includes(steps[0] as string);
-  return isObject ? unlessNull(root, walk(root, steps, 0)) : walk(root, steps, 0);
+/** A validation that names the entries that break it, and shows no value. */
+export function refuse(offenders: Term, message: string): Check {
+  // Terraform would withhold the whole message if a value that was only tested is sensitive.
+  const names = call('nonsensitive', call('join', ', ', offenders));
+  return { condition: op(call('length', offenders), '==', 0), message: template(`${message} Found: `, names, '.') };
 }
+
+const STEPS = [KEYS, VALUES, ITEMS];
+
+/** Demands `test` of every text at `path`. */
+export function demand(path: Path, test: (text: Expr) => Expr, message: string): Check {
+  const [input, ...steps] = path;
+  const root = variable(snakeCase(input));
+  const whole = `${placeOf(path)} ${message}`;
+  const walk = (value: Expr, rest: readonly string[], keys: Expr[]): Expr => {
+    const [step = '', ...after] = rest;
+    if (!STEPS.includes(step)) return walk(get(value, snakeCase(step)), after, keys);
+    const isLast = !after.some((next) => STEPS.includes(next));
+    const variables = keys.length === 0 && !isLast ? 'name, entry' : 'key, value';
+    return loop(variables, value, (key, item) => {
+      if (!isLast) return { value: walk(item, after, [...keys, key]) };
+      const text = step === KEYS ? key : get(item, ...after.map(snakeCase));
+      return { value: template(...keys.flatMap((outer) => [outer, '.']), key), filter: not(test(text)) };
+    });
+  };
+  const depth = steps.filter((step) => STEPS.includes(step)).length;
+  if (depth === 0) return { condition: unlessNull(root, test(get(root, ...steps))), message: whole };
+  const offenders = depth > 1 ? call('flatten', walk(root, steps, [])) : walk(root, steps, []);
+  return refuse(STEPS.includes(steps[0] as string) ? offenders : when(isNull(root), [], offenders), whole);
+}
+
+export const demandRule = (path: Path, rule: Rule): Check =>
+  demand(path, (text) => ruleCondition(rule, text), rule.message);
 
 function placeOf([input, ...steps]: Path): string {
   const words = steps.map((step) => (step === KEYS ? '' : step === VALUES || step === ITEMS ? '[*]' : `.${step}`));
@@ -53,7 +79,7 @@ function placeOf([input, ...steps]: Path): string {
 }
 
 export function mustBeAmong(path: Path, names: Term, message: string): Check {
-  return { condition: everyAt(path, (name) => call('contains', names, name)), message: `${placeOf(path)} ${message}` };
+  return demand(path, (name) => call('contains', names, name), message);
 }
 
 export function optionalRule(name: string, rule: Rule): Check {
@@ -65,20 +91,33 @@ export const SECRET_NAMES = call('keys', variable('secrets'));
 
 /** A map by the name of a secret, for what single secrets have of their own. */
 export function perSecretVariable(name: string, description: string, rule: Rule): Variable {
-  const validations = [
-    mustBeAmong([name, KEYS], SECRET_NAMES, UNKNOWN_SECRET),
-    validateEach(`${name}[*]`, 'id', variable(name), rule),
-  ];
+  const validations = [mustBeAmong([name, KEYS], SECRET_NAMES, UNKNOWN_SECRET), demandRule([name, VALUES], rule)];
   return { description, type: TEXT_MAP, default: object({}), validations };
 }
 
+export const SECRETS: Variable = {
+  description:
+    'The URL of each Key Vault secret, by the name that the secret has on the app. ' +
+    'A URL without a version follows the latest one.',
+  type: TEXT_MAP,
+  validations: SECRET_URL.map((rule) => demandRule(['secrets', VALUES], rule)),
+};
+
+export const SECRET_VAULT_IDS = perSecretVariable(
+  'secret_vault_ids',
+  'Another vault for single secrets, by name.',
+  VAULT_ID,
+);
+
 export const WIRING_VARIABLES: Record<string, Variable> = {
-  secrets: {
+  secrets: SECRETS,
+  secret_versions: {
     description:
-      'The URL of each Key Vault secret, by the name that the secret has on the app. ' +
-      'A URL without a version follows the latest one.',
+      'The version to pin, by the name of a secret. When one changes, the app gets a new revision. ' +
+      'Take it from a generated secret, or from the module key-vault-versions.',
     type: TEXT_MAP,
-    validations: SECRET_URL.map((rule) => validateEach('secrets[*]', 'url', variable('secrets'), rule)),
+    default: object({}),
+    validations: [demandRule(['secret_versions', VALUES], SECRET_VERSION)],
   },
   identity: {
     description: 'The resource ID of the user-assigned identity that reads the secrets, or System.',
@@ -111,10 +150,7 @@ export function withRules(
   more: Record<string, readonly Check[]>,
 ): Record<string, Variable> {
   const shared = [
-    ...TEXT_RULES.map(([path, rule]): [Path, Check] => [
-      path,
-      { condition: everyAt(path, (text) => ruleCondition(rule, text)), message: `${placeOf(path)} ${rule.message}` },
-    ]),
+    ...TEXT_RULES.map(([path, rule]): [Path, Check] => [path, demandRule(path, rule)]),
     ...SECRET_USES.map((path): [Path, Check] => [path, mustBeAmong(path, usableSecrets, UNKNOWN_SECRET)]),
   ];
   return Object.fromEntries(
@@ -125,35 +161,31 @@ export function withRules(
   );
 }
 
-/** Whether each of `names` has an entry in the variable `overrides`, and so needs no shared value. */
-export function allOverridden(names: Term, overrides: string): Expr {
-  return op(call('length', call('setsubtract', names, call('keys', variable(overrides)))), '==', 0);
+/** Refuses those of `names` that have no entry in the variable `overrides`, unless there is a shared value. */
+export function needsShared(isShared: Term, names: Term, overrides: string, message: string): Check {
+  return refuse(when(isShared, [], call('setsubtract', names, call('keys', variable(overrides)))), message);
 }
 
 /**
  * A clean value for each of `names`. Unlike `lookup`, `merge` keeps one unknown value from hiding the others. A null
  * becomes text, or a function's error would come before the validation that explains it.
  */
-export function bySecret(
-  to: Declarations,
-  names: Term,
-  shared: Term,
-  overrides: string,
-  clean: (id: Expr) => Expr,
-): Expr {
+function bySecret(to: Declarations, names: Term, shared: Term, overrides: string, clean: (id: Expr) => Expr): Expr {
   const fallback = each('name', names, (key) => ({ key, value: when(isNull(shared), '', shared) }));
   const given = to.local(`given_${overrides}`, call('merge', fallback, variable(overrides)));
   return each('name, id', given, (key, id) => ({ key, value: clean(id) }));
 }
 
-export function declareReferences(to: Declarations, identity: Term): { urls: Expr; identities: Expr } {
+export function declareUrls(to: Declarations, name = 'urls'): Expr {
   const urls = each('name, url', variable('secrets'), (key, url) => ({ key, value: cleanUrl(url) }));
-  return {
-    urls: to.local('urls', urls, 'As Azure writes them: the host in lower case, no doubled or trailing slash.'),
-    identities: to.local(
-      'identities',
-      bySecret(to, SECRET_NAMES, identity, 'secret_identities', cleanIdentity),
-      'Azure hands out IDs in any case, and azurerm takes only one.',
-    ),
-  };
+  return to.local(name, urls, 'As Azure writes them: the host in lower case, no doubled or trailing slash.');
+}
+
+export function declareIdentities(to: Declarations, names: Term, identity: Term): Expr {
+  const identities = bySecret(to, names, identity, 'secret_identities', cleanIdentity);
+  return to.local('identities', identities, 'Azure hands out IDs in any case, and azurerm takes only one.');
+}
+
+export function declareVaultIds(to: Declarations, names: Term): Expr {
+  return to.local('vault_ids', bySecret(to, names, variable('vault_id'), 'secret_vault_ids', cleanVaultId));
 }

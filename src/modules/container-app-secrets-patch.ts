@@ -1,14 +1,31 @@
 import { AZAPI_SOURCE } from '../azure/azapi-provider';
+import { flatEach } from '../azure/declarations';
+import { KEYS } from '../azure/input-rules';
+import { declareDestroyStop } from '../azure/patch/destroy-stop';
 import { declarePatchGuards } from '../azure/patch/guards';
 import { declareInput } from '../azure/patch/input';
 import { AZAPI_MINIMUM_FOR_STEPS, PatchRecipe } from '../azure/patch/recipe';
-import { declareTarget } from '../azure/patch/target';
-import { APP_ID, NO_IDENTITY, NO_SECRETS, NOT_DAPR, SET_AND_REMOVED } from '../azure/rules';
-import { call, every, get, not, object, op, or, sum, type Expr } from '../terraform/expression';
+import { declareTarget, DEFAULT_API_VERSION } from '../azure/patch/target';
 import {
-  allOverridden,
-  declareReferences,
+  API_VERSION,
+  APP_ID,
+  NO_IDENTITY,
+  NO_SECRETS,
+  NOT_DAPR,
+  SET_AND_REMOVED,
+  UNKNOWN_SECRET,
+} from '../azure/rules';
+import { pinned } from '../azure/versions';
+import { and, call, expr, get, not, object, op, or, sum, type Expr } from '../terraform/expression';
+import {
+  declareIdentities,
+  declareUrls,
+  isNull,
   ModuleDeclarations,
+  mustBeAmong,
+  needsShared,
+  optionalRule,
+  refuse,
   SECRET_NAMES,
   TEXT_MAP,
   WIRING_VARIABLES,
@@ -17,9 +34,7 @@ import {
 import { types, validate, variable, type ModuleDefinition } from './definition';
 
 const [appId, remove, removeEnv] = ['app_id', 'remove', 'remove_env'].map(variable) as [Expr, Expr, Expr];
-const others = variable('other_secrets');
-const noneAmong = (names: Expr, others: Expr): Expr =>
-  every('name', names, (name) => not(call('contains', others, name)));
+const [others, detach, stopDestroy] = ['other_secrets', 'detach', 'stop_destroy'].map(variable) as [Expr, Expr, Expr];
 
 const variables = withRules(
   {
@@ -63,17 +78,36 @@ const variables = withRules(
       type: types.bool,
       default: false,
     },
+    detach: {
+      description:
+        'Takes the secrets, their uses and, with assign_identity, the identities off the app. Apply it before a destroy.',
+      type: types.bool,
+      default: false,
+    },
+    stop_destroy: {
+      description:
+        'Fails a destroy, and the deletion of this module, unless an apply with detach came first. ' +
+        'By default it is on with grants_per_secret or assign_identity.',
+      type: types.bool,
+      default: null,
+    },
+    api_version: {
+      description:
+        'The API version that the app is read and written with. By default it is ' +
+        `${DEFAULT_API_VERSION}, and the plan refuses an app with settings that only preview versions know.`,
+      type: types.string,
+      default: null,
+      validations: [optionalRule('api_version', API_VERSION)],
+    },
   },
   call('concat', SECRET_NAMES, others),
   {
+    secret_versions: [mustBeAmong(['secret_versions', KEYS], SECRET_NAMES, UNKNOWN_SECRET)],
     identity: [
-      {
-        condition: or(op(variable('identity'), '!=', null), allOverridden(SECRET_NAMES, 'secret_identities')),
-        message: `identity ${NO_IDENTITY}`,
-      },
+      needsShared(op(variable('identity'), '!=', null), SECRET_NAMES, 'secret_identities', `identity ${NO_IDENTITY}`),
     ],
     remove: [
-      { condition: noneAmong(remove, SECRET_NAMES), message: `remove[*] ${SET_AND_REMOVED}` },
+      refuse(call('setintersection', remove, SECRET_NAMES), `remove[*] ${SET_AND_REMOVED}`),
       {
         condition: op(
           sum(...[variable('secrets'), others, remove, removeEnv].map((each) => call('length', each))),
@@ -84,19 +118,24 @@ const variables = withRules(
       },
     ],
     remove_env: [
-      {
-        condition: every('container, names', removeEnv, (container, names) =>
-          noneAmong(names, call('try', call('keys', get(variable('env'), container)), [])),
+      refuse(
+        flatEach('container, names', removeEnv, (container, names) =>
+          call('setintersection', names, call('try', call('keys', get(variable('env'), container)), [])),
         ),
-        message: `remove_env[*] ${SET_AND_REMOVED}`,
-      },
+        `remove_env[*] ${SET_AND_REMOVED}`,
+      ),
     ],
   },
 );
 
 const to = new ModuleDeclarations();
 const settings = {
-  ...declareReferences(to, variable('identity')),
+  urls: to.local('urls', pinned(declareUrls(to, 'given_urls'), variable('secret_versions'))),
+  identities: declareIdentities(to, SECRET_NAMES, variable('identity')),
+  createdIds: expr([]),
+  versions: variable('secret_versions'),
+  detach,
+  usesDefaultApiVersion: isNull(variable('api_version')),
   env: variable('env'),
   registries: variable('registries'),
   volumes: variable('volumes'),
@@ -107,17 +146,23 @@ const settings = {
   grantsPerSecret: variable('grants_per_secret'),
   assignIdentity: variable('assign_identity'),
 };
-const app = declareTarget(to, appId);
+const app = declareTarget(to, appId, call('coalesce', variable('api_version'), DEFAULT_API_VERSION));
 const input = declareInput(to, settings, app);
+const guards = declarePatchGuards(to, input, app);
 // Waiting for the variable makes the reads of current values come after any grant that it waits for.
-const update = new PatchRecipe(to, input, app, [variable('secrets'), ...declarePatchGuards(to, input, app)]).declare();
+const update = new PatchRecipe(to, input, app, [variable('secrets'), ...guards.address]).declare();
+const hasStop = and(
+  guards.isRecent,
+  or(settings.grantsPerSecret, settings.assignIdentity, op(stopDestroy, '!=', null)),
+);
+declareDestroyStop(to, app, hasStop, and(op(stopDestroy, '!=', false), not(detach)), [update]);
 
 export const containerAppSecretsPatch: ModuleDefinition = {
   name: 'container-app-secrets-patch',
   description:
     'Adds Key Vault references to a Container App or job that something else owns, binds them, and keeps all else that ' +
     'the app has. No secret value is stored. For an identity and its access, feed it from the module ' +
-    '`container-app-secrets`. See `docs/container-apps.md`.',
+    '`container-app-secrets`. See `docs/container-apps-patch.md`.',
   providers: { azapi: { source: AZAPI_SOURCE, version: `>= ${AZAPI_MINIMUM_FOR_STEPS}, < 3.0.0` } },
   variables,
   main: to.main,

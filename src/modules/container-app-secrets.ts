@@ -1,148 +1,45 @@
-import { declareAccess, declareIdentity, DEFAULT_WAIT_SECONDS, grantFlags } from '../azure/access-recipe';
-import { anyIn, each } from '../azure/declarations';
+import { declareAccess, declareIdentity, grantFlags } from '../azure/access-recipe';
+import { anyIn, each, flatEach, NONE, type Guard } from '../azure/declarations';
 import { SYSTEM } from '../azure/identifiers';
-import { EXCEPTED_SECRETS, KEYS } from '../azure/input-rules';
 import { KeyVaultGrant } from '../azure/props';
 import * as rules from '../azure/rules';
-import { VAULT_ID } from '../stores/key-vault/rules';
+import { declareSelection, withSelected } from '../azure/selection';
 import { TIME_PROVIDER } from '../azure/stack-declarations';
-import { cleanVaultId } from '../stores/key-vault/identifiers';
+import { pinned, versionsVariable } from '../azure/versions';
+import { cleanVaultId, secretNameOf } from '../stores/key-vault/identifiers';
 import { conditions } from '../terraform/body';
-import { and, call, every, get, not, object, op, or, when, type Expr, type Term } from '../terraform/expression';
+import { and, call, entries, every, expr, get, not, object, op, or, spreadCall, when } from '../terraform/expression';
+import type { Expr, Term } from '../terraform/expression';
+import { declareIdentities, declareUrls, declareVaultIds, ModuleDeclarations } from './container-app-common';
 import {
-  allOverridden,
-  bySecret,
-  declareReferences,
-  isNull,
-  ModuleDeclarations,
-  mustBeAmong,
-  optionalRule,
-  perSecretVariable,
-  SECRET_NAMES,
-  TEXT_MAP,
-  unlessNull,
-  WIRING_VARIABLES,
-  withRules,
-} from './container-app-common';
-import { types, variable, type ModuleDefinition, type Output } from './definition';
-
-const [identity, newIdentity, access] = ['identity', 'new_identity', 'access'].map(variable) as [Expr, Expr, Expr];
-const makesIdentity = op(newIdentity, '!=', null);
-const has = (map: string, key: Term): Expr => call('contains', call('keys', variable(map)), key);
-const setting = (name: string, fallback: Term): Expr => when(isNull(access), fallback, get(access, name));
-
-const grantedNames = each('name', SECRET_NAMES, (value) => ({
-  value,
-  filter: when(isNull(access), false, not(call('contains', get(access, 'except'), value))),
-}));
-const namesWithVault = when(variable('check_existence'), SECRET_NAMES, grantedNames);
-const isSystem = (id: Term): Expr => call('can', call('regex', '(?i)^system$', id));
-const hasNoPrincipal = (name: Expr): Expr =>
-  when(
-    has('secret_identities', name),
-    isSystem(get(variable('secret_identities'), name)),
-    and(isSystem(identity), isNull(get(access, 'system_principal'))),
-  );
-const wait = get(access, 'wait_seconds');
-
-const variables = withRules(
-  {
-    ...WIRING_VARIABLES,
-    containers: {
-      description: "The names of the app's containers and init containers. Each has an entry in the env output.",
-      type: types.set(types.string),
-      default: [],
-    },
-    other_secrets: {
-      description: 'The names of secrets that the app declares itself, which variables and rules may use too.',
-      type: types.list(types.string),
-      default: [],
-    },
-    new_identity: {
-      description: 'Creates the identity that reads the secrets.',
-      type: types.object({
-        name: types.string,
-        resource_group_name: types.string,
-        location: types.string,
-        tags: types.optional(TEXT_MAP),
-      }),
-      default: null,
-    },
-    access: {
-      description:
-        'Grants read access and waits for it to act; {} takes the defaults. grant is secret or vault for the role ' +
-        'Key Vault Secrets User, or policy for an access policy. except lists secrets that need no grant. ' +
-        'system_principal is the System identity of an app that exists already and is patched.',
-      type: types.object({
-        grant: types.optional(types.string, KeyVaultGrant.SECRET),
-        wait_seconds: types.optional(types.number, DEFAULT_WAIT_SECONDS),
-        except: types.optional(types.set(types.string), []),
-        system_principal: types.optional(types.object({ principal_id: types.string, tenant_id: types.string })),
-      }),
-      default: null,
-    },
-    check_existence: {
-      description: 'Fails unless each vault lists the referenced secret as enabled. No value is read.',
-      type: types.bool,
-      default: false,
-    },
-    vault_id: {
-      description: 'The resource ID of the vault, for access and check_existence.',
-      type: types.string,
-      default: null,
-    },
-    secret_vault_ids: perSecretVariable('secret_vault_ids', 'Another vault for single secrets, by name.', VAULT_ID),
-  },
-  call('concat', SECRET_NAMES, variable('other_secrets')),
-  {
-    secrets: [{ condition: anyIn(variable('secrets')), message: `secrets ${rules.NO_SECRETS}` }],
-    identity: [
-      { condition: or(isNull(identity), isNull(newIdentity)), message: `identity ${rules.TWO_IDENTITIES}` },
-      {
-        condition: or(op(identity, '!=', null), makesIdentity, allOverridden(SECRET_NAMES, 'secret_identities')),
-        message: `identity ${rules.NO_IDENTITY}`,
-      },
-    ],
-    env: [mustBeAmong(['env', KEYS], variable('containers'), `${rules.UNKNOWN_CONTAINER} List them in containers.`)],
-    access: [
-      {
-        condition: unlessNull(access, call('contains', Object.values(KeyVaultGrant), get(access, 'grant'))),
-        message: 'access.grant must be secret, vault or policy.',
-      },
-      {
-        condition: unlessNull(access, and(op(wait, '>=', 0), op(call('floor', wait), '==', wait))),
-        message: `access.wait_seconds ${rules.WAIT_SECONDS}`,
-      },
-      {
-        condition: unlessNull(setting('system_principal', null), isSystem(identity)),
-        message: "access.system_principal is given, but identity is not 'System'. Keep one of the two.",
-      },
-      {
-        condition: every('name', grantedNames, (name) => not(hasNoPrincipal(name))),
-        message: `identity ${rules.SYSTEM_CYCLE}`,
-      },
-      mustBeAmong(EXCEPTED_SECRETS, SECRET_NAMES, rules.UNKNOWN_SECRET),
-    ],
-    vault_id: [
-      optionalRule('vault_id', VAULT_ID),
-      {
-        condition: or(op(variable('vault_id'), '!=', null), allOverridden(namesWithVault, 'secret_vault_ids')),
-        message: `vault_id ${rules.NO_VAULT_ID}`,
-      },
-    ],
-  },
-);
+  access,
+  CONTAINERS,
+  grantedAmong,
+  has,
+  identity,
+  makesIdentity,
+  newIdentity,
+} from './container-app-secrets-variables';
+import { setting, variables } from './container-app-secrets-variables';
+import { variable, type ModuleDefinition, type Output } from './definition';
 
 const to = new ModuleDeclarations();
 const created = declareIdentity(to, makesIdentity, (argument) => get(newIdentity, argument));
 const createdIds = each('identity', created.address[0] as Expr, (made) => ({ value: get(made, 'id') }));
-const { urls, identities } = declareReferences(
-  to,
-  to.local('identity', when(makesIdentity, get(created.value, 'id'), identity)),
-);
-const granted = to.local('granted', grantedNames);
-const inVaults = to.local('granted_or_checked', when(variable('check_existence'), SECRET_NAMES, granted));
-const vaultIds = to.local('vault_ids', bySecret(to, inVaults, variable('vault_id'), 'secret_vault_ids', cleanVaultId));
+const named = declareUrls(to, 'named_urls');
+const selection = declareSelection(to, {
+  envFrom: variable('env_from'),
+  vaultId: cleanVaultId(variable('vault_id')),
+  urls: named,
+  env: variable('env'),
+});
+const urls = to.local('urls', call('merge', selection.urls, named));
+const env = to.local('env', withSelected(variable('env'), selection.env));
+const names = call('keys', urls);
+const shared = to.local('identity', when(makesIdentity, get(created.value, 'id'), identity));
+const identities = declareIdentities(to, names, shared);
+const granted = to.local('granted', grantedAmong(names));
+const vaultIds = declareVaultIds(to, to.local('granted_or_checked', when(variable('check_existence'), names, granted)));
 const grantKind = to.local('grant', setting('grant', KeyVaultGrant.SECRET));
 const flags = grantFlags((kind) => op(grantKind, '==', kind));
 const sharing = to.local(
@@ -153,14 +50,41 @@ const sharing = to.local(
   })),
   'The secrets that one grant on the vault covers. Keys must be known at plan, so every other has a grant of its own.',
 );
+const keys = to.local(
+  'grant_keys',
+  each('name', granted, (key) => ({
+    key,
+    value: when(call('contains', sharing, key), '*', call('lookup', get(access, 'keys'), key, key)),
+  })),
+);
 const grants = to.local(
   'secret_by_grant',
-  call(
+  spreadCall(
     'merge',
-    each('name', granted, (name) => ({ key: name, value: name, filter: not(call('contains', sharing, name)) })),
-    each('position, name', sharing, (position, value) => ({ key: '*', value, filter: op(position, '==', 0) })),
+    each('name, key', keys, (name, key) => ({ value: entries([[key, name]]) })),
   ),
 );
+const target = (name: Expr): Term => [get(identities, name), get(vaultIds, name), secretNameOf(get(urls, name))];
+const moreGuards: Guard[] = [
+  {
+    name: 'secrets_with_taken_keys',
+    input: 'access.keys',
+    message: 'gives one key to secrets that need different grants. Give each of those its own.',
+    offenders: each('name, key', keys, (name, key) => ({
+      value: name,
+      filter: and(op(key, '!=', '*'), op(target(name), '!=', target(get(grants, key)))),
+    })),
+  },
+  {
+    name: 'versions_of_no_secret',
+    input: 'secretVersions',
+    message: rules.UNKNOWN_SECRET,
+    offenders: call('setsubtract', call('keys', variable('secret_versions')), names),
+  },
+];
+const valuesIn = (map: Expr): Expr => flatEach('secrets', map, (secrets) => call('values', secrets));
+const bound = to.local('bound', valuesIn(env));
+const containers = to.local('containers', CONTAINERS);
 const system = to.local('system_principal', setting('system_principal', null));
 const principals = to.local(
   'known_principals',
@@ -179,6 +103,15 @@ const ready = declareAccess(to, {
   ...flags,
   waitSeconds: get(access, 'wait_seconds'),
   checked: each('name, id', vaultIds, (key, value) => ({ key, value, filter: variable('check_existence') })),
+  borrowed: expr([]),
+  removal: {
+    uses: call('concat', bound, valuesIn(variable('scale_rules'))),
+    wanted: anyIn(containers),
+    atOnce: get(access, 'remove_at_once'),
+  },
+  howToShare: 'Give them one key in access.keys, such as { db-v2 = "db-v1" }.',
+  moreGuards,
+  after: selection.guards,
 });
 
 const usesSystem = to.local('uses_system', call('contains', call('values', identities), SYSTEM));
@@ -199,9 +132,55 @@ to.main.push({
   },
 });
 
-const afterAccess = (description: string, value: Term): Output => ({ description, value, dependsOn: ready });
 const pairs = (map: Term, key: string): Expr =>
   each('key, secret', map, (name, secret) => ({ value: object({ [key]: name, secret_name: secret }) }));
+
+const secrets = to.local(
+  'secrets',
+  each('name, url', to.local('pinned_urls', pinned(urls, variable('secret_versions'))), (name, url) => ({
+    key: name,
+    value: object({ name, key_vault_secret_id: url, identity: get(identities, name) }),
+  })),
+);
+const envOf = (container: Expr): Expr => call('try', get(env, container), NONE);
+const versions = to.local(
+  'versions',
+  each('container', containers, (container) => ({
+    key: container,
+    value: each('name, version', variable('secret_versions'), (key, value) => ({
+      key,
+      value,
+      filter: or(call('contains', call('values', envOf(container)), key), not(call('contains', bound, key))),
+    })),
+  })),
+  'The versions that a container has in a variable, or may have in a file.',
+);
+const allVariables = to.local(
+  'variables',
+  each('container, versions', versions, (key, own) => ({
+    key,
+    value: call(
+      'concat',
+      pairs(envOf(key), 'name'),
+      when(anyIn(own), [object({ name: versionsVariable(own), secret_name: null })], []),
+    ),
+  })),
+  'A change to a secret makes no revision, but a change to a variable does.',
+);
+const passwords = each('login', variable('registries'), (login) => ({ value: get(login, 'password_secret') }));
+const byContainer = to.local(
+  'secrets_by_container',
+  each('container', containers, (container) => {
+    const unbound = call('lookup', variable('unbound_secrets'), container, []);
+    const needed = call('concat', call('values', envOf(container)), unbound, passwords);
+    return {
+      key: container,
+      value: each('name, secret', secrets, (key, value) => ({ key, value, filter: call('contains', needed, key) })),
+    };
+  }),
+);
+
+const afterAccess = (description: string, value: Term): Output => ({ description, value, dependsOn: ready });
 
 export const containerAppSecrets: ModuleDefinition = {
   name: 'container-app-secrets',
@@ -213,20 +192,26 @@ export const containerAppSecrets: ModuleDefinition = {
   variables,
   main: to.main,
   outputs: {
-    secrets: afterAccess(
-      'For `dynamic "secret"`: name, key_vault_secret_id and identity, by name.',
-      each('name, url', urls, (name, url) => ({
-        key: name,
-        value: object({ name, key_vault_secret_id: url, identity: get(identities, name) }),
+    secrets: afterAccess('For `dynamic "secret"`: name, key_vault_secret_id and identity, by name.', secrets),
+    secrets_by_container: afterAccess(
+      'The same by container, for apps that share this module: those of its variables, of unbound_secrets and of registries.',
+      byContainer,
+    ),
+    env: { description: 'For `dynamic "env"`: a list of name and secret_name, by container.', value: allVariables },
+    azapi: afterAccess(
+      'secrets_by_container and env for the body of an `azapi_resource`: the lists secrets and env, by container.',
+      each('container, secrets', byContainer, (key, own) => ({
+        key,
+        value: object({
+          secrets: each('name, secret', own, (name, secret) => ({
+            value: object({ name, keyVaultUrl: get(secret, 'key_vault_secret_id'), identity: get(secret, 'identity') }),
+          })),
+          env: each('variable', get(allVariables, key), (item) => ({
+            value: object({ name: get(item, 'name'), secretRef: get(item, 'secret_name') }),
+          })),
+        }),
       })),
     ),
-    env: {
-      description: 'For `dynamic "env"`: a list of name and secret_name, by container.',
-      value: each('container', variable('containers'), (key) => ({
-        key,
-        value: pairs(call('lookup', variable('env'), key, object({})), 'name'),
-      })),
-    },
     registries: {
       description: 'For `dynamic "registry"`: a list of server, username and password_secret_name.',
       value: each('server, login', variable('registries'), (server, login) => ({
@@ -257,7 +242,11 @@ export const containerAppSecrets: ModuleDefinition = {
       description: 'The azurerm_user_assigned_identity that new_identity asked for, or null.',
       value: call('one', created.address[0] as Expr),
     },
-    urls: afterAccess('For `secrets` of the module container-app-secrets-patch.', urls),
+    urls: afterAccess('For `secrets` of the modules container-app-secrets-patch and key-vault-versions.', urls),
+    env_secrets: {
+      description: 'env with what env_from selects, for `env` of the module container-app-secrets-patch.',
+      value: env,
+    },
     identities: afterAccess('For `secret_identities` of the module container-app-secrets-patch.', identities),
   },
 };

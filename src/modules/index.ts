@@ -5,6 +5,7 @@ import { generatedKeyPair } from './generated-key-pair';
 import { generatedSecret } from './generated-secret';
 import { helmRelease } from './helm-release';
 import { imagePullSecret } from './image-pull-secret';
+import { keyVaultVersions } from './key-vault-versions';
 import { kubernetesSecret } from './kubernetes-secret';
 import { secretManifest } from './secret-manifest';
 import { tokenFile } from './token-file';
@@ -15,6 +16,7 @@ export const MODULES: readonly ModuleDefinition[] = [
   generatedKeyPair,
   containerAppSecrets,
   containerAppSecretsPatch,
+  keyVaultVersions,
   helmRelease,
   imagePullSecret,
   kubernetesSecret,

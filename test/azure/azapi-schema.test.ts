@@ -69,7 +69,7 @@ suite("the azapi binding against the provider's schema", ['reference'], () => {
   test('every block of a patch fits, and values go only into write-only arguments', () => {
     const config = synth((stack) => {
       const provider = new AzapiProvider(stack, 'azapi', { alias: 'other' });
-      const steps = { remove: ['old'], removeEnv: { main: ['OLD'] }, assignIdentity: true };
+      const steps = { remove: ['old'], removeEnv: { main: ['OLD'] }, assignIdentity: true, stopDestroy: true };
       new ContainerAppSecretsPatch(stack, 'patch', toProps({ ...GOOD, appId: APP_ID, provider, ...steps }));
     });
     const kinds = {
@@ -83,7 +83,7 @@ suite("the azapi binding against the provider's schema", ['reference'], () => {
         .filter(([type]) => type.startsWith('azapi'))
         .flatMap(([type, named]) => Object.values<any>(named).map((body) => ({ body, ...all[schemas][type] }))),
     );
-    expect(blocks).toHaveLength(9);
+    expect(blocks).toHaveLength(11);
     for (const { body, block } of blocks) {
       expect(faults(body, block)).toEqual([]);
       expect(body.provider).toBe('azapi.other');

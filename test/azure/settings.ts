@@ -11,7 +11,7 @@ export function toProps({ secrets, secretIdentities = {}, secretVaultIds = {}, .
   return { ...rest, secrets: Object.fromEntries(references) };
 }
 
-const FIELDS = /^(passwordSecret|resourceGroupName|waitSeconds|systemPrincipal)$/;
+const FIELDS = /^(passwordSecret|resourceGroupName|waitSeconds|systemPrincipal|removeAtOnce)$/;
 
 /** Code among a module's arguments, where a string is text. */
 export const reference = (code: string) => () => `\${${code}}`;

@@ -1,4 +1,5 @@
 import type { TerraformResource } from 'cdktf';
+import type { Identity } from './own-app';
 
 // The parts of azurerm's ContainerApp and ContainerAppJob that hold or use secrets. Describing them here keeps the
 // azurerm package out of the code and the type declarations of those who only patch.
@@ -40,11 +41,6 @@ export interface EventTrigger {
   readonly scale?: Blocks<{ rules?: Blocks<ScaleRule> }>;
 }
 
-export interface Identity {
-  readonly type: string;
-  readonly identityIds?: string[];
-}
-
 export interface App extends TerraformResource {
   readonly secretInput: Blocks<Named & { value?: string }>;
   readonly registryInput: Blocks<Registry>;
@@ -62,6 +58,8 @@ export interface App extends TerraformResource {
 export function visible<T>(blocks: Blocks<T>): T[] {
   return Array.isArray(blocks) ? blocks.filter((block) => typeof block === 'object') : [];
 }
+
+export const hasRevisions = (app: App): boolean => !app.terraformResourceType.endsWith('_job');
 
 export function containersOf(app: App): Container[] {
   return CONTAINER_LISTS.flatMap((list) => visible(app.templateInput[list]));

@@ -1,43 +1,31 @@
 import { Token } from 'cdktf';
 import type { Checks } from '../../core/checks';
-import { argument, codeOf, resolveTokens, token } from '../../terraform/argument';
-import { call, knownText, type Expr, type Term } from '../../terraform/expression';
-import type { Access } from '../access';
-import { SYSTEM } from '../identifiers';
+import { argument } from '../../terraform/argument';
+import type { Term } from '../../terraform/expression';
 import type { ContainerAppWiring } from '../props';
-import { UNKNOWN_CONTAINER, UNKNOWN_SCALE_RULE } from '../rules';
-import {
-  CONTAINER_LISTS,
-  containersOf,
-  RULE_LISTS,
-  scaleRulesOf,
-  visible,
-  type App,
-  type Blocks,
-  type Container,
-  type Named,
-  type ScaleRule,
-  type Template,
-} from './app';
+import type { References } from '../references';
+import { digestOf, versionsVariable } from '../versions';
+import { CONTAINER_LISTS, containersOf, hasRevisions, RULE_LISTS, scaleRulesOf, visible } from './app';
+import type { App, Blocks, Container, Named, ScaleRule, Template } from './app';
+import { Lists } from './own-app';
 
-/** Adds one construct's blocks to an app's own. It changes none of the user's objects, and may run again. */
+/** Adds one construct's blocks to an azurerm app's own. It changes none of the user's objects, and may run again. */
 export class Merge {
   private readonly added = new WeakSet<object>();
+  private readonly lists: Lists;
 
   constructor(
-    private readonly checks: Checks,
+    checks: Checks,
     private readonly app: App,
     private readonly props: ContainerAppWiring,
-    private readonly access: Access,
-  ) {}
+    private readonly references: References,
+  ) {
+    this.lists = new Lists(checks, app.node.path);
+  }
 
   run(): void {
-    const { app, props } = this;
-    const secrets = this.access.secrets.map(({ name, url, identity }) => ({
-      name,
-      keyVaultSecretId: url,
-      identity,
-    }));
+    const { app, props, references, lists } = this;
+    const secrets = references.secrets.map(({ name, url, identity }) => ({ name, keyVaultSecretId: url, identity }));
     const registries = Object.entries(props.registries ?? {}).map(([server, login]) => ({
       server,
       username: login.username,
@@ -45,83 +33,21 @@ export class Merge {
     }));
     app.putSecret(this.add('secrets', app.secretInput, 'name', secrets));
     app.putRegistry(this.add('registries', app.registryInput, 'server', registries));
-    this.checkNames();
-    this.mergeIdentity();
+    const names = (blocks: readonly Named[]): string[] => blocks.map(({ name }) => name);
+    lists.checkNames(props, names(containersOf(app)), names(scaleRulesOf(app)));
+    app.putIdentity(lists.identity(app.identityInput, references.needed));
     this.mergeTemplate();
-  }
-
-  private same(a: Term, b: Term): boolean {
-    return codeOf(this.app, a) === codeOf(this.app, b);
-  }
-
-  private entryFor<T>(map: Record<string, T> | undefined, { name }: Named): T | undefined {
-    return Object.entries(map ?? {}).find(([key]) => this.same(key, name))?.[1];
   }
 
   private add<T extends object>(prop: string, own: Blocks<T>, key: string, ours: Record<string, Term>[]): Blocks<T> {
     if (ours.length === 0) return own;
-    if (own !== undefined && (!Array.isArray(own) || Token.isUnresolved(own))) {
-      this.checks.fail(prop, `cannot be added to blocks that are a token. Write out those of ${this.app.node.path}.`);
-    }
-    const kept = visible(own).filter((block) => !this.added.has(block));
+    const theirs = Array.isArray(own) ? own.filter((block) => !this.added.has(block)) : own;
     const blocks = ours.map((fields) => {
-      const name = fields[key] as string;
-      if (kept.some((block) => this.same((block as Record<string, string>)[key] ?? '', name))) {
-        this.checks.fail(`${prop}['${name}']`, `is set on ${this.app.node.path} already. Keep one of the two.`);
-      }
       const block = Object.fromEntries(Object.entries(fields).map(([field, value]) => [field, argument(value)]));
       this.added.add(block);
       return block as T;
     });
-    return [...kept, ...blocks];
-  }
-
-  private checkNames(): void {
-    const { env = {}, volumes = {}, scaleRules = {} } = this.props;
-    const demand = (prop: string, wanted: object, among: readonly Named[], message: string): void => {
-      const hint = among.some(({ name }) => Token.isUnresolved(name)) ? ' Where it is a token, use that token.' : '';
-      for (const key of Object.keys(wanted)) {
-        const found = among.some(({ name }) => this.same(key, name));
-        this.checks.require(`the key of ${prop}['${key}']`, found, message + hint);
-      }
-    };
-    const containers = containersOf(this.app);
-    demand('env', env, containers, UNKNOWN_CONTAINER);
-    for (const [name, { mounts }] of Object.entries(volumes)) {
-      demand(`volumes['${name}'].mounts`, mounts, containers, UNKNOWN_CONTAINER);
-    }
-    demand('scaleRules', scaleRules, scaleRulesOf(this.app), UNKNOWN_SCALE_RULE);
-  }
-
-  private mergeIdentity(): void {
-    const { type = '', identityIds = [] } = this.app.identityInput ?? {};
-    if (Token.isUnresolved(type)) {
-      this.checks.fail('identity', `cannot be added while the identity type of ${this.app.node.path} is a token.`);
-    }
-    const needed = [...this.access.secrets.map(({ identity }) => identity), ...this.access.createdIds];
-    const users = needed.filter((identity) => knownText(identity) !== SYSTEM);
-    const kinds = {
-      SystemAssigned: users.length < needed.length,
-      UserAssigned: users.length > 0,
-    };
-    this.app.putIdentity({
-      type: Object.entries(kinds)
-        .flatMap(([kind, isNeeded]) => (isNeeded || type.includes(kind) ? [kind] : []))
-        .join(', '),
-      identityIds: users.length > 0 ? this.union(identityIds, users) : this.app.identityInput?.identityIds,
-    });
-  }
-
-  private union(own: string[], ours: Expr[]): string[] {
-    if (Token.isUnresolved(own)) {
-      if (this.added.has(own)) return own;
-      const all = Token.asList(token(call('setunion', own, ours)));
-      this.added.add(all);
-      return all;
-    }
-    // The argument is a set, so IDs that only Terraform can compare may be there twice.
-    const ids = [...own, ...ours.map(argument)];
-    return [...new Map(ids.map((id) => [resolveTokens(this.app, id).toLowerCase(), id])).values()];
+    return [...this.lists.beside<T>(prop, theirs, key, ours), ...blocks];
   }
 
   private mergeTemplate(): void {
@@ -129,7 +55,11 @@ export class Merge {
     const update = <T>(blocks: Blocks<T>, change: (block: T) => T): Blocks<T> =>
       Array.isArray(blocks) && !Token.isUnresolved(blocks) ? (blocks as T[]).map(change) : blocks;
     const template: Template = { ...app.templateInput };
-    for (const list of CONTAINER_LISTS) template[list] = update(template[list], (each) => this.container(each));
+    const rolled =
+      this.references.hasVersions && hasRevisions(app) ? this.lists.first(visible(template.container)) : undefined;
+    for (const list of CONTAINER_LISTS) {
+      template[list] = update(template[list], (each) => this.container(each, each === rolled));
+    }
     for (const list of RULE_LISTS) template[list] = update(template[list], (each) => this.scaleRule(each));
     const volumes = Object.keys(props.volumes ?? {}).map((name) => ({ name, storageType: 'Secret' }));
     app.putTemplate({ ...template, volume: this.add('volumes', template.volume, 'name', volumes) });
@@ -143,11 +73,16 @@ export class Merge {
     app.putEventTriggerConfig({ ...trigger, scale });
   }
 
-  private container(container: Container): Container {
-    const bound = Object.entries(this.entryFor(this.props.env, container) ?? {});
-    const env = bound.map(([name, secretName]) => ({ name, secretName }));
-    const mounts = Object.entries(this.props.volumes ?? {}).flatMap(([name, volume]) => {
-      const path = this.entryFor(volume.mounts, container);
+  private container(container: Container, hasVersions: boolean): Container {
+    const { lists, props } = this;
+    const { versions } = this.references;
+    const bound = Object.entries(lists.entryFor(props.env, container.name) ?? {});
+    const env = [
+      ...bound.map(([name, secretName]) => ({ name, secretName })),
+      ...(hasVersions ? [{ name: versionsVariable(versions), value: digestOf(versions) }] : []),
+    ];
+    const mounts = Object.entries(props.volumes ?? {}).flatMap(([name, volume]) => {
+      const path = lists.entryFor(volume.mounts, container.name);
       return path === undefined ? [] : [{ name, path }];
     });
     return {
@@ -158,7 +93,7 @@ export class Merge {
   }
 
   private scaleRule(rule: ScaleRule): ScaleRule {
-    const bound = Object.entries(this.entryFor(this.props.scaleRules, rule) ?? {});
+    const bound = Object.entries(this.lists.entryFor(this.props.scaleRules, rule.name) ?? {});
     const ours = bound.map(([triggerParameter, secretName]) => ({ triggerParameter, secretName }));
     return {
       ...rule,

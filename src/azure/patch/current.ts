@@ -1,116 +1,81 @@
 import { conditions, nested } from '../../terraform/body';
-import { and, call, every, get, not, object, op, ref, when, type Expr, type Term } from '../../terraform/expression';
-import {
-  declare,
-  each,
-  joined,
-  keysOf,
-  nonEmpty,
-  type Declaration,
-  type Declarations,
-  type Flag,
-} from '../declarations';
-import { unboundIn } from './guards';
+import { call, every, get, not, object, op, or, ref, type Expr, type Term } from '../../terraform/expression';
+import { declare, each, joined, keysOf, type Declaration, type Declarations } from '../declarations';
 import type { PatchInput } from './input';
-import type { Target } from './target';
+import { query, type Target } from './target';
 
-type Moment = Pick<Declaration, 'name' | 'comment' | 'when' | 'after'>;
+export type Moment = Pick<Declaration, 'name' | 'comment' | 'when' | 'after'>;
 
 const NOT_NORMAL =
   'has a plain secret that is not in Unicode normal form C, which Terraform would change while handing it back. ' +
   'Move that secret to Key Vault, and name it in secrets.';
 
-/** Azure gives an absent list as null, or not at all. */
-function listAt(owner: Expr, ...path: Term[]): Expr {
-  return call('try', call('coalescelist', get(owner, ...path)), []);
-}
-
-/** Null for text that is absent, null or empty. */
-function textAt(owner: Expr, name: string): Expr {
-  return call('try', call('coalesce', get(owner, name)), null);
-}
+/** Azure gives what is absent as null, as an empty string, or not at all. */
+const LISTS = {
+  // In order of name, because azapi compares a digest of what it sent.
+  secrets: query(
+    'sort_by(value || `[]`, &name)[].{name: name, keyVaultUrl: keyVaultUrl || `null`,',
+    'identity: identity || `null`, value: !keyVaultUrl && value || `null`}',
+  ),
+  plain: 'value[?!keyVaultUrl && value].{name: name, value: value, length: length(value)} || `[]`',
+};
+const AS_PLAIN = 'value[?value].{name: name, value: value, keyVaultUrl: `null`, identity: `null`} || `[]`';
 
 /** Reads what the app has at one moment of the apply. All of it is ephemeral. */
 export class Current {
+  /** The names of the secrets that the patch sets or removes. */
+  private readonly ours: Expr;
+
   constructor(
     private readonly to: Declarations,
     private readonly input: PatchInput,
     private readonly app: Target,
-  ) {}
+  ) {
+    this.ours = to.local('set_or_removed', joined(keysOf(input.urls), input.remove));
+  }
 
-  /** Every secret of the app, with its value. */
-  secrets(moment: Moment): Expr {
-    const output = ref('self.output');
-    const unchanged = every('position, secret', get(output, 'value'), (position, secret) => {
+  /** The secrets that the patch neither sets nor removes, each as Azure wants it back. */
+  kept(moment: Moment): Expr {
+    return this.keptOf(this.list(moment, {}));
+  }
+
+  /** The same, and then those that the patch removes, each as a plain value. */
+  keptAndLeaving(moment: Moment): Expr {
+    const listed = this.list(moment, { as_plain: AS_PLAIN });
+    const leaving = each('secret', listed('as_plain'), (value) => ({
+      value,
+      filter: call('contains', this.input.leaving, get(value, 'name')),
+    }));
+    return joined(this.keptOf(listed), leaving);
+  }
+
+  /** Gives each of the lists that `queries` name, which is empty where the block has no instance. */
+  read(moment: Moment, request: Declaration['body'], queries: Record<string, Term>): (list: Term) => Expr {
+    const body = { ...this.app.found, response_export_values: object(queries), ...request };
+    const { value } = declare(this.to, { mode: 'ephemeral', type: 'azapi_resource_action', ...moment, body });
+    return (list) =>
+      typeof moment.when === 'object' ? call('try', get(value, 'output', list), []) : get(value, 'output', list);
+  }
+
+  private keptOf(listed: (list: Term) => Expr): Expr {
+    return each('secret', listed('secrets'), (value) => ({ value, filter: not(this.isOurs(value)) }));
+  }
+
+  private isOurs(secret: Expr): Expr {
+    return call('contains', this.ours, get(secret, 'name'));
+  }
+
+  private list(moment: Moment, more: Record<string, string>): (list: Term) => Expr {
+    const unchanged = every('secret', ref('self.output.plain'), (secret) => {
       const characters = call('length', call('regexall', '(?s).', get(secret, 'value')));
-      const isKeptValue = and(this.isKept(secret), op(textAt(secret, 'keyVaultUrl'), '==', null));
-      return when(isKeptValue, call('try', op(characters, '==', get(output, 'lengths', position)), true), true);
+      return or(this.isOurs(secret), op(characters, '==', get(secret, 'length')));
     });
     const check = { condition: unchanged, message: `${this.to.place('appId')} ${NOT_NORMAL}` };
-    const listed = this.read(moment, {
+    const request = {
       action: 'listSecrets',
       method: 'POST',
-      response_export_values: object({ value: 'value || `[]`', lengths: "value[].length(value || '')" }),
       lifecycle: nested({ postcondition: conditions([check]) }),
-    });
-    return this.named(moment.name, moment.when, get(listed, 'output', 'value'));
-  }
-
-  /** Those that the patch neither sets nor removes, each as Azure wants it back, in order of name. */
-  kept(secrets: Expr): Expr {
-    const byName = each('secret', secrets, (secret) => {
-      const keyVaultUrl = textAt(secret, 'keyVaultUrl');
-      const value = when(op(keyVaultUrl, '==', null), textAt(secret, 'value'), null);
-      const name = get(secret, 'name');
-      return {
-        key: name,
-        value: object({ name, keyVaultUrl, identity: textAt(secret, 'identity'), value }),
-        filter: this.isKept(secret),
-      };
-    });
-    return call('values', byName);
-  }
-
-  /** Those that the patch removes, each as a plain value. */
-  leaving(secrets: Expr): Expr {
-    return each('secret', secrets, (secret) => ({
-      value: object({ name: get(secret, 'name'), value: get(secret, 'value'), keyVaultUrl: null, identity: null }),
-      filter: and(call('contains', this.input.remove, get(secret, 'name')), op(textAt(secret, 'value'), '!=', null)),
-    }));
-  }
-
-  /** The lists of containers and init containers, whole but for the variables that the patch removes. */
-  unboundContainers(moment: Moment): Expr {
-    const template = this.read(moment, { method: 'GET', response_export_values: ['properties.template'] });
-    const lists = each('list', ['containers', 'initContainers'], (key) => ({
-      key,
-      value: listAt(template, 'output', 'properties', 'template', key),
-    }));
-    const current = this.to.local('container_lists', lists);
-    return each('list, containers', current, (key, containers) => ({
-      key,
-      value: each('container', containers, (container) => {
-        const env = each('variable', listAt(container, 'env'), (value) => ({
-          value,
-          filter: not(call('contains', unboundIn(this.input, container), get(value, 'name'))),
-        }));
-        const rest = each('k, v', container, (field, value) => ({ key: field, value, filter: op(field, '!=', 'env') }));
-        return { value: call('merge', rest, nonEmpty({ env })) };
-      }),
-      filter: op(call('length', containers), '>', 0),
-    }));
-  }
-
-  private isKept(secret: Expr): Expr {
-    return not(call('contains', joined(keysOf(this.input.urls), this.input.remove), get(secret, 'name')));
-  }
-
-  private read(moment: Moment, request: Declaration['body']): Expr {
-    const body = { ...this.app.found, ...request };
-    return declare(this.to, { mode: 'ephemeral', type: 'azapi_resource_action', ...moment, body }).value;
-  }
-
-  private named(name: string, wanted: Flag | undefined, list: Expr): Expr {
-    return this.to.local(name, typeof wanted === 'object' ? call('try', list, []) : list);
+    };
+    return this.read(moment, request, { ...LISTS, ...more });
   }
 }

@@ -1,5 +1,7 @@
-import { and, call, entries, get, not, object, type Expr } from '../../terraform/expression';
-import { anyIn, choose, each, isEmpty, keysOf, merged, NONE, nonEmpty, type Declarations } from '../declarations';
+import { and, call, entries, expr, get, not, object, op, type Expr, type Term } from '../../terraform/expression';
+import { anyIn, both, choose, each, isEmpty, joined, keysOf, merged, NONE, nonEmpty, unless } from '../declarations';
+import type { Declarations } from '../declarations';
+import { digestOf, VERSIONS_VARIABLE } from '../versions';
 import type { PatchInput } from './input';
 import type { Target } from './target';
 
@@ -34,77 +36,105 @@ export function newRevision({ isJob }: Target, ...conditions: Expr[]): Expr {
   return choose(tests.length === 0 || and(...tests), object({ revisionSuffix: '' }), NONE);
 }
 
-const COMMENTS = {
-  tracked: 'What is compared with the app at every plan. Empty lists are left out: each would delete all its items.',
-  sent: 'The same as it is sent, with a null for whatever a setting replaces, such as a plain value.',
-};
+/** What a sent item has besides, to clear whatever the setting replaces, such as a plain value. */
+const FORMS = object({
+  tracked: object({ variable: NONE, registry: NONE }),
+  sent: object({ variable: object({ value: null }), registry: object({ identity: null }) }),
+});
 
 export function declareWiring(to: Declarations, input: PatchInput, app: Target): Record<'tracked' | 'sent', Wiring> {
+  const versions = declareVersionsVariable(to, input, app);
+  const names = joined(input.containers, keysOf(versions));
+  const parts = [names, input.registries, input.volumes, input.scaleRules];
+  const nothing = { configuration: NONE, template: NONE };
+  if (input.detach === true || parts.every(isEmpty)) return { tracked: nothing, sent: nothing };
+
   const scale = declareScale(to, input, app);
-  const mounts = to.local(
-    'mounts',
-    each('container', isEmpty(input.volumes) ? [] : input.containers, (container) => ({
-      key: container,
-      value: each('name, volume', input.volumes, (volumeName, volume) => ({
-        value: object({ volumeName, mountPath: get(volume, 'mounts', container) }),
-        filter: call('contains', keysOf(get(volume, 'mounts')), container),
-      })),
-    })),
+  const forms = to.local(
+    'forms',
+    FORMS,
+    'tracked is compared with the app at every plan. sent also clears what a setting replaces.',
   );
-  const files = to.local(
-    'files',
-    each('name, volume', input.volumes, (key, volume) => ({
-      key,
-      value: each('path, secret', get(volume, 'files'), (path, secretRef) => ({ value: object({ path, secretRef }) })),
-    })),
-  );
+  const inEachForm = (value: (cleared: Expr, form: Expr) => Expr): Expr =>
+    each('form, cleared', forms, (key, cleared) => ({ key, value: value(cleared, key) }));
+  const containers = isEmpty(names)
+    ? names
+    : to.local(
+        'bound_containers',
+        inEachForm((cleared) => boundContainers(input, names, versions, cleared)),
+        'Empty lists are left out, here and below: each would delete all its items.',
+      );
   const volumes = to.local(
     'secret_volumes',
-    each('name, files', files, (name, secrets) => ({ value: nonEmpty({ name, storageType: 'Secret', secrets }) })),
+    each('name, volume', input.volumes, (name, volume) => {
+      const secrets = each('path, secret', get(volume, 'files'), (path, secretRef) => ({
+        value: object({ path, secretRef }),
+      }));
+      return { value: nonEmpty({ name, storageType: 'Secret', secrets }) };
+    }),
   );
-
-  const wiring = (form: 'tracked' | 'sent'): Wiring => {
-    const local = (name: string, value: Expr, comment?: string): Expr => to.local(`${form}_${name}`, value, comment);
-    const cleared = form === 'sent' ? null : undefined;
-    const env = local(
-      'env',
-      each('container, variables', input.env, (key, variables) => ({
-        key,
-        value: each('name, secret', variables, (name, secretRef) => ({
-          value: object({ name, secretRef, value: cleared }),
-        })),
-      })),
-      COMMENTS[form],
-    );
-    const containers = (init: boolean): Expr =>
-      each('name', input.containers, (name) => {
-        const its = (lists: Expr): Expr => (isEmpty(lists) ? lists : call('try', get(lists, name), []));
-        const isInit = call('contains', app.has('init_containers'), name);
-        return {
-          value: nonEmpty({ name, env: its(env), volumeMounts: its(mounts) }),
-          filter: init ? isInit : not(isInit),
-        };
+  const attached = (fields: Record<string, Expr>): Expr => nonEmpty(fields, unless(input.detach));
+  const wiring = to.local(
+    'wiring',
+    inEachForm((cleared, form) => {
+      const ofKind = (init: boolean): Expr =>
+        each('container', isEmpty(containers) ? [] : get(containers, form), (value) => {
+          const isInit = call('contains', app.has('init_containers'), get(value, 'name'));
+          return { value, filter: init ? isInit : not(isInit) };
+        });
+      const registries = each('server, login', input.registries, (server, login) => {
+        const credentials = { username: get(login, 'username'), passwordSecretRef: get(login, 'password_secret') };
+        return { value: call('merge', get(cleared, 'registry'), object({ server, ...credentials })) };
       });
-    const registries = each('server, login', input.registries, (server, login) => {
-      const credentials = { username: get(login, 'username'), passwordSecretRef: get(login, 'password_secret') };
-      return { value: object({ server, ...credentials, identity: cleared }) };
-    });
-    const filled = (name: string, parts: Record<string, Expr>): Expr => {
-      const kept = Object.entries(parts).filter(([, part]) => !isEmpty(part));
-      const all = local(`${name}_parts`, entries(kept));
-      return each('k, v', all, (key, value) => ({ key, value, filter: anyIn(value) }));
-    };
-    const parts = { containers: containers(false), initContainers: containers(true), volumes, scale: scale.app };
-    const template = filled('template', parts);
-    const changed = form === 'sent' && !isEmpty(template);
-    const revision = changed ? newRevision(app, anyIn(tracked.template) as Expr) : NONE;
-    return {
-      template: local('template', merged(template, revision)),
-      configuration: local('configuration', filled('configuration', { registries, eventTriggerConfig: scale.job })),
-    };
-  };
-  const tracked = wiring('tracked');
-  return { tracked, sent: wiring('sent') };
+      return object({
+        template: attached({ containers: ofKind(false), initContainers: ofKind(true), volumes, scale: scale.app }),
+        configuration: attached({ registries, eventTriggerConfig: scale.job }),
+      });
+    }),
+  );
+  const hasTemplate = ![names, volumes, scale.app].every(isEmpty);
+  const of = (form: string): Wiring => ({
+    configuration: get(wiring, form, 'configuration'),
+    template: hasTemplate ? get(wiring, form, 'template') : NONE,
+  });
+  const [tracked, sent] = [of('tracked'), of('sent')];
+  const revision = hasTemplate ? newRevision(app, anyIn(tracked.template) as Expr) : NONE;
+  return { tracked, sent: { ...sent, template: to.local('sent_template', merged(sent.template, revision)) } };
+}
+
+/** By the one container that gets it: the first that has a variable of the patch, or else the first by name. */
+function declareVersionsVariable(to: Declarations, { versions, env }: PatchInput, app: Target): Expr {
+  const wanted = both(anyIn(versions), unless(app.isJob));
+  if (wanted === false) return NONE;
+  const names = call(
+    'sort',
+    each('container', app.has('containers'), (container) => ({ value: get(container, 'name') })),
+  );
+  const variable = object({ name: VERSIONS_VARIABLE, value: digestOf(versions) });
+  return to.local(
+    'versions_variable',
+    each('position, container', joined(keysOf(env), names), (position, key) => ({
+      key,
+      value: [variable],
+      filter: both(op(position, '==', 0), wanted),
+    })),
+    'A change to a secret makes no revision, but a change to a variable does.',
+  );
+}
+
+function boundContainers(input: PatchInput, names: Expr, versions: Expr, cleared: Expr): Expr {
+  return each('container', isEmpty(versions) ? names : call('distinct', names), (name) => {
+    const its = (map: Expr, fallback: Term): Expr =>
+      isEmpty(map) ? expr(fallback) : call('try', get(map, name), fallback);
+    const env = each('name, secret', its(input.env, NONE), (variable, secretRef) => ({
+      value: call('merge', get(cleared, 'variable'), object({ name: variable, secretRef })),
+    }));
+    const volumeMounts = each('name, volume', input.volumes, (volumeName, volume) => ({
+      value: object({ volumeName, mountPath: get(volume, 'mounts', name) }),
+      filter: call('contains', keysOf(get(volume, 'mounts')), name),
+    }));
+    return { value: nonEmpty({ name, env: joined(env, its(versions, [])), volumeMounts }) };
+  });
 }
 
 /** A request body. */

@@ -1,4 +1,4 @@
-import { and, call, every, expr, get, not, op, or, template, type Expr, type Term } from '../../terraform/expression';
+import { and, call, every, get, not, op, or, template, type Expr, type Term } from '../../terraform/expression';
 import {
   choose,
   declareGuards,
@@ -9,10 +9,12 @@ import {
   keysOf,
   type Declarations,
   type Guard,
+  type Guards,
 } from '../declarations';
 import { SYSTEM } from '../identifiers';
 import { UNKNOWN_CONTAINER, UNKNOWN_SCALE_RULE } from '../rules';
-import type { PatchInput } from './input';
+import { setIn, type PatchInput } from './input';
+import { previewGuard } from './preview';
 import type { Target } from './target';
 
 const namesIn = (items: Expr): Expr => each('item', items, (item) => ({ value: get(item, 'name') }));
@@ -21,20 +23,12 @@ const without = (names: Expr, others: Expr): Expr => (isEmpty(names) ? names : c
 
 const lacks = (list: Term, item: Term): Expr => not(call('contains', list, item));
 
-/** The keys that an input sets for a container, volume or rule of the app. */
-const setIn = (map: Expr, owner: Expr, ...field: string[]): Expr =>
-  isEmpty(map) ? expr([]) : call('try', keysOf(get(map, get(owner, 'name'), ...field)), []);
-
-/** The variables of a container that `removeEnv` names. */
-export function unboundIn(input: PatchInput, container: Expr): Expr {
-  return call('try', get(input.removeEnv, get(container, 'name')), []);
-}
-
 /** Compares the input with the app before anything is written. Gives what every write must come after. */
-export function declarePatchGuards(to: Declarations, input: PatchInput, app: Target): readonly Expr[] {
+export function declarePatchGuards(to: Declarations, input: PatchInput, app: Target): Guards {
   const containers = namesIn(app.has('containers'));
-  const { assignIdentity, remove } = input;
-  return declareGuards(to, 'guards', [
+  const { assignIdentity, leaving } = input;
+  const guards: Guard[] = [
+    previewGuard(to, app, input.usesDefaultApiVersion),
     {
       name: 'unknown_containers',
       input: 'env',
@@ -70,7 +64,7 @@ export function declarePatchGuards(to: Declarations, input: PatchInput, app: Tar
       name: 'missing_other_secrets',
       input: 'otherSecrets',
       message: 'names a secret that the app does not have, or that is being removed. Correct the name.',
-      offenders: without(input.otherSecrets, call('setsubtract', app.has('secrets'), remove)),
+      offenders: without(input.otherSecrets, call('setsubtract', app.has('secrets'), input.remove)),
     },
     {
       name: 'abandoned_references',
@@ -95,22 +89,10 @@ export function declarePatchGuards(to: Declarations, input: PatchInput, app: Tar
       name: 'uses_of_removed_secrets',
       input: 'remove',
       message: 'names a secret that is still in use. Bind each use to another secret, or remove the variable.',
-      offenders: isEmpty(remove) ? remove : usesThatStay(input, app),
+      offenders: isEmpty(leaving) ? leaving : usesThatStay(input, app),
     },
-    {
-      name: 'last_secrets',
-      input: 'remove',
-      message:
-        'would leave the app without secrets, and a patch never sends an empty list. ' +
-        'Remove the last one with: az containerapp secret remove.',
-      offenders: isEmpty(remove)
-        ? remove
-        : each('name', remove, (value) => {
-            const left = call('setsubtract', joined(app.has('secrets'), keysOf(input.urls)), remove);
-            return { value, filter: op(call('length', left), '==', 0) };
-          }),
-    },
-  ]);
+  ];
+  return declareGuards(to, 'guards', guards, { dated: true });
 }
 
 /** azapi replaces a list whose items lack their identifier, and a list of files ends a volume of all secrets. */
@@ -148,7 +130,8 @@ function unmergeable(input: PatchInput, app: Target): Guard[] {
 /** Terraform cannot ask what an earlier apply granted, so every reference that may have been ours must be named. */
 function abandoned(input: PatchInput, app: Target): Expr {
   const { grantsPerSecret } = input;
-  const ours = each('identity', input.identities, (identity) => ({ value: call('lower', identity) }));
+  const identities = joined(isEmpty(input.identities) ? joined() : call('values', input.identities), input.createdIds);
+  const ours = each('identity', identities, (identity) => ({ value: call('lower', identity) }));
   return each('reference', grantsPerSecret === false ? [] : app.has('references'), (reference) => ({
     value: get(reference, 'name'),
     filter: and(
@@ -161,7 +144,7 @@ function abandoned(input: PatchInput, app: Target): Expr {
 
 /** Describes each use of a removed secret that the patch neither rebinds nor removes. */
 function usesThatStay(input: PatchInput, app: Target): Expr {
-  const removed = (secret: Expr): Expr => call('contains', input.remove, secret);
+  const removed = (secret: Expr): Expr => call('contains', input.leaving, secret);
   return joined(
     flatEach('container', app.has('containers'), (container) =>
       each('variable', get(container, 'env'), (variable) => ({
@@ -169,7 +152,7 @@ function usesThatStay(input: PatchInput, app: Target): Expr {
         filter: and(
           removed(get(variable, 'secret')),
           lacks(setIn(input.env, container), get(variable, 'name')),
-          lacks(unboundIn(input, container), get(variable, 'name')),
+          ...(isEmpty(input.unbound) ? [] : [lacks(get(input.unbound, get(container, 'name')), get(variable, 'name'))]),
         ),
       })),
     ),

@@ -1,24 +1,12 @@
 import { nested, noted, type Body } from '../../terraform/body';
-import { and, call, entries, get, not, object, ref, when, type Expr } from '../../terraform/expression';
-import {
-  declare,
-  anyIn,
-  each,
-  either,
-  flatEach,
-  isEmpty,
-  joined,
-  keysOf,
-  merged,
-  NONE,
-  nonEmpty,
-} from '../declarations';
-import type { Declarations, Flag } from '../declarations';
+import { and, call, entries, get, not, object, op, ref, when, type Expr } from '../../terraform/expression';
+import { anyIn, both, declare, each, either, filterOf, flatEach, isEmpty, joined, keysOf } from '../declarations';
+import { merged, NONE, unless, type Declarations, type Flag } from '../declarations';
 import { Current } from './current';
-import { declareWiring, documentOf, newRevision, SHARED_LISTS, type Wiring } from './document';
-import { unboundIn } from './guards';
+import { declareWiring, documentOf, SHARED_LISTS, type Wiring } from './document';
 import type { PatchInput } from './input';
 import type { Target } from './target';
+import { unboundProperties } from './unbind';
 
 /** The first azapi whose actions take a `sensitive_body`, which the steps before the update need. */
 export const AZAPI_MINIMUM_FOR_STEPS = '2.11.0';
@@ -26,7 +14,7 @@ export const AZAPI_MINIMUM_FOR_STEPS = '2.11.0';
 export const UPDATE = 'update';
 
 export function hasSteps(input: PatchInput): Flag {
-  return either(anyIn(input.remove), anyIn(input.removeEnv), input.assignIdentity);
+  return either(anyIn(input.remove), anyIn(input.removeEnv), input.assignIdentity, input.detach);
 }
 
 /** A grant may not act yet, and a replaced revision takes a moment to let go of its secrets. */
@@ -42,7 +30,7 @@ const IDENTIFIERS = entries(SHARED_LISTS.filter(([, identifier]) => identifier !
  * so they are fetched ephemerally and handed back in `sensitive_body`.
  *
  * A merge cannot remove, and Azure keeps a secret that the running revision uses. So removal is a row of steps before
- * the update: prepare, unbind, remove. The update comes last because azapi compares a digest of its `sensitive_body` at
+ * the update: prepare, unbind, remove, unassign. The update comes last because azapi compares a digest of its `sensitive_body` at
  * every plan, which a value that has since been removed would spoil.
  */
 export class PatchRecipe {
@@ -50,6 +38,7 @@ export class PatchRecipe {
   private readonly wiring: Record<'tracked' | 'sent', Wiring>;
   private readonly sentReferences: Expr;
   private readonly current: Current;
+  private readonly identifiers: Expr;
   private readonly step: Body;
   private after: readonly Expr[];
 
@@ -61,8 +50,9 @@ export class PatchRecipe {
   ) {
     this.references = to.local(
       'references',
-      each('name, url', input.urls, (name, keyVaultUrl) => ({
+      each('name, url', input.detach === true ? NONE : input.urls, (name, keyVaultUrl) => ({
         value: object({ name, keyVaultUrl, identity: get(input.identities, name) }),
+        filter: filterOf(unless(input.detach)),
       })),
     );
     this.sentReferences = to.local(
@@ -71,6 +61,7 @@ export class PatchRecipe {
     );
     this.current = new Current(to, input, app);
     this.wiring = declareWiring(to, input, app);
+    this.identifiers = to.local('list_identifiers', IDENTIFIERS, 'The items of all other lists have a name.');
     this.after = after;
     this.step = { ...PATIENCE, lifecycle: nested({ replace_triggered_by: this.declarePending() }) };
   }
@@ -80,17 +71,14 @@ export class PatchRecipe {
     this.prepare();
     this.unbind();
     const comment = 'Ephemeral, because the data source of the same name would store the values in state.';
-    const listed = this.current.secrets({ name: 'secrets', after: this.after, comment });
-    const staying = this.to.local(
-      'staying',
-      joined(this.sentReferences, this.current.kept(listed)),
-      'In order of name, because azapi compares a digest of what it sent.',
-    );
+    const kept = this.current.kept({ name: 'secrets', after: this.after, comment });
+    const staying = this.to.local('staying', joined(this.sentReferences, kept));
     this.remove(staying);
+    this.unassign();
     this.write('azapi_update_resource', UPDATE, true, 'Merges the references and their uses into the app.', {
       body: documentOf(this.references, this.wiring.tracked),
       sensitive_body: documentOf(staying, this.wiring.sent),
-      list_unique_id_property: IDENTIFIERS,
+      list_unique_id_property: this.identifiers,
       ignore_other_items_in_list: SHARED_LISTS.map(([path]) => path),
       ignore_casing: true,
       ignore_missing_property: noted('Otherwise a reference that someone made plain would go unnoticed.', false),
@@ -120,14 +108,15 @@ export class PatchRecipe {
     const wanted = hasSteps(input);
     if (wanted === false) return [];
     const work = joined(
-      each('name', input.remove, (value) => ({ value, filter: call('contains', app.has('secrets'), value) })),
-      flatEach('container', isEmpty(input.removeEnv) ? [] : app.has('containers'), (container) =>
+      each('name', input.leaving, (value) => ({ value, filter: call('contains', app.has('secrets'), value) })),
+      flatEach('container', isEmpty(input.unbound) ? [] : app.has('containers'), (container) =>
         each('variable', get(container, 'env'), (variable) => ({
           value: get(variable, 'name'),
-          filter: call('contains', unboundIn(input, container), get(variable, 'name')),
+          filter: call('contains', get(input.unbound, get(container, 'name')), get(variable, 'name')),
         })),
       ),
       keysOf(input.assignIdentity === false ? NONE : input.unassigned),
+      input.released,
     );
     const pending = and(not(ref('terraform.applying')), anyIn(this.to.local('pending', work)));
     return declare(this.to, {
@@ -145,7 +134,7 @@ export class PatchRecipe {
   /** Only what the app lacks: Azure spells the IDs that it has in its own way, and a merge would double them. */
   private identity(): Expr {
     const { unassigned, assignIdentity } = this.input;
-    if (assignIdentity === false) return NONE;
+    if (assignIdentity === false || isEmpty(unassigned)) return NONE;
     const identity = object({
       type: when(this.app.hasSystemIdentity, 'SystemAssigned,UserAssigned', 'UserAssigned'),
       userAssignedIdentities: each('id', call('distinct', call('values', unassigned)), (key) => ({ key, value: NONE })),
@@ -169,41 +158,65 @@ export class PatchRecipe {
 
   private prepare(): void {
     const { app, input } = this;
-    const wanted = either(anyIn(input.remove), input.assignIdentity);
+    const wanted = either(anyIn(input.remove), input.assignIdentity, input.detach);
     if (wanted === false) return;
     const comment = 'Step 1: assign identities and point every use at its new secret, while the old ones are there.';
-    const listed = this.current.secrets({ name: 'secrets_before', when: wanted, after: this.after, comment });
+    const listed = this.current.keptAndLeaving({ name: 'secrets_before', when: wanted, after: this.after, comment });
     const secrets = this.to.local(
       'staying_and_leaving',
-      joined(this.sentReferences, this.current.kept(listed), this.current.leaving(listed)),
+      joined(this.sentReferences, listed),
       'A leaving reference is sent as its value, because this apply may have revoked its grant already.',
     );
     const first = object({ containers: [object({ name: get(app.has('containers'), 0, 'name') })] });
     const { configuration, template } = this.wiring.sent;
     this.write('azapi_update_resource', 'prepare', wanted, '', {
-      list_unique_id_property: IDENTIFIERS,
+      list_unique_id_property: this.identifiers,
       response_export_values: [],
       ...this.once(merged(documentOf(secrets, { configuration, template: merged(first, template) }), this.identity())),
     });
   }
 
   private unbind(): void {
-    const { app, input } = this;
-    const wanted = anyIn(input.removeEnv);
+    const { to, app, input } = this;
+    const wanted = either(anyIn(input.removeEnv), input.detach);
     if (wanted === false) return;
-    const comment = 'Step 2: a merge cannot drop a variable, so the containers are written back whole.';
-    const containers = this.current.unboundContainers({ name: 'template', when: wanted, after: this.after, comment });
-    const lists = this.to.local('unbound_container_lists', containers);
-    const body = object({ properties: object({ template: merged(lists, newRevision(app)) }) });
-    this.write('azapi_resource_action', 'unbind', wanted, '', { method: 'PATCH', ...this.once(body) });
+    const comment = 'Step 2: a merge cannot drop a use of a secret, so the lists are written back whole.';
+    const moment = { name: 'template', when: wanted, after: this.after, comment };
+    const properties = unboundProperties(to, input, app, this.current, moment);
+    this.write('azapi_resource_action', 'unbind', wanted, '', {
+      method: 'PATCH',
+      ...this.once(object({ properties })),
+    });
   }
 
-  private remove(staying: Expr): void {
+  private remove(secrets: Expr): void {
     const comment = 'Step 3: PATCH replaces the list of secrets with those that stay.';
-    const configuration = nonEmpty({ secrets: staying });
-    this.write('azapi_resource_action', 'remove', anyIn(this.input.remove), comment, {
+    this.write('azapi_resource_action', 'remove', either(anyIn(this.input.remove), this.input.detach), comment, {
       method: 'PATCH',
-      sensitive_body: object({ properties: object({ configuration }) }),
+      sensitive_body: object({ properties: object({ configuration: object({ secrets }) }) }),
+      ...this.step,
+    });
+  }
+
+  private unassign(): void {
+    const { to, app, input } = this;
+    const wanted = both(input.detach, input.assignIdentity);
+    if (wanted === false) return;
+    const othersStay = op(call('length', app.has('identities')), '>', call('length', input.released));
+    const kinds = [when(app.hasSystemIdentity, 'SystemAssigned', ''), when(othersStay, 'UserAssigned', '')];
+    const identity = object({
+      type: call('coalesce', call('join', ',', call('compact', kinds)), 'None'),
+      userAssignedIdentities: when(
+        othersStay,
+        each('id', input.released, (key) => ({ key, value: null })),
+        null,
+      ),
+    });
+    const comment = 'Step 4: in a PATCH, null takes an identity off the app.';
+    this.write('azapi_resource_action', 'unassign', wanted, comment, {
+      method: 'PATCH',
+      sensitive_body: object({ identity: to.local('remaining_identity', identity) }),
+      sensitive_body_version: object({ identity: 'once' }),
       ...this.step,
     });
   }

@@ -1,4 +1,4 @@
-import { NOT_A_VAULT_URL, SECRET_URL } from '../../azure/rules';
+import { NOT_A_VAULT_URL, SECRET_URL } from '../../stores/key-vault/rules';
 import { satisfies } from '../../terraform/rule';
 import { words } from '../model/names';
 import { isPlaceholder, piecesOf, textWith } from '../model/text';

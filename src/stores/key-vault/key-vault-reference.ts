@@ -1,4 +1,9 @@
 import { brand } from '../../core/brand';
+import { Options } from '../../core/options';
+import { token } from '../../terraform/argument';
+import { knownText, template } from '../../terraform/expression';
+import { cleanUrl } from './identifiers';
+import { SECRET_URL } from './rules';
 
 /** A vault of the stack: an azurerm `KeyVault` or `DataAzurermKeyVault`. */
 export interface KeyVaultAttributes {
@@ -82,5 +87,18 @@ export class KeyVaultReference {
     this._place = place;
     this._options = options;
     REFERENCE.mark(this);
+  }
+
+  /** The reference as the value of an App Service or Functions setting: `@Microsoft.KeyVault(SecretUri=URL)`. */
+  toAppSetting(): string {
+    const at = this._place;
+    const options = new Options('KeyVaultReference.toAppSetting', {}, []);
+    if (this._options.identity !== undefined) {
+      options.fail('identity', "cannot be part of a setting. Give it to the site's keyVaultReferenceIdentityId.");
+    }
+    const secret = 'url' in at ? at.url : `${at.vault}/secrets/${at.name ?? ''}`;
+    const url = options.argument('the URL', at.version ? `${secret}/${at.version}` : secret, ...SECRET_URL);
+    const setting = template('@Microsoft.KeyVault(SecretUri=', cleanUrl(url), ')');
+    return knownText(setting) ?? token(setting);
   }
 }

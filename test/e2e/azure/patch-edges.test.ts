@@ -100,7 +100,7 @@ suite('ContainerAppSecretsPatch at its edges', ['tools', 'azapi'], () => {
         await workspace.deploy();
       }
       expect(app.secretValues).toEqual({ ...THEIR_SECRETS, legacy: undefined, db: VALUES.db });
-      expect(emptyLists(app.writes)).toEqual([]);
+      expect(emptyLists(app.puts)).toEqual([]);
     },
   );
 

@@ -58,7 +58,7 @@ suite('ContainerAppSecretsPatch with the real azapi provider', ['tools', 'azapi'
     const writes = app.writes.length;
     await workspace.succeed('destroy', '-auto-approve');
     expect(app.writes).toHaveLength(writes);
-    expect(emptyLists(app.writes)).toEqual([]);
+    expect(emptyLists(app.puts)).toEqual([]);
     expect(workspace.leaks(...ALL_MARKERS)).toEqual([]);
   });
 
@@ -131,7 +131,7 @@ suite('ContainerAppSecretsPatch with the real azapi provider', ['tools', 'azapi'
 
         await patch(workspace, form, { ...uses('second'), remove: ['first'] }).deploy();
         expectUses('second');
-        expect(emptyLists(app.writes)).toEqual([]);
+        expect(emptyLists(app.puts)).toEqual([]);
         expect(workspace.leaks(...ALL_MARKERS)).toEqual([]);
       },
     );

@@ -38,7 +38,7 @@ const BAD_AT_PLAN: Case[] = [
       vaultId: bad.VAULT_ID,
       access: {},
     },
-    message: 'would make the same grant twice, which Azure refuses. List all but one of these secrets in except.',
+    message: 'would make the same grant twice, which Azure refuses.',
   },
 ];
 

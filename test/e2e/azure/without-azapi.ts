@@ -10,11 +10,16 @@ const literal = (value: unknown) =>
 
 function outputOf({ action, response_export_values: queries }: any, app: App) {
   const response = action ? { value: app.listSecrets() } : app.read();
-  if (Array.isArray(queries)) return response;
-  // Each query is a quoted string inside ${...}, or plain text.
-  const text = (query: string) => (query.startsWith('${') ? JSON.parse(query.slice(2, -1)) : query);
+  // Each query is plain text, a quoted string inside ${...}, or a list of those to join.
+  const text = (query: string) =>
+    query.startsWith('${')
+      ? [JSON.parse(query.slice(2, -1).replace(/^join\(" ", (.*)\)$/, '$1'))].flat().join(' ')
+      : query;
   return Object.fromEntries(
-    Object.entries<string>(queries).map(([name, query]) => [name, search(response, text(query))]),
+    Object.entries<string>(queries).map(([name, query]) => [
+      name,
+      search(JSON.parse(JSON.stringify(response)), text(query)),
+    ]),
   );
 }
 

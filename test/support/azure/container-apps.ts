@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { asAzureGives, inVersion, withoutDefaults } from './api-versions';
 import { Directory } from './directory';
 import { AzureError, CaselessMap, GROUP, lastSegment, LOCATION, ok, Reply, Request, sameId, TENANT } from './http';
 
@@ -18,10 +19,13 @@ function withoutBlanks(value: any): any {
   return Object.fromEntries(kept.map(([key, item]) => [key, withoutBlanks(item)]));
 }
 
-/** RFC 7386: objects merge, lists are replaced. */
+/** RFC 7386: objects merge, lists are replaced. A key that is an ID matches in any case. */
 function mergePatch(target: any, patch: any): any {
   if (!isObject(patch)) return patch;
-  const merged = Object.entries(patch).map(([key, item]) => [key, mergePatch(target?.[key], item)]);
+  const merged = Object.entries(patch).map(([given, item]) => {
+    const key = Object.keys(target ?? {}).find((own) => sameId(own, given)) ?? given;
+    return [key, mergePatch(target?.[key], item)];
+  });
   return { ...target, ...Object.fromEntries(merged) };
 }
 
@@ -43,10 +47,14 @@ export class App {
   readonly systemPrincipalId = randomUUID();
   /** The bodies of the PUT and PATCH requests it was sent, accepted or not. */
   readonly writes: any[] = [];
+  /** Those of the PUT requests, in which an empty list deletes what the app has. */
+  readonly puts: any[] = [];
   /** Which lists every GET reverses: the secrets, or the containers and their variables too. */
   reorders?: 'secrets' | 'all';
   /** Lets `after` writes pass and fails the next: in its response, or in its operation, having stored it or not. */
   failure?: { mode: 'at once' | 'asynchronously' | 'after storing'; after?: number };
+  /** The values that each revision started with, oldest first. Only a change to the template makes one. */
+  readonly revisions: App['secretValues'][] = [];
   private reads = 0;
   /** Azure keeps what a reference last resolved to. */
   private fetched: App['secretValues'] = {};
@@ -78,14 +86,23 @@ export class App {
   }
 
   write(body: any): void {
-    const next = withoutBlanks({ ...body, id: this.id, name: lastSegment(this.id) });
+    const next = withoutDefaults(withoutBlanks({ ...body, id: this.id, name: lastSegment(this.id) }));
     this.checkTemplate(next.properties.template);
     this.checkSecrets(next);
+    const { type = 'None', userAssignedIdentities = {} } = next.identity ?? {};
+    if (/User/.test(type) !== Object.keys(userAssignedIdentities).length > 0) {
+      refuse('InvalidIdentityValues', 'The type of the identity does not fit its user-assigned identities.');
+    }
+    for (const id of Object.keys(userAssignedIdentities)) {
+      if (!this.directory.identities.get(id)) refuse('FailedIdentityOperation', `The identity ${id} was not found.`);
+    }
     for (const registry of next.properties.configuration.registries ?? []) {
       if (registry.identity && registry.passwordSecretRef) refuse('ContainerAppRegistryInvalid', 'Two credentials.');
     }
+    const [was, is] = [this.document, next].map((each) => ({ ...each?.properties.template, revisionSuffix: '' }));
     this.document = next;
     this.fetched = this.secretValues;
+    if (!isDeepStrictEqual(was, is)) this.revisions.push(this.fetched);
   }
 
   read(): any {
@@ -107,13 +124,15 @@ export class App {
     if (this.reorders) configuration.secrets?.reverse();
     const lists = [template.containers, ...template.containers.map((each: any) => each.env)];
     if (this.reorders === 'all') for (const list of lists) list?.reverse();
-    return view;
+    return asAzureGives(view);
   }
 
   /** Resolves references too, which is the worse case for leaks. */
   listSecrets(): any[] {
     const secrets = this.document.properties.configuration.secrets ?? [];
     const listed = secrets.map((secret: any) => ({
+      identity: '',
+      keyVaultUrl: null,
       ...secret,
       value: this.resolve(this.document, secret) ?? this.fetched[secret.name],
     }));
@@ -144,7 +163,10 @@ export class App {
     const before = this.document?.properties.template;
     const { revisionSuffix } = template;
     if (revisionSuffix && revisionSuffix === before?.revisionSuffix) {
-      if (!isDeepStrictEqual(template, before) && !isDeepStrictEqual(template, this.read().properties.template)) {
+      if (
+        !isDeepStrictEqual(template, before) &&
+        !isDeepStrictEqual(template, withoutDefaults(withoutBlanks(this.read())).properties.template)
+      ) {
         refuse('InvalidParameterValueInContainerTemplate', `revision with suffix ${revisionSuffix} already exists.`);
       }
     }
@@ -216,22 +238,24 @@ export class ContainerApps {
     const app = this.apps.get(id) ?? (method === 'PUT' ? new App(id, this.directory) : undefined);
     if (!app) throw new AzureError(404, 'ResourceNotFound', `The resource ${id} was not found.`);
     if (listing) return ok({ value: app.listSecrets() });
-    if (method === 'GET') return ok(app.read());
+    if (method === 'GET') return ok(inVersion(app.read(), query));
     if (method !== 'DELETE') return this.serveWrite(request, app);
     this.apps.delete(id);
     return ok();
   }
 
-  private serveWrite({ method, host, body }: Request, app: App): Reply {
+  private serveWrite({ method, host, query, body }: Request, app: App): Reply {
     app.writes.push(body);
+    if (method === 'PUT') app.puts.push(body);
     let failure;
     if (app.failure?.after) app.failure.after--;
     else [failure, app.failure] = [app.failure?.mode, undefined];
     if (failure === 'at once') refuse('ContainerAppOperationInProgress', 'Another operation is in progress.');
-    if (failure !== 'asynchronously') app.write(method === 'PATCH' ? mergePatch(app.document, body) : body);
+    const known = inVersion(body, query);
+    if (failure !== 'asynchronously') app.write(method === 'PATCH' ? mergePatch(app.document, known) : known);
     this.apps.set(app.id, app);
     const operation = `https://${host}/operation?status=${failure ? 'Failed' : 'Succeeded'}`;
-    const view = app.read();
+    const view = inVersion(app.read(), query);
     view.properties.provisioningState = 'InProgress';
     // azurerm reads the standard header and azapi the one in milliseconds. Either would otherwise wait 10 s.
     const headers = { 'Azure-AsyncOperation': operation, 'Retry-After': '0', 'Retry-After-Ms': '1' };
