@@ -1,11 +1,12 @@
 import { Annotations, dependable, type ITerraformDependable, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { argument, codeOf } from '../terraform/argument';
-import type { Check } from '../terraform/body';
+import { conditions, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
 import { Resource } from '../terraform/elements';
 import { knownText, somePart, template, type Expr, type Term } from '../terraform/expression';
-import type { Rule } from '../terraform/rule';
+import { LateBlocks } from '../terraform/late-blocks';
+import { satisfies, type Rule } from '../terraform/rule';
 import { StackSupport } from '../terraform/stack-support';
 import { Validator } from './validator';
 
@@ -32,6 +33,20 @@ export class Checks extends Validator {
     Annotations.of(this.scope).addWarning(`${prop} ${message}`);
   }
 
+  /** Warns if `text` breaks the rule: at synth if it is known, and otherwise in each plan. */
+  advise(prop: string, text: Expr, rule: Rule): void {
+    const known = knownText(text);
+    if (known !== undefined) {
+      if (!satisfies(rule, known)) this.warn(prop, rule.message);
+      return;
+    }
+    const support = StackSupport.of(this.scope);
+    // A SecretValue that many constructs use is judged for the first of them.
+    const judged = support.once(['advised', rule.message], () => new Set<Expr>());
+    if (!judged.has(text)) advice(support).push(this.check(prop, ruleCondition(rule, text), rule.message));
+    judged.add(text);
+  }
+
   /** Checks a `dependsOn` prop. CDKTF would silently leave out an entry without an address. */
   dependsOn(given: ITerraformDependable[] | undefined): ITerraformDependable[] | undefined {
     const isValid =
@@ -44,13 +59,8 @@ export class Checks extends Validator {
   require(prop: string, condition: Expr | boolean, message: Term): void {
     if (condition === true) return;
     if (condition === false) this.fail(prop, knownText(message) ?? 'is not valid.');
-    const support = StackSupport.of(this.scope);
-    if (this.deferred.length === 0) unenforced(support).add(this);
-    this.deferred.push({
-      // Terraform refuses a condition that refers to nothing, such as one on a file or on a token that is a constant.
-      condition: hasReference(condition) ? condition : support.local('check', condition, this.scope),
-      message: template(`${this.place}: ${prop} `, message),
-    });
+    if (this.deferred.length === 0) unenforced(StackSupport.of(this.scope)).add(this);
+    this.deferred.push(this.check(prop, condition, message));
   }
 
   /** Keeps Terraform from writing any of `resources`, which must use `ownHcl`, while a check fails. Call it last. */
@@ -89,6 +99,24 @@ export class Checks extends Validator {
   protected ruleOnToken(prop: string, text: Term, rule: Rule): void {
     this.require(prop, ruleCondition(rule, text), rule.message);
   }
+
+  private check(prop: string, condition: Expr, message: Term): Check {
+    const { scope } = this;
+    return {
+      // Terraform refuses a condition that refers to nothing, such as one on a file or on a token that is a constant.
+      condition: hasReference(condition) ? condition : StackSupport.of(scope).local('check', condition, scope),
+      message: template(`${this.place}: ${prop} `, message),
+    };
+  }
+}
+
+/** The assertions of a stack's check block, where a failure is a warning. */
+function advice(support: StackSupport): Check[] {
+  return support.once(['advice'], (id) => {
+    const checks: Check[] = [];
+    new LateBlocks(support, id, () => [{ header: ['check', 'secrets_advice'], body: { assert: conditions(checks) } }]);
+    return checks;
+  });
 }
 
 const preconditions = new WeakMap<TerraformResource, readonly Check[]>();

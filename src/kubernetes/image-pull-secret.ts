@@ -5,7 +5,7 @@ import { jsonString } from '../core/revision';
 import { survivesTerraform } from '../core/validation';
 import type { Names } from '../core/validator';
 import { call, knownText, op, type Expr } from '../terraform/expression';
-import { satisfies } from '../terraform/rule';
+import { satisfies, type Rule } from '../terraform/rule';
 import {
   authEntry,
   DOCKER_CONFIG_KEY,
@@ -14,6 +14,7 @@ import {
   DUPLICATE_SERVER,
   isEncodable,
   NOT_ENCODABLE,
+  type AuthEntry,
 } from './docker-config';
 import {
   attachPullSecret,
@@ -23,7 +24,16 @@ import {
   type SecretReference,
 } from './pull-secret';
 import type { RegistryCredentials } from './registry';
-import { MATCHABLE_SERVER, MAX_SECRET_BYTES, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from './rules';
+import {
+  LASTING_LOGIN,
+  MATCHABLE_SERVER,
+  MAX_SECRET_BYTES,
+  NO_DATA,
+  NO_TRAILING_NEWLINE,
+  SECRET_TOO_LARGE,
+  SERVER,
+  USERNAME,
+} from './rules';
 import { SecretBase, secretKind, type SecretContent } from './secret-base';
 import type { SecretOptions } from './secret-options';
 import { byteLength, fitsInSecret } from './secret-resource';
@@ -32,6 +42,18 @@ import { byteLength, fitsInSecret } from './secret-resource';
 export interface ImagePullSecretProps extends SecretOptions {
   /** One entry for each server. `Registry` has shortcuts. */
   readonly registries: RegistryCredentials[];
+  /**
+   * Whether a password is meant to end in a newline. `echo` adds one, so by default that draws a warning.
+   *
+   * @default false
+   */
+  readonly allowTrailingNewline?: boolean;
+  /**
+   * Whether a short-lived token of ECR, Google or ACR is meant. By default it draws a warning.
+   *
+   * @default false
+   */
+  readonly allowExpiringToken?: boolean;
 }
 
 /** A pull secret. With one registry, it is byte for byte what `kubectl create secret docker-registry` writes. */
@@ -43,9 +65,7 @@ export class ImagePullSecret extends SecretBase implements IPullSecret {
       scope,
       id,
       props,
-      secretKind<ImagePullSecretProps>({ registries: true }, (delivery) =>
-        pullSecretContent(delivery, props.registries),
-      ),
+      secretKind<ImagePullSecretProps>(PROPS, (delivery) => pullSecretContent(delivery, props)),
     );
     this.provider = props.provider;
   }
@@ -63,9 +83,20 @@ export class ImagePullSecret extends SecretBase implements IPullSecret {
   }
 }
 
+const PROPS = { registries: true, allowTrailingNewline: true, allowExpiringToken: true } as const;
 const REGISTRY_PROPS: Names<RegistryCredentials> = { server: true, username: true, password: true, email: true };
 
-function pullSecretContent(delivery: Delivery, registries: RegistryCredentials[]): SecretContent {
+const NEWLINE_ADVICE: Rule = {
+  ...NO_TRAILING_NEWLINE,
+  message: `${NO_TRAILING_NEWLINE.message} Add .trimmed(), or set allowTrailingNewline if it is meant.`,
+};
+const EXPIRY_ADVICE: Rule = {
+  ...LASTING_LOGIN,
+  message: `${LASTING_LOGIN.message} Use RefreshedPullSecret, or set allowExpiringToken if it is meant.`,
+};
+
+function pullSecretContent(delivery: Delivery, props: ImagePullSecretProps): SecretContent {
+  const { registries } = props;
   if (!Array.isArray(registries) || Token.isUnresolved(registries)) {
     delivery.fail('registries', 'must be a list of { server, username, password }.');
   }
@@ -83,7 +114,16 @@ function pullSecretContent(delivery: Delivery, registries: RegistryCredentials[]
   const sortKey = (server: Expr): Buffer => Buffer.from(knownText(server) ?? '');
   entries.sort((a, b) => Buffer.compare(sortKey(a.server), sortKey(b.server)));
 
-  const document = dockerConfig(entries.map(({ prop, registry, server }) => entry(delivery, prop, registry, server)));
+  const mayEndInNewline = delivery.flag('allowTrailingNewline', props.allowTrailingNewline);
+  const mayExpire = delivery.flag('allowExpiringToken', props.allowExpiringToken);
+  const logins = entries.map(({ prop, registry, server }) => {
+    const login = checkedLogin(delivery, prop, registry, server);
+    if (!mayEndInNewline) delivery.advise(`${prop}.password`, login.password, NEWLINE_ADVICE);
+    if (!mayExpire) delivery.advise(`${prop}.username`, login.username, EXPIRY_ADVICE);
+    return login;
+  });
+
+  const document = dockerConfig(logins.map(authEntry));
   const shared = delivery.local('config', call('sensitive', document));
   delivery.require('registries', isEncodable(shared), NOT_ENCODABLE);
   delivery.require('registries', fitsInSecret(byteLength(shared)), SECRET_TOO_LARGE);
@@ -108,7 +148,12 @@ function refuseDuplicates(delivery: Delivery, servers: Expr[]): void {
   }
 }
 
-function entry(delivery: Delivery, prop: string, registry: RegistryCredentials, server: Expr): Expr {
+function checkedLogin(
+  delivery: Delivery,
+  prop: string,
+  registry: RegistryCredentials,
+  server: Expr,
+): Record<keyof AuthEntry, Expr> {
   const email = delivery.text(`${prop}.email`, registry.email ?? '');
   delivery.track(server, email);
   const username = delivery.textOrSecret(`${prop}.username`, registry.username, USERNAME);
@@ -125,5 +170,5 @@ function entry(delivery: Delivery, prop: string, registry: RegistryCredentials, 
   // The user name and the password are there once more, in base64.
   const atLeast = known.join('').length + ((knownText(username) ?? '') + (knownText(secret.value) ?? '')).length / 0.75;
   delivery.require(prop, atLeast <= MAX_SECRET_BYTES, SECRET_TOO_LARGE);
-  return authEntry(fields);
+  return fields;
 }

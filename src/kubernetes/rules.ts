@@ -72,6 +72,20 @@ export const USERNAME: Rule = {
   message: "must not be empty or contain ':', where the kubelet would cut it. Give the registry's user name alone.",
 };
 
+/** One line and its end. A JSON key is parsed, so white space after it does no harm. */
+export const NO_TRAILING_NEWLINE: Rule = {
+  pattern: /^((\{[ \t]*[^" \t\n]|[^{\n])[^\n]*|\{?)[\r\n]+$/,
+  forbidden: true,
+  message: 'ends in a newline, which the registry takes as part of it.',
+};
+
+/** The user names with which ECR, Google and ACR take only a short-lived token. */
+export const LASTING_LOGIN: Rule = {
+  pattern: /^(AWS|oauth2accesstoken|00000000-0000-0000-0000-000000000000)$/,
+  forbidden: true,
+  message: 'goes with a token that expires within hours, while the Secret stays.',
+};
+
 export const SERVER: Rule = {
   pattern: /^[^ \t\r\n]+$/,
   message: "must not be empty or contain white space. Give the registry's host, such as ghcr.io.",

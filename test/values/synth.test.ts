@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { SecretFields, SecretValue } from 'cdktf-secrets';
 import { HelmRelease, SecretManifest } from 'cdktf-secrets/helm';
-import { BasicAuthSecret, KubernetesSecret } from 'cdktf-secrets/kubernetes';
+import { BasicAuthSecret, ImagePullSecret, KubernetesSecret } from 'cdktf-secrets/kubernetes';
 import { VaultProvider } from '../../examples/providers';
 import { ECHO } from '../helm/echo';
 import { kubernetesStack, synthesize, warnings } from '../support/synth';
@@ -132,6 +132,21 @@ test('SecretFields of another installed copy are taken', async () => {
     const theirs = copy.SecretFields.fromJson(secret).except('a');
     expect(json({ theirs }).description).toBe(json({ theirs: fields.except('a') }).description);
   });
+});
+
+test.each([
+  ['oauth2accesstoken', 'a', 'allowExpiringToken', 'username goes with a token that expires'],
+  ['AWS', 'a', 'allowExpiringToken', 'username goes with a token that expires'],
+  ['ci', '{a\n', 'allowTrailingNewline', 'password ends in a newline'],
+])('the login of %s draws a warning at synth until it is acknowledged', (username, text, flag, warning) => {
+  const warned = (more: object) => {
+    const stack = kubernetesStack();
+    const registries = [{ server: 'example.com', username, password: SecretValue.unsafePlainText(text) }];
+    new ImagePullSecret(stack, 'it', { name: 'it', registries, ...more });
+    return warnings(stack);
+  };
+  expect(warned({})).toEqual([expect.stringMatching(`${warning}.*${flag}`)]);
+  expect(warned({ [flag]: true })).toEqual([]);
 });
 
 describe('a secret that is joined into a document', () => {

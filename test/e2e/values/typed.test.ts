@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TerraformVariable } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
-import { SshAuthSecret, TlsSecret, type TlsSecretProps } from 'cdktf-secrets/kubernetes';
+import { ImagePullSecret, SshAuthSecret, TlsSecret, type TlsSecretProps } from 'cdktf-secrets/kubernetes';
 import { Cluster } from '../../support/cluster';
 import { output, scratch } from '../../support/process';
 import { suite, tool } from '../../support/tools';
@@ -73,5 +73,35 @@ suite('typed Secrets', ['tools'], () => {
     );
     const markers = [read('key').slice(80), read('pfx', 'base64').slice(200)].map((text) => /\w{12}/.exec(text)![0]);
     expect(workspace.leaks(...markers)).toEqual([]);
+  });
+
+  test.each([
+    ['minimum', 'hcl'],
+    ['opentofu', 'json'],
+  ] as const)('%s, %s output: a doubtful registry login draws a warning, and is written', async (toolset, format) => {
+    const marker = 'MARKER-login-Zq8x';
+    const workspace = new Workspace({ toolset });
+    workspace.synth((stack) => {
+      cluster.provider(stack);
+      const [clean, echoed] = [held(workspace, marker), held(workspace, `${marker}\n`)];
+      const aws = new TerraformVariable(stack, 'user', { default: 'AWS' }).stringValue;
+      const pull = (id: string, username: string, password: SecretValue, more = {}) => {
+        const registries = [{ server: 'registry.example.com', username, password }];
+        new ImagePullSecret(stack, id, { name: `${id}-${format}`, registries, ...more });
+      };
+      pull('meant', aws, echoed, { allowTrailingNewline: true, allowExpiringToken: true });
+      pull('newline', 'ci', echoed);
+      pull('windows', 'ci', held(workspace, `${marker}\r\n`));
+      pull('trimmed', 'ci', echoed.trimmed());
+      pull('key', '_json_key', held(workspace, `{"key": "${marker}"}\n`));
+      pull('ecr', aws, clean);
+    }, format);
+    const newline = 'registries[0].password ends in a newline';
+    expect(await diagnostics(workspace, 'warning')).toEqual(
+      oneEach({ newline, windows: newline, ecr: 'registries[0].username goes with a token that expires' }),
+    );
+    await workspace.deploy();
+    expect((await cluster.secretData(`newline-${format}`))['.dockerconfigjson']).toContain(`"${marker}\\n"`);
+    expect(workspace.leaks(marker)).toEqual([]);
   });
 });
