@@ -18,7 +18,8 @@ test('TypeScript blocks compile', () => {
   const files = new Map(
     blocks('ts').map(({ place, code }) => [join(ROOT, `${place.replace(':', '-')}.ts`), `${code}\nexport {};`]),
   );
-  files.set(join(ROOT, 'docs', 'stack.d.ts'), "declare const stack: import('cdktf').TerraformStack;");
+  const free = "declare const stack: import('cdktf').TerraformStack, expect: typeof import('expect').expect;";
+  files.set(join(ROOT, 'docs', 'stack.d.ts'), free);
   const options = compilerOptions();
   const host = ts.createCompilerHost(options);
   const { readFile } = host;

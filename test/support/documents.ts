@@ -27,7 +27,7 @@ export function codeBlocks(document: string, language?: string): CodeBlock[] {
   return blocks.filter((block) => language === undefined || block.language === language);
 }
 
-/** Runs a TypeScript block of the docs, in which `stack` is the only free name. */
+/** Runs a TypeScript block of the docs, in which `stack` and jest's `expect` are the only free names. */
 export function runBlock({ code }: CodeBlock, stack: TerraformStack): void {
   const { outputText } = ts.transpileModule(code, { compilerOptions: { module: ts.ModuleKind.CommonJS } });
   new Function('require', 'exports', 'stack', outputText)(jest.requireActual, {}, stack);

@@ -86,6 +86,7 @@ export async function serve(command: string, args: string[], ready: () => Promis
   for (const deadline = Date.now() + 300_000; !(await ready().catch(() => false)); await sleep(200)) {
     if (ended || Date.now() > deadline) throw new Error(`${command} did not start:\n${result.output.slice(-4000)}`);
   }
+  return result;
 }
 
 /** Stops every server and removes every folder made here. */

@@ -19,12 +19,14 @@ export class VaultServer {
       `-dev-root-token-id=${ROOT_TOKEN}`,
       `-dev-listen-address=${host}`,
     ];
-    await serve(tool('vault'), args, async () => (await vault.api('GET', 'secret/config')) !== undefined);
+    const server = await serve(tool('vault'), args, async () => (await vault.api('GET', 'secret/config')) !== undefined);
+    vault.unsealKey = () => /Unseal Key: (\S+)/.exec(server.output)![1]!;
     await vault.api('PUT', 'sys/audit/file', { type: 'file', options: { file_path: vault.auditLog } });
     return vault;
   }
 
   private readonly auditLog = join(scratch(), 'audit.log');
+  private unsealKey = (): string => '';
 
   private constructor(readonly address: string) {}
 
@@ -59,6 +61,15 @@ export class VaultServer {
 
   async version(path: string): Promise<number | undefined> {
     return (await this.api('GET', under('metadata', path)))?.data.current_version;
+  }
+
+  async whileSealed<T>(work: () => Promise<T>): Promise<T> {
+    await this.api('PUT', 'sys/seal');
+    try {
+      return await work();
+    } finally {
+      await this.api('PUT', 'sys/unseal', { key: this.unsealKey() });
+    }
   }
 
   /** Creates or changes a token's policy. The token is its own name. */

@@ -115,6 +115,11 @@ export class Workspace {
     return Object.fromEntries(changes.map(({ change }) => [change.resource.addr, change.action]));
   }
 
+  /** What a plan prints, on one line. */
+  async shownPlan(...args: string[]): Promise<string> {
+    return (await this.succeed('plan', '-out=tfplan', ...args)).replace(/\s+/g, ' ');
+  }
+
   /** Applies the plan that `plan` saved. */
   async applySaved(): Promise<void> {
     await this.succeed('apply', 'tfplan');

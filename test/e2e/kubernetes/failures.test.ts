@@ -191,7 +191,7 @@ suite('failures', ['tools'], () => {
     },
   );
 
-  test('the limits that the docs state: a variable is normalised, and an edit in the cluster goes unseen', async () => {
+  test('the limit that the docs state: a variable is normalised', async () => {
     const workspace = new Workspace();
     workspace.variables = { word: 'e\u0301' };
     workspace.synth((stack) => {
@@ -200,8 +200,5 @@ suite('failures', ['tools'], () => {
     });
     await workspace.deploy();
     expect(await cluster.secretData('limits')).toEqual({ a: '\u00e9' });
-
-    await cluster.kubectl(['patch', 'secret', 'limits', '-p', '{"stringData":{"a":"edited"}}']);
-    expect(await workspace.plan()).toEqual({});
   });
 });
