@@ -34,7 +34,10 @@ suite('the migration page', ['tools'], () => {
       workspace.synth((stack) => {
         cluster.provider(stack);
         runBlock(codeBlocks(PAGE, 'ts')[0]!, stack);
-      });
+      }, 'hcl');
+      const refusal = await workspace.refused('apply');
+      expect(refusal).toContain('still has its old data in state');
+      expect(refusal).toContain(`terraform apply -replace=${constructAddress}`);
     }
     await workspace.succeed(
       'apply',
