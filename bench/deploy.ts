@@ -2,7 +2,7 @@ import { SecretValue } from 'cdktf-secrets';
 import { ImagePullSecret, KubernetesSecret } from 'cdktf-secrets/kubernetes';
 import { Cluster } from '../test/support/cluster';
 import { VaultServer } from '../test/support/vault';
-import { Workspace } from '../test/support/workspace';
+import { FLAGS, Workspace } from '../test/support/workspace';
 import { compared, inTurns, median, seconds, type Row } from './measure';
 
 const NAMESPACES = Array.from({ length: 500 }, (_, index) => `team-${index}`);
@@ -63,7 +63,7 @@ export async function benchDeploy(): Promise<Row[]> {
   const runs = await inTurns(
     3,
     forms.map((configure) => async () => {
-      const workspace = new Workspace({ env: cluster.env });
+      const workspace = new Workspace({ env: cluster.env, context: FLAGS });
       workspace.variables = { password: 'password' };
       configure(workspace, `pull-${count++}`);
       await workspace.succeed('validate');

@@ -4,6 +4,7 @@ import { markdownTable } from '../src/modules/render';
 import { cleanUp } from '../test/support/process';
 import { benchCheck } from './check';
 import { benchDeploy, benchStoreReads } from './deploy';
+import { benchEstate } from './estate';
 import type { Row } from './measure';
 import { benchImports, benchSynth } from './synth';
 
@@ -11,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   synth: benchSynth,
   imports: benchImports,
   deploy: benchDeploy,
+  estate: benchEstate,
   reads: benchStoreReads,
   check: benchCheck,
 };

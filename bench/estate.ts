@@ -1,0 +1,112 @@
+import { SecretValue } from 'cdktf-secrets';
+import { KubernetesSecret } from 'cdktf-secrets/kubernetes';
+import { Cluster } from '../test/support/cluster';
+import { VaultServer } from '../test/support/vault';
+import { FLAGS, Workspace } from '../test/support/workspace';
+import { compared, inTurns, median, seconds, type Row } from './measure';
+
+// Many Secrets, each from a Vault path of its own.
+
+type Form = (workspace: Workspace, names: string[], namespace: string) => unknown;
+
+const SIZES = [300, 30];
+const PROVIDERS = 'provider "vault" {\n  skip_child_token = true\n}\n';
+
+/** It follows rotations too: the revision is the version in the entry's metadata. */
+function byHand(label: string, name: string, namespace: string, forEach?: string): string {
+  const [head, key] = forEach ? [`for_each = ${forEach}`, '[each.key]'] : ['', ''];
+  const version = `data.vault_kv_secret.${label}${key}.data.current_version`;
+  return `data "vault_kv_secret" "${label}" {
+  ${head}
+  path = "secret/metadata/apps/${name}"
+}
+ephemeral "vault_kv_secret_v2" "${label}" {
+  ${head}
+  mount   = "secret"
+  name    = "apps/${name}"
+  version = ${version}
+}
+resource "kubernetes_secret_v1" "${label}" {
+  ${head}
+  metadata {
+    name      = "${name}"
+    namespace = "${namespace}"
+  }
+  data_wo          = { password = ephemeral.vault_kv_secret_v2.${label}${key}.data.password }
+  data_wo_revision = ${version}
+}\n`;
+}
+
+const BY_HAND: Form[] = [
+  (workspace, names, namespace) =>
+    workspace.write('main.tf', PROVIDERS + names.map((name) => byHand(name, name, namespace)).join('')),
+  (workspace, names, namespace) =>
+    workspace.write('main.tf', PROVIDERS + byHand('app', '${each.key}', namespace, `toset(${JSON.stringify(names)})`)),
+];
+
+export async function benchEstate(): Promise<Row[]> {
+  const [cluster, vault] = [await Cluster.start(), await VaultServer.start()];
+  const all = Array.from({ length: Math.max(...SIZES) }, (_, index) => `app-${index}`);
+  for (const name of all) await vault.put(`secret/apps/${name}`, { password: `password of ${name}` });
+
+  const ours: [form: string, goal: string, configure: Form][] = [
+    [
+      'constructs',
+      '1.25x',
+      (workspace, names, namespace) =>
+        workspace.synth((stack) => {
+          cluster.provider(stack);
+          vault.provider(stack);
+          for (const name of names) {
+            const password = SecretValue.vault({ mount: 'secret', path: `apps/${name}`, field: 'password' });
+            new KubernetesSecret(stack, name, { name, namespaces: [namespace], data: { password } });
+          }
+        }),
+    ],
+  ];
+
+  let count = 0;
+  const measure = (configure: Form, names: string[]) => async (): Promise<{ time: number; extra: number }> => {
+    const namespace = `estate-${count++}`;
+    await cluster.createNamespaces(namespace);
+    const workspace = new Workspace({ env: { ...cluster.env, ...vault.env }, context: FLAGS });
+    configure(workspace, names, namespace);
+    await workspace.succeed('validate');
+    const time = await seconds(async () => {
+      await workspace.succeed('plan', '-out=tfplan');
+      await workspace.applySaved();
+      await workspace.succeed('plan', '-detailed-exitcode');
+    });
+    const { resources } = workspace.state() as { resources: { mode: string; instances: unknown[] }[] };
+    const managed = resources.filter(({ mode }) => mode === 'managed').flatMap(({ instances }) => instances);
+    return { time, extra: managed.length - names.length };
+  };
+
+  const rows: Row[] = [];
+  for (const size of SIZES) {
+    const forms = [...ours.map(([, , configure]) => configure), ...BY_HAND];
+    const runs = await inTurns(
+      3,
+      forms.map((configure) => measure(configure, all.slice(0, size))),
+    );
+    const times = runs.map((each) => median(each.map(({ time }) => time)));
+    const baseline = Math.min(...times.slice(ours.length));
+    for (const [position, [form, goal]] of ours.entries()) {
+      const isLargest = size === all.length;
+      rows.push([
+        `plan, apply and plan of ${size} Secrets from ${size} Vault paths, ${form}`,
+        'the faster of separate blocks and `for_each`, by hand, with a metadata read for each revision',
+        isLargest ? goal : `no lower than at ${all.length}`,
+        compared(times[position] ?? NaN, baseline, 's'),
+      ]);
+      if (isLargest)
+        rows.push([
+          `extra resources for ${size} Secrets, ${form}`,
+          '',
+          'a handful',
+          String(runs[position]?.[0]?.extra),
+        ]);
+    }
+  }
+  return rows;
+}
