@@ -5,6 +5,7 @@ import { cleanUp } from '../test/support/process';
 import { benchCheck } from './check';
 import { benchDeploy, benchStoreReads } from './deploy';
 import { benchEstate } from './estate';
+import { benchFields } from './fields';
 import type { Row } from './measure';
 import { benchImports, benchSynth } from './synth';
 
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   deploy: benchDeploy,
   estate: benchEstate,
   reads: benchStoreReads,
+  fields: benchFields,
   check: benchCheck,
 };
 
