@@ -74,7 +74,7 @@ export const USERNAME: Rule = {
 
 /** One line and its end. A JSON key is parsed, so white space after it does no harm. */
 export const NO_TRAILING_NEWLINE: Rule = {
-  pattern: /^((\{[ \t]*[^" \t\n]|[^{\n])[^\n]*|\{?)[\r\n]+$/,
+  pattern: /^((\{[ \t]*[^" \t\n]|[^{\n])[^\n]*|\{?)\n+$/,
   forbidden: true,
   message: 'ends in a newline, which the registry takes as part of it.',
 };

@@ -1,3 +1,5 @@
+import { LASTING_LOGIN } from '../../kubernetes/rules';
+import { satisfies } from '../../terraform/rule';
 import { pullEntriesOf } from '../docker/pull';
 import { DOCKER_CONFIG } from '../model/resource';
 import { textOf, textWith } from '../model/text';
@@ -7,7 +9,7 @@ import type { Rule } from './report';
 /** User names with which a registry takes only a short-lived token. */
 function takesExpiringToken(username: string | undefined, server: string): boolean {
   if (username === 'AWS') return /\.dkr\.ecr[.-]|public\.ecr\.aws/.test(server);
-  return username === 'oauth2accesstoken' || username === '00000000-0000-0000-0000-000000000000';
+  return !satisfies(LASTING_LOGIN, username ?? '');
 }
 
 export const pullExpiringToken: Rule = {

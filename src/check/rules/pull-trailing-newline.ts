@@ -1,3 +1,5 @@
+import { NO_TRAILING_NEWLINE } from '../../kubernetes/rules';
+import { satisfies } from '../../terraform/rule';
 import { pullLoginsOf } from '../docker/pull';
 import { textWith } from '../model/text';
 import type { Rule } from './report';
@@ -7,9 +9,8 @@ export const pullTrailingNewline: Rule = {
   summary: 'A one-line password ends in a newline.',
   check(unit, report) {
     for (const { resource, label, password, source } of pullLoginsOf(unit)) {
-      // A JSON key is parsed, so white space after it does no harm.
-      if (!/^(?!\{\s*")[^\n]*\n$/.test(textWith(password, () => 'x'))) continue;
-      const message = `the password in ${label} ends in a newline, which the registry takes as part of it. Use chomp(), or printf in place of echo.`;
+      if (satisfies(NO_TRAILING_NEWLINE, textWith(password, () => 'x'))) continue;
+      const message = `the password in ${label} ${NO_TRAILING_NEWLINE.message} Use chomp(), or printf in place of echo.`;
       report.on(resource).flag(source, message);
     }
   },
