@@ -90,12 +90,8 @@ export class SecretFields {
     throw new Error(MISUSE);
   }
 
-  /**
-   * CDKTF calls this on a prop of any other resource, which it would otherwise render as an object.
-   *
-   * @internal
-   */
-  resolve(): never {
+  /** CDKTF calls this on a prop of any other resource, which it would otherwise render as an object. */
+  private resolve(): never {
     throw new Error(MISUSE);
   }
 

@@ -204,12 +204,8 @@ export class SecretValue {
     throw new Error(MISUSE);
   }
 
-  /**
-   * CDKTF calls this on a prop of any other resource, which it would otherwise render as an empty object.
-   *
-   * @internal
-   */
-  resolve(): never {
+  /** CDKTF calls this on a prop of any other resource, which it would otherwise render as an empty object. */
+  private resolve(): never {
     throw new Error(MISUSE);
   }
 

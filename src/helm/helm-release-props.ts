@@ -1,11 +1,6 @@
-import type {
-  ReleasePostrender,
-  ReleaseSet,
-  ReleaseSetListStruct,
-  ReleaseTimeouts,
-} from '@cdktf/provider-helm/lib/release';
 import type { IResolvable } from 'cdktf';
 import type { ParseOptions } from '../stores/references/reference';
+import type { HelmPostrender, HelmSet, HelmSetList, HelmTimeouts } from './nested-props';
 import type { ReleaseOptions } from './release-base';
 
 /** Props of `HelmRelease`. A relative path starts at the folder where the app runs. */
@@ -53,13 +48,13 @@ export interface HelmReleaseProps extends ReleaseOptions {
    *
    * @default - none
    */
-  readonly set?: ReleaseSet[];
+  readonly set?: HelmSet[];
   /**
    * Plain lists in the syntax of `helm --set`.
    *
    * @default - none
    */
-  readonly setList?: ReleaseSetListStruct[];
+  readonly setList?: HelmSetList[];
   /**
    * Whether a failed install is removed and a failed upgrade rolled back.
    *
@@ -143,7 +138,7 @@ export interface HelmReleaseProps extends ReleaseOptions {
    *
    * @default - none
    */
-  readonly postrender?: ReleasePostrender;
+  readonly postrender?: HelmPostrender;
   /**
    * Whether an upgrade restarts the pods.
    *
@@ -227,7 +222,7 @@ export interface HelmReleaseProps extends ReleaseOptions {
    *
    * @default - 20 minutes each
    */
-  readonly timeouts?: ReleaseTimeouts;
+  readonly timeouts?: HelmTimeouts;
   /**
    * Whether an install takes over a release of the same name.
    *

@@ -1,3 +1,11 @@
-import { requirePeer } from '../terraform/peer';
+// Turns the absence of the optional peer dependency into an error that names it.
 
-requirePeer('@cdktf/provider-helm', 'cdktf-secrets/helm');
+const NAME = '@cdktf/provider-helm';
+
+try {
+  require.resolve(`${NAME}/package.json`);
+} catch (cause) {
+  throw new Error(`cdktf-secrets needs the package ${NAME} for Helm releases. Add it: npm install ${NAME}`, { cause });
+}
+
+export {};

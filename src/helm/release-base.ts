@@ -1,4 +1,3 @@
-import { Release, type ReleaseConfig } from '@cdktf/provider-helm/lib/release';
 import { Lazy, type ITerraformDependable, type TerraformProvider } from 'cdktf';
 import { Construct } from 'constructs';
 import { stampOf } from '../core/confirmed-write';
@@ -13,6 +12,7 @@ import { Resource } from '../terraform/elements';
 import { data, object, ref, type Expr, type Term } from '../terraform/expression';
 import { ownHcl } from '../terraform/hcl-synthesis';
 import { StackSupport } from '../terraform/stack-support';
+import { createRelease, type Release } from './binding';
 import { attemptBody, EVERY_PLAN, fitsInRelease, sentBody, storesNoManifest, upgradeBody, writtenBody } from './guard';
 import { RELEASE_NAME, tooLarge } from './rules';
 
@@ -109,7 +109,7 @@ export function releaseKind<Props>(names: Names<Omit<Props, keyof ReleaseOptions
 
 /** A Helm release that is never upgraded without its secrets. It can be named in any `dependsOn`. */
 export abstract class ReleaseBase extends Construct implements ITerraformDependable {
-  /** The `helm_release`. */
+  /** The `helm_release`. Only the npm package for CDKTF types it as the provider package's `Release`. */
   readonly resource: Release;
 
   protected constructor(scope: Construct, id: string, options: ReleaseOptions, kind: Sealed) {
@@ -131,8 +131,7 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     // A failed install leaves its name taken, though the provider does not record it: `replace` allows the retry.
     const stored = { name, namespace, createNamespace, replace: true, ...content.stored };
     const given = Object.entries(stored).flatMap(([prop, term]) => (term === undefined ? [] : [[prop, json(term)]]));
-    this.resource = new Release(this, 'Resource', {
-      ...(Object.fromEntries(given) as ReleaseConfig),
+    this.resource = createRelease(this, 'Resource', Object.fromEntries(given), {
       provider: options.provider,
       dependsOn: delivery.dependsOn(options.dependsOn),
     });

@@ -1,5 +1,3 @@
-import './provider-package';
-
 export { ImagePullSecret, type ImagePullSecretProps } from './image-pull-secret';
 export { KubernetesSecret, type KubernetesSecretProps } from './kubernetes-secret';
 export type { DefaultServiceAccountOptions, IPullSecret, SecretReference } from './pull-secret';

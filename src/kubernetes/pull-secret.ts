@@ -1,14 +1,10 @@
-import {
-  DefaultServiceAccountV1,
-  type DefaultServiceAccountV1ImagePullSecret,
-} from '@cdktf/provider-kubernetes/lib/default-service-account-v1';
 import { Token, type IResolvable, type TerraformProvider, type TerraformResource } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { Checks } from '../core/checks';
 import type { Names } from '../core/validator';
 import { argument } from '../terraform/argument';
-import { ownHcl } from '../terraform/hcl-synthesis';
 import { StackSupport } from '../terraform/stack-support';
+import { DefaultServiceAccount } from './default-service-account';
 import { checkedNamespaces, isOutside } from './metadata';
 import { OBJECT_NAME } from './rules';
 
@@ -104,26 +100,17 @@ export function attachToDefaultAccounts(
   const support = StackSupport.of(secret);
   const accounts = namespaces.map((namespace) => {
     // One resource for an account, however many pull secrets it gets: two would undo each other.
-    const account = support.once(['default-service-account', provider?.alias, namespace.id], (id) => {
-      const created = new DefaultServiceAccountV1(support, id, {
-        metadata: { namespace: argument(namespace.name) },
-        automountServiceAccountToken,
-        provider,
-        // The second apply would otherwise take them off, a cloud's role annotation included.
-        lifecycle: { ignoreChanges: ['metadata[0].annotations', 'metadata[0].labels', 'secret'] },
-      });
-      ownHcl(created, ['metadata', 'image_pull_secret', 'secret', 'timeouts']);
-      return created;
-    });
-    const agrees = account.automountServiceAccountTokenInput === automountServiceAccountToken;
+    const account = support.once(
+      ['default-service-account', provider?.alias, namespace.id],
+      (id) => new DefaultServiceAccount(support, id, argument(namespace.name), automountServiceAccountToken, provider),
+    );
+    const agrees = account.automountsToken === automountServiceAccountToken;
     checks.require(
       automount,
       agrees,
       'differs from what another pull secret gave for the same account. Make them equal.',
     );
-    const before = (account.imagePullSecretInput ?? []) as DefaultServiceAccountV1ImagePullSecret[];
-    const all = new Set([...before.map(({ name }) => name), ...kept, secret.name]);
-    account.putImagePullSecret([...all].map((name) => ({ name })));
+    for (const name of [...kept, secret.name]) account.pullSecrets.add(name);
     return account;
   });
   // As preconditions of the accounts: a guard would be a new resource in stacks that exist.

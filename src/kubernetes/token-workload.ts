@@ -1,10 +1,3 @@
-import type { CronJobV1 } from '@cdktf/provider-kubernetes/lib/cron-job-v1';
-import type {
-  DeploymentV1,
-  DeploymentV1SpecTemplateOutputReference as PodTemplate,
-  DeploymentV1SpecTemplateSpecContainer as Container,
-  DeploymentV1SpecTemplateSpecVolume as Volume,
-} from '@cdktf/provider-kubernetes/lib/deployment-v1';
 import { Token, type IResolvable, type TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Checks } from '../core/checks';
@@ -25,8 +18,7 @@ import {
 import { shortHash } from '../terraform/stack-support';
 import type { TokenPodEntries } from './token-options';
 import { FILE_MODE, SERVICE_ACCOUNT_PATH } from './token-volume';
-
-// The classes of all workloads have the same pod template, so the Deployment's types stand for each of them.
+import type { Container, PodTemplate, Volume, WorkloadBinding } from './workload-binding';
 
 const WORKLOAD = /^kubernetes_(deployment|stateful_set|daemon_?set|job|cron_job)(_v1)?$/;
 
@@ -58,8 +50,8 @@ export class Workload {
       );
     }
     const isCron = kind === 'cron_job';
-    const spec = isCron ? (resource as CronJobV1).spec.jobTemplate.spec : (resource as DeploymentV1).spec;
-    this.template = spec.template as PodTemplate;
+    const { spec } = resource as WorkloadBinding;
+    this.template = (isCron ? spec.jobTemplate.spec : spec).template;
     this.path = [...(isCron ? ['spec', 'job_template'] : []), 'spec', 'template', 'spec'];
     this.runsToCompletion = isCron || kind === 'job';
     // What only Terraform can check is checked in the workload's stack.
@@ -70,7 +62,7 @@ export class Workload {
   add(containerName: string, namespace: Expr, entries: TokenPodEntries): void {
     const { spec } = this.template;
     // An iterator's value is a token that is no string.
-    const own = data((this.resource as DeploymentV1).metadata.namespaceInput ?? 'default');
+    const own = data((this.resource as WorkloadBinding).metadata.namespaceInput ?? 'default');
     this.demand(
       this.same(own, namespace),
       template("it is in the namespace '", own, "', and the token in '", namespace, "'. Put both into one."),

@@ -1,5 +1,3 @@
-import './provider-package';
-
 export {
   InfisicalAuth,
   type InfisicalAzureAuth,

@@ -57,7 +57,7 @@ suite('the package, installed outside the checkout', ['tools'], () => {
       expect(resourceTypes(await consumer.synth('pull.cjs'))).toContain('kubernetes_secret_v1');
       for (const entry of ['helm', 'operators']) {
         const { output: error } = await consumer.node('-e', `require('cdktf-secrets/${entry}')`);
-        expect(error).toContain('needs the package @cdktf/provider-helm. Add it: npm install @cdktf/provider-helm');
+        expect(error).toContain('for Helm releases. Add it: npm install @cdktf/provider-helm');
       }
       expect(await consumer.node('-e', "require('cdktf-secrets/stores')")).toMatchObject({ code: 0 });
     });

@@ -1,3 +1,0 @@
-import { requirePeer } from '../terraform/peer';
-
-requirePeer('@cdktf/provider-kubernetes', 'cdktf-secrets/kubernetes');
