@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Construct } from 'constructs';
 import { AwsProvider } from '../../examples/providers';
-import { freePort, serve } from './process';
+import { freePort, scratch, serve } from './process';
 import { tool } from './tools';
 
 export const REGION = 'eu-west-1';
@@ -15,9 +17,12 @@ export class Moto {
     const port = await freePort();
     const moto = new Moto(`http://127.0.0.1:${port}`);
     const ready = async () => (await fetch(`${moto.endpoint}/moto-api/data.json`)).ok;
-    await serve(tool('moto_server'), ['-H', '127.0.0.1', '-p', String(port)], ready);
+    const env = { MOTO_ENABLE_RECORDING: '1', MOTO_RECORDER_FILEPATH: moto.recording };
+    await serve(tool('moto_server'), ['-H', '127.0.0.1', '-p', String(port)], ready, { env });
     return moto;
   }
+
+  private readonly recording = join(scratch(), 'requests');
 
   private constructor(readonly endpoint: string) {}
 
@@ -56,6 +61,16 @@ export class Moto {
     if (response.ok) return JSON.parse(text);
     if (/NotFound|marked deleted/.test(text)) return undefined;
     throw new Error(`moto answered ${action} with ${response.status}: ${text}`);
+  }
+
+  /** What Terraform has asked of Secrets Manager and SSM so far, as IAM names it: `ssm:GetParameter`. */
+  actionsOfTerraform(): string[] {
+    const lines = readFileSync(this.recording, 'utf8').trim().split('\n');
+    const actions = lines
+      .map((line) => JSON.parse(line).headers)
+      .filter((headers) => headers['X-Amz-Target'] && headers['User-Agent'].includes('terraform-provider-aws'))
+      .map((headers) => headers['X-Amz-Target'].replace(TARGETS.ssm, 'ssm').replace('.', ':'));
+    return [...new Set(actions)].sort();
   }
 
   /** Creates the secret, or rotates it. */
