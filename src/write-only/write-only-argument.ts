@@ -34,11 +34,11 @@ export interface WriteOnlyArgumentProps {
    */
   readonly replace?: boolean;
   /**
-   * Raise it to send the same value again, such as after someone changed the password by hand.
+   * Change it to send the same value again, such as after someone changed the password by hand. It may be text.
    *
    * @default 1
    */
-  readonly revision?: number;
+  readonly revision?: number | string;
 }
 
 const PROPS: Names<WriteOnlyArgumentProps> = {

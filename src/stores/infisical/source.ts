@@ -22,8 +22,8 @@ export interface InfisicalOptions extends InfisicalLocation {
   /** The secret's name. */
   readonly name: string;
   /**
-   * A whole number of 1 or more, or text. Change it to deliver the secret again. A secret that is deleted and made again needs
-   * that if it reaches the version that it had, since the provider tells nothing else about it.
+   * A whole number of 1 or more, or text. Change it to deliver the secret again. A secret that is deleted and made again
+   * needs that if it reaches the version that it had, since the provider tells nothing else about it.
    *
    * @default - only a new version of the secret is delivered
    */

@@ -6,8 +6,8 @@ import type { Store } from '../store';
 /** Options of `SecretValue.parse`. */
 export interface ParseOptions {
   /**
-   * A whole number of 1 or more, for references to SSM, Key Vault, Infisical and Vault's KV version 1 that pin no
-   * version. Raise it to deliver their latest values again.
+   * A whole number of 1 or more, or text, for references to SSM, Key Vault, Infisical and Vault's KV version 1 that
+   * pin no version. Change it to deliver their latest values again.
    *
    * @default - a store that tells its version is followed, and any other is refused
    */
