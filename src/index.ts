@@ -22,7 +22,7 @@ export type { InfisicalLocation } from './stores/infisical/store';
 export type { KeyVaultFollowedOptions, KeyVaultLatestOptions, KeyVaultPinnedOptions } from './stores/key-vault/source';
 export type { KeyVaultLocation } from './stores/key-vault/store';
 export type { ParseOptions } from './stores/references/reference';
-export { SopsFormat } from './stores/sops/file';
+export { SopsFormat } from './stores/sops/format';
 export type { SopsFileOptions, SopsOptions } from './stores/sops/source';
 export type { StoreOptions } from './stores/store';
 export type { VaultEntryOptions, VaultOptions } from './stores/vault/source';

@@ -4,7 +4,8 @@ import { ruleCondition } from '../../terraform/conditions';
 import { and, call, every, loop, template, type Expr } from '../../terraform/expression';
 import type { Rule } from '../../terraform/rule';
 import type { StackSupport } from '../../terraform/stack-support';
-import { SopsFormat, type Decrypted } from './file';
+import type { Decrypted } from './file';
+import { JSON_STRING, SopsFormat } from './format';
 
 /** A file's fields as one JSON object. */
 export interface Fields {
@@ -28,8 +29,6 @@ function kept(support: StackSupport, json: Expr): Expr {
  * a key in hex, or digits around an `e`. It is the whole value of a key or of a list's item.
  */
 const NUMBER_TO_TERRAFORM = String.raw`/(?m)^( *(?:- )*(?:- |[^\s#].*: ))(0x[0-9a-fA-F]{17,}|[-+]?[0-9.]+[eE]\+?[0-9]{3,})$/`;
-
-const JSON_STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 
 /** How the provider prints what is not text, in JSON's quotes. */
 const NOT_TEXT: Rule = {

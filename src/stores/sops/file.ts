@@ -3,31 +3,11 @@ import { BYTE_ORDER_MARK } from '../../core/transforms';
 import { codeOf } from '../../terraform/argument';
 import { conditions, nested } from '../../terraform/body';
 import { Ephemeral } from '../../terraform/elements';
-import { call, op, template, when, type Expr } from '../../terraform/expression';
+import { call, not, op, template, when, type Expr } from '../../terraform/expression';
 import type { StackSupport } from '../../terraform/stack-support';
 import { readableId } from '../read';
-
-/** How a file was encrypted, as in the `--input-type` of sops. */
-export enum SopsFormat {
-  YAML = 'yaml',
-  JSON = 'json',
-  DOTENV = 'dotenv',
-  INI = 'ini',
-  /** One value without fields, such as a private key. */
-  BINARY = 'binary',
-}
-
-const EXTENSIONS: Readonly<Record<string, SopsFormat>> = {
-  '.yaml': SopsFormat.YAML,
-  '.yml': SopsFormat.YAML,
-  '.json': SopsFormat.JSON,
-  '.env': SopsFormat.DOTENV,
-  '.ini': SopsFormat.INI,
-};
-
-export function formatOfName(path: string): SopsFormat | undefined {
-  return Object.entries(EXTENSIONS).find(([extension]) => path.endsWith(extension))?.[1];
-}
+import { SopsFormat } from './format';
+import { hasPlainValue } from './plain-values';
 
 export interface SopsFile {
   readonly path: string;
@@ -63,6 +43,7 @@ export function decrypted(support: StackSupport, file: SopsFile): Decrypted {
     // The provider's errors quote a file that is not encrypted, and its digest would be one of the values.
     const onlyEncrypted = when(call('strcontains', saved, CIPHERTEXT), saved, '');
     const source = support.local('sops_encrypted', call('try', onlyEncrypted, ''));
+    const isEdited = support.local('sops_edited', hasPlainValue(file.format, source));
     const precondition = conditions([
       {
         condition: isReadable,
@@ -71,6 +52,15 @@ export function decrypted(support: StackSupport, file: SopsFile): Decrypted {
       {
         condition: op(op(source, '!=', ''), '==', isReadable),
         message: template('The SOPS file ', file.path, ' is not encrypted. Run: sops encrypt --in-place ', file.path),
+      },
+      {
+        condition: not(isEdited),
+        message: template(
+          'The SOPS file ',
+          file.path,
+          ' has a value that is not encrypted. Take it out, and add it with: sops edit ',
+          file.path,
+        ),
       },
     ]);
     const type = file.format === SopsFormat.BINARY ? 'raw' : file.format;

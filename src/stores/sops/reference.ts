@@ -1,5 +1,5 @@
 import type { ValsSyntax } from '../references/reference';
-import { formatOfName, SopsFormat } from './file';
+import { formatOfName, SopsFormat } from './format';
 import { sopsSource } from './source';
 
 export const vals: ValsSyntax = {

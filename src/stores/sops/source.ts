@@ -8,7 +8,8 @@ import type { Rule } from '../../terraform/rule';
 import type { StackSupport } from '../../terraform/stack-support';
 import { NOT_BLANK } from '../store';
 import { fieldsOf } from './fields';
-import { decrypted, formatOfName, labelOf, SopsFormat, type Decrypted, type SopsFile } from './file';
+import { decrypted, labelOf, type Decrypted, type SopsFile } from './file';
+import { formatOfName, SopsFormat } from './format';
 
 /** Says how to read a SOPS file. */
 export interface SopsFileOptions {

@@ -61,7 +61,21 @@ suite('SOPS as a source', ['tools', 'sops'], () => {
     const windows = await files.encrypted('windows.env', '\uFEFFA=b\r\nC=d\r\n');
     const checkedOut = (path: string, mark = '') =>
       files.plain(`crlf-${basename(path)}`, mark + readFileSync(path, 'utf8').replaceAll('\n', '\r\n'));
+    // Each of these leaves some values in the clear, by a rule of sops.
+    const manifest = 'kind: Secret\nmetadata:\n  name: db\nstringData:\n  a: b\n';
+    const byRegex = await files.encrypted('manifest.yaml', manifest, '--encrypted-regex=^(data|stringData)$');
+    const partly = {
+      yaml: 'A: b\nempty: ["", null, {}]\ndb:\n  host_unencrypted: [db, 1]\n',
+      env: 'EMPTY=\nA=b\nHOST_unencrypted=db\n',
+      ini: 'A = b\nempty =\n; A comment.\n[db_unencrypted]\nhost = db\n',
+    };
+    const bySuffix: Record<string, [SecretValue, string]> = {};
+    for (const [extension, text] of Object.entries(partly)) {
+      bySuffix[`partly-${extension}`] = [sops(await files.encrypted(`partly.${extension}`, text), { field: 'A' }), 'b'];
+    }
     const cases: Record<string, [SecretValue, string]> = {
+      ...bySuffix,
+      byRegex: [sops(byRegex, { field: 'stringData' }), '{"a":"b"}'],
       password: [sops(yaml, { field: 'password' }), MARKER],
       port: [sops(yaml, { field: 'port' }), '12345678'],
       ratio: [sops(yaml, { field: 'ratio' }), '12345678.5'],
@@ -132,7 +146,23 @@ suite('SOPS as a source', ['tools', 'sops'], () => {
     const good = await files.encrypted('good.yaml', `password: ${MARKER}\n`);
     const tampered = readFileSync(good, 'utf8').replace('password:', 'pasword:');
     const field = { field: 'A' };
+    const edited = async (name: string, text: string, edit: (saved: string) => string, ...flags: string[]) => {
+      const path = files.plain(name, edit(readFileSync(await files.encrypted(name, text, ...flags), 'utf8')));
+      return [sops(path), new RegExp(`/${name} has a value that is not encrypted`)] as [SecretValue, RegExp];
+    };
     const cases: [SecretValue, RegExp][] = [
+      await edited('added.yaml', 'A: b\nB_unencrypted: c\n', (saved) => `${saved}C:\n  - ${MARKER}\n`),
+      await edited('number.yaml', 'A: b\n', (saved) => `PIN: 1234\n${saved}`),
+      await edited('added.json', '{"A":"b"}', (saved) => saved.replace('{', `{"B": "${MARKER}",`)),
+      await edited('added.env', 'A=b\n', (saved) => `${saved}B=${MARKER}==\n`),
+      await edited('pasted.env', 'A=b\n', (saved) => `${MARKER}\n${saved}`),
+      await edited('added.ini', '[db]\nA = b\n', (saved) => saved.replace('[db]', `[db]\nB = ${MARKER}`)),
+      await edited(
+        'secret.yaml',
+        'kind: Secret\ndata:\n  A: b\n',
+        (saved) => saved.replace('data:\n', `data:\n    B: ${MARKER}\n`),
+        '--encrypted-regex=^data$',
+      ),
       [sops(join(files.folder, 'absent.yaml')), /cannot read the SOPS file \S+absent.yaml/],
       [sops(files.plain('plain.env', `${MARKER}\n`)), /SOPS file \S+plain.env is not encrypted/],
       [sops(files.plain('tampered.yaml', tampered)), /Error reading data with ephemeral\S+tampered-yaml/],
