@@ -20,6 +20,8 @@ export interface Field {
   readonly mayBeBlank?: boolean;
   /** What its text must be. */
   readonly rule?: Rule;
+  /** What it should be. */
+  readonly advice?: Rule;
 }
 
 interface Taken {
@@ -73,7 +75,8 @@ function take(delivery: Delivery, field: Field, allowEmpty: boolean): Taken {
 function checkContent(delivery: Delivery, values: readonly Taken[]): void {
   const earlier: Expr[] = [];
   for (const { field, text, secret } of values) {
-    const { prop, rule } = field;
+    const { prop, rule, advice } = field;
+    if (advice) delivery.advise(prop, text, advice);
     if (!rule) continue;
     if (knownText(text) !== undefined) {
       delivery.rule(prop, text, rule);

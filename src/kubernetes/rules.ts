@@ -67,6 +67,15 @@ export const SSH_PRIVATE_KEY: Rule = {
   message: `must hold a private key, under a line such as -----BEGIN OPENSSH PRIVATE KEY-----. Is it the public key? ${AS_PEM}`,
 };
 
+/** Go's ssh package reads such a key, so it is no error. */
+export const READABLE_BY_OPENSSH: Rule = {
+  pattern: /-----END OPENSSH PRIVATE KEY-----([^\n]|$)/,
+  forbidden: true,
+  message:
+    'lacks its last newline or has Windows line ends, so ssh and git cannot load it. Save it with Unix line ends, ' +
+    "or add the newline: SecretValue.concat(key, '\\n').",
+};
+
 export const USERNAME: Rule = {
   pattern: /^[^:]+$/,
   message: "must not be empty or contain ':', where the kubelet would cut it. Give the registry's user name alone.",

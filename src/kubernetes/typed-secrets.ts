@@ -4,7 +4,7 @@ import type { SecretValue } from '../secret-value';
 import { NO_REFERENCE } from '../stores/references/parse';
 import { satisfies } from '../terraform/rule';
 import { secretContent, type Field } from './content';
-import { PEM_CERTIFICATE, PEM_PRIVATE_KEY, SSH_PRIVATE_KEY } from './rules';
+import { PEM_CERTIFICATE, PEM_PRIVATE_KEY, READABLE_BY_OPENSSH, SSH_PRIVATE_KEY } from './rules';
 import { SecretBase, secretKind, type SecretContent } from './secret-base';
 import type { SecretOptions } from './secret-options';
 
@@ -103,7 +103,13 @@ export class SshAuthSecret extends SecretBase {
       props,
       secretKind<SshAuthSecretProps>({ privateKey: true, knownHosts: true }, (delivery) =>
         typedContent(delivery, 'kubernetes.io/ssh-auth', [
-          { key: 'ssh-privatekey', prop: 'privateKey', value: props.privateKey, rule: SSH_PRIVATE_KEY },
+          {
+            key: 'ssh-privatekey',
+            prop: 'privateKey',
+            value: props.privateKey,
+            rule: SSH_PRIVATE_KEY,
+            advice: READABLE_BY_OPENSSH,
+          },
           ...optional({ key: 'known_hosts', prop: 'knownHosts', value: props.knownHosts, mayBePlain: true }),
         ]),
       ),

@@ -78,7 +78,7 @@ suite('typed Secrets', ['tools'], () => {
   test.each([
     ['minimum', 'hcl'],
     ['opentofu', 'json'],
-  ] as const)('%s, %s output: a doubtful registry login draws a warning, and is written', async (toolset, format) => {
+  ] as const)('%s, %s output: a doubtful login or key draws a warning, and is written', async (toolset, format) => {
     const marker = 'MARKER-login-Zq8x';
     const workspace = new Workspace({ toolset });
     workspace.synth((stack) => {
@@ -95,10 +95,20 @@ suite('typed Secrets', ['tools'], () => {
       pull('trimmed', 'ci', echoed.trimmed());
       pull('key', '_json_key', held(workspace, `{"key": "${marker}"}\n`));
       pull('ecr', aws, clean);
+      const key = `-----BEGIN OPENSSH PRIVATE KEY-----\n${marker}\n-----END OPENSSH PRIVATE KEY-----\n`;
+      for (const [id, text] of Object.entries({ whole: key, cut: key.trim(), crlf: key.replaceAll('\n', '\r\n') })) {
+        new SshAuthSecret(stack, id, { name: `${id}-${format}`, privateKey: held(workspace, text) });
+      }
     }, format);
     const newline = 'registries[0].password ends in a newline';
     expect(await diagnostics(workspace, 'warning')).toEqual(
-      oneEach({ newline, windows: newline, ecr: 'registries[0].username goes with a token that expires' }),
+      oneEach({
+        cut: 'ssh and git cannot load it',
+        crlf: 'ssh and git cannot load it',
+        newline,
+        windows: newline,
+        ecr: 'registries[0].username goes with a token that expires',
+      }),
     );
     await workspace.deploy();
     expect((await cluster.secretData(`newline-${format}`))['.dockerconfigjson']).toContain(`"${marker}\\n"`);
