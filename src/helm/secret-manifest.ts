@@ -2,7 +2,9 @@ import { TerraformAsset, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Delivery } from '../core/delivery';
 import { isMap, isObjectToken, membersOf, pathText, placeOf, type Path } from '../core/tree';
+import { NO_REFERENCE } from '../stores/references/parse';
 import { data, type Expr } from '../terraform/expression';
+import { satisfies } from '../terraform/rule';
 import { StackSupport } from '../terraform/stack-support';
 import { atomicByDefault } from './atomic';
 import { MANIFEST_CHART, MANIFEST_HISTORY, manifestSecret, manifestValues, PLACEHOLDER_END } from './manifest-chart';
@@ -106,12 +108,23 @@ function lineName(manifests: readonly object[], path: Path): string {
   return isKnown ? `${identity[0]} ${name.join('/')}: ${pathText(within)}` : placeOf('manifests', path);
 }
 
+/** In other kinds a reference may be meant, for an operator that resolves it. */
+function refuseReferencesIn(delivery: Delivery, secret: unknown, position: number): void {
+  for (const part of ['data', 'stringData']) {
+    for (const [key, value] of membersOf(field(secret, part)) ?? []) {
+      const isFine = typeof value !== 'string' || satisfies(NO_REFERENCE, value);
+      delivery.require(placeOf('manifests', [position, part, key]), isFine, NO_REFERENCE.message);
+    }
+  }
+}
+
 function checkManifests(delivery: Delivery, manifests: unknown): void {
   if (!Array.isArray(manifests) || !membersOf(manifests)?.length) delivery.fail('manifests', NO_MANIFEST);
   const defined = manifests
     .filter((manifest) => field(manifest, 'kind') === 'CustomResourceDefinition')
     .map((definition) => [field(definition, 'spec', 'group'), field(definition, 'spec', 'names', 'kind')]);
   manifests.forEach((manifest, position) => {
+    if (field(manifest, 'kind') === 'Secret') refuseReferencesIn(delivery, manifest, position);
     // The chart checks what only Terraform can see.
     if ([manifest, field(manifest, 'metadata')].some(isObjectToken)) return;
     const identity = [field(manifest, 'apiVersion'), field(manifest, 'kind'), field(manifest, 'metadata', 'name')];

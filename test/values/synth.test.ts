@@ -55,6 +55,14 @@ test.each<[string, () => unknown]>([
       new SecretManifest(helmStack(), 'it', { name: 'a', manifests: [manifest] });
     },
   ],
+  [
+    'manifests[0].stringData.a refers to a secret. Wrap it in SecretValue.parse',
+    () => {
+      const stringData = { a: 'ref+vault://a/b#/c' };
+      const manifest = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'a' }, stringData };
+      new SecretManifest(helmStack(), 'it', { name: 'a', manifests: [manifest] });
+    },
+  ],
   ['SecretValue.json: data.a[0] must be text, a finite number', () => json({ a: [NaN] })],
   ['SecretValue.yaml: data.a is not in Unicode normal form C', () => yaml({ a: `${MARKER}e\u0301` })],
   [
