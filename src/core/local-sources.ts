@@ -81,7 +81,7 @@ export function fileSource(path: string, revision: unknown): SecretSource {
           message: template(
             'takes text, but ',
             label,
-            ' is not UTF-8 in Unicode normal form C. Save it as such, or put it into a KubernetesSecret, which takes any bytes.',
+            ' is not UTF-8 in Unicode normal form C. Save it as such, or give it whole as one key of a KubernetesSecret, which takes any bytes.',
           ),
         },
       ],

@@ -60,7 +60,7 @@ function filled(node: unknown, secret: (position: number) => unknown): any {
   return Object.fromEntries(Object.entries(node).map(([key, member]) => [key, filled(member, secret)]));
 }
 
-/** What docs/whole-entries.md says that .env cannot hold. */
+/** What docs/config-files.md says that .env cannot hold. */
 const isBeyondDotenv = (value: string) => /['\r]|\\$/.test(value) && /["$`\\]/.test(value);
 
 suite('a real parser reads back what an encoder was given', ['tools'], () => {

@@ -1,8 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DeploymentV1 } from '@cdktf/provider-kubernetes/lib/deployment-v1';
+import { TerraformVariable } from 'cdktf';
 import { SecretFields, SecretValue } from 'cdktf-secrets';
 import { KubernetesSecret, type KubernetesSecretProps } from 'cdktf-secrets/kubernetes';
+import { Resource } from '../../../src/terraform/elements';
+import { ref } from '../../../src/terraform/expression';
 import { Cluster } from '../../support/cluster';
 import { scratch } from '../../support/process';
 import { suite } from '../../support/tools';
@@ -82,6 +85,33 @@ suite('SecretFields in a Secret', ['tools'], () => {
       expect(container.envFrom).toMatchObject([{ prefix: 'APP_', secretRef: { name: 'json' } }]);
     }
     expect(workspace.leaks(MARKER)).toEqual([]);
+  });
+
+  test('fields that only the apply knows are delivered, and a bad one stops it before the write', async () => {
+    const workspace = new Workspace().synth((stack) => {
+      cluster.provider(stack);
+      const late = (name: string) => {
+        new TerraformVariable(stack, name, { type: 'string', sensitive: true });
+        const holder = new Resource(stack, `holds_${name}`, {
+          type: 'terraform_data',
+          body: { input: ref(`var.${name}`) },
+        });
+        return SecretValue.fromToken(holder.getStringAttribute('output'));
+      };
+      const [json, env] = [SecretFields.fromJson(late('json')), SecretFields.fromDotenv(late('env'))];
+      new KubernetesSecret(stack, 'late', {
+        name: 'late',
+        dataFrom: [json.renamed({ a: 'b' }), env.only('A')],
+        data: { yaml: SecretValue.yaml({ env }), env: SecretValue.dotenv(json), java: SecretValue.properties(json) },
+      });
+    });
+    workspace.variables = { json: '{"a": 1}', env: 'A=2' };
+    await workspace.deploy();
+    const written = { b: '1', A: '2', yaml: 'env: {"A":"2"}\n', env: 'a=1\n', java: 'a=1\n' };
+    expect(await cluster.secretData('late')).toEqual(written);
+    workspace.variables.env = 'B=2';
+    expect(await workspace.refused('apply')).toContain("dataFrom[1] needs 'A' of the token");
+    expect(await cluster.secretData('late')).toEqual(written);
   });
 
   test.each(['current', 'minimum', 'opentofu'] as const)(

@@ -4,6 +4,7 @@ import { HelmRelease } from 'cdktf-secrets/helm';
 import { KubernetesSecret } from 'cdktf-secrets/kubernetes';
 import { ECHO, echoed } from '../../helm/echo';
 import { Cluster } from '../../support/cluster';
+import { codeBlocks } from '../../support/documents';
 import { SopsFiles } from '../../support/sops';
 import { suite } from '../../support/tools';
 import { VaultServer } from '../../support/vault';
@@ -49,6 +50,15 @@ suite('all fields of a Vault entry', ['tools'], () => {
     );
     await workspace.deploy();
     await expectEverywhere({ 'db.password': hard, added: MARKER });
+    expect(workspace.leaks(MARKER)).toEqual([]);
+  });
+
+  test('reach a Secret through the module, as the docs show it', async () => {
+    await vault.put('secret/apps/orders', { password: MARKER, port: 5432, ADMIN_TOKEN: MARKER });
+    const { code } = codeBlocks('docs/whole-entries.md', 'hcl')[0]!;
+    const workspace = new Workspace({ env: { ...cluster.env, ...vault.env } }).write('main.tf', code);
+    await workspace.deploy();
+    expect(await cluster.secretData('orders')).toEqual({ DB_password: MARKER, DB_port: '5432' });
     expect(workspace.leaks(MARKER)).toEqual([]);
   });
 
