@@ -11,7 +11,7 @@ module "db" {
   revision    = 1
 }
 
-# A key for each variable of a .env file. The text may as well be a JSON object, such as a Vault entry's data_json.
+# A key for each variable of a .env file. The text may as well be a JSON object: leave out the format.
 module "env" {
   source           = "../../../modules/kubernetes-secret"
   name             = "env"
