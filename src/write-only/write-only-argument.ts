@@ -1,5 +1,6 @@
 import { TerraformResource, TerraformStack, Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
+import { acceptancesOf } from '../core/acceptances';
 import { Delivery } from '../core/delivery';
 import { checkedRevision } from '../core/revision';
 import { bind, sourceOf, type BoundSecret, type SecretSource } from '../core/source';
@@ -85,6 +86,7 @@ export class WriteOnlyArgument extends Construct implements ITerraformDependable
       fail: (problem) => delivery.fail('argument', `is ${name}, which ${problem}`),
     });
     delivery.enforceOnEach([this.write.attempt]);
+    acceptancesOf(this, props.value).push(this.write.written.get('id'));
     this.value = SecretValue._of(this.accepted(sourceOf(props.value) as SecretSource, secret));
   }
 

@@ -171,7 +171,10 @@ export class GeneratedSecret extends SecretWriter {
         return { label: entry.label, value, version: revisionInputs, checks: [stillHeld(entry, value)] };
       },
     };
-    if (!this.values.has(name)) this.values.set(name, SecretValue._of(source));
+    if (!this.values.has(name)) {
+      this.values.set(name, SecretValue._of(source));
+      this._held.push(this.values.get(name));
+    }
     return this.values.get(name) as SecretValue;
   }
 

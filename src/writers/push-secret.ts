@@ -42,6 +42,7 @@ export class PushSecret extends SecretWriter {
     const delivery: Delivery = new Delivery(this);
     delivery.props(props, PROPS);
     const { value, values } = props;
+    this._held.push(value, ...Object.values(values ?? {}));
     this.revision = checkedRevision(this.node.path, props.revision ?? 1);
     const destination = this._target(delivery);
     delivery.require(

@@ -1,5 +1,6 @@
 import { dependable, type ITerraformDependable, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
+import { acceptancesOf } from '../core/acceptances';
 import type { Checks } from '../core/checks';
 import { revisionOf } from '../core/revision';
 import type { Names } from '../core/validator';
@@ -11,7 +12,7 @@ import { KeyVaultReference } from '../stores/key-vault/key-vault-reference';
 import { KEY_VAULT } from '../stores/key-vault/store';
 import { stackBlocks } from '../stores/stack-blocks';
 import { knownAfter, type Confirmed, type WriteContext } from '../stores/write';
-import { token } from '../terraform/argument';
+import { lazily, token } from '../terraform/argument';
 import { after, call, expr, get, knownText, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
 import { claim, ownerRecord } from './claims';
@@ -76,6 +77,13 @@ export abstract class SecretWriter extends Construct {
   /** For each entry, the resource that sends its value and the one that checks the write. Wait for them with `dependsOn`. */
   readonly resources: TerraformResource[] = [];
 
+  /**
+   * The values that the entry holds, as users have them.
+   *
+   * @internal
+   */
+  protected readonly _held: unknown[] = [];
+
   private readonly props: SecretWriterProps;
   private readonly exports = new Map<string, string>();
   private written?: Written;
@@ -110,10 +118,16 @@ export abstract class SecretWriter extends Construct {
     };
   }
 
-  /** For a Key Vault destination only. It names the version that was written, so each write rolls the app. */
+  /**
+   * For a Key Vault destination only. It names the version that was written, so each write rolls the app. The app also
+   * waits for each `WriteOnlyArgument` of this stack that is given the same value.
+   */
   get keyVaultReference(): KeyVaultReference {
     const { given } = this.writtenTo(KEY_VAULT.id, 'keyVaultReference', 'keyVault').destination as KeyVaultDestination;
-    return KeyVaultReference._written({ ...given, ...this.keyVaultSecret });
+    const { url, version } = this.keyVaultSecret;
+    const accepted = lazily(() => this._held.flatMap((value) => acceptancesOf(this, value)));
+    const acceptedVersion = this.exported('accepted_version', () => after(version, [accepted]));
+    return KeyVaultReference._written({ ...given, url, version: acceptedVersion });
   }
 
   /**
