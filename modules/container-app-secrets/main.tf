@@ -39,6 +39,7 @@ locals {
         }
         if secret.enabled &&
         startswith(lower(secret.name), lower(selector.prefix)) &&
+        alltrue([for other in selector.except : lower(other) != lower(secret.name)]) &&
         alltrue([for tag, text in selector.tags : try(secret.tags[tag], null) == text])
       }
     ]

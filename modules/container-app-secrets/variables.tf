@@ -226,10 +226,11 @@ variable "scale_rules" {
 }
 
 variable "env_from" {
-  description = "Binds each enabled secret of the vault vault_id that has this prefix and these tags to a variable, by container: the prefix Shop-- gives Shop--Db--Password to Db__Password. No value is read."
+  description = "Binds each enabled secret of the vault vault_id that has this prefix and these tags to a variable, by container: the prefix Shop-- gives Shop--Db--Password to Db__Password. except lists names to leave out. No value is read."
   type = map(list(object({
     prefix = optional(string, "")
     tags   = optional(map(string), {})
+    except = optional(list(string), [])
   })))
   default  = {}
   nullable = false
@@ -250,6 +251,18 @@ variable "env_from" {
       ]
     ])) == 0
     error_message = "env_from[*][*].prefix must be the start of a vault secret's name: letters, digits and '-', such as Shop--. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.env_from : [for key, value in entry : "${name}.${key}" if !can(regex("^[-0-9a-zA-Z]*$", value.prefix))]])))}."
+  }
+
+  validation {
+    condition = length(flatten([
+      for name, entry in var.env_from : [
+        for position, item in entry : [
+          for key, value in item.except : "${name}.${position}.${key}"
+          if !can(regex("^[0-9a-zA-Z-]{1,127}$", value))
+        ]
+      ]
+    ])) == 0
+    error_message = "env_from[*][*].except[*] must be a Key Vault secret's name: 1 to 127 letters, digits and '-'. Found: ${nonsensitive(join(", ", flatten([for name, entry in var.env_from : [for position, item in entry : [for key, value in item.except : "${name}.${position}.${key}" if !can(regex("^[0-9a-zA-Z-]{1,127}$", value))]]])))}."
   }
 
   validation {

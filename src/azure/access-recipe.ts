@@ -1,5 +1,5 @@
 import { secretNameOf, vaultNameOf } from '../stores/key-vault/identifiers';
-import { conditions, nested, noted } from '../terraform/body';
+import { conditions, nested } from '../terraform/body';
 import { call, get, not, object, op, ref, template, type Expr } from '../terraform/expression';
 import {
   declare,
@@ -14,12 +14,13 @@ import {
   type Guard,
   type Guards,
   both,
+  merged,
   NONE,
-  unless,
 } from './declarations';
+import { declareGrants, type Grants, type Shares } from './grants';
 import { KeyVaultGrant } from './props';
 import { declareRemovalGuard, type RemovalInput } from './removal-guard';
-import { OTHER_VAULT, SECRETS_USER_ROLE } from './rules';
+import { OTHER_VAULT } from './rules';
 
 export const DEFAULT_WAIT_SECONDS = 120;
 
@@ -41,8 +42,8 @@ export interface AccessInput extends References {
   readonly waitSeconds: Expr;
   /** The vault IDs, or nothing when existence is not checked. */
   readonly checked: Expr;
-  /** The keys of the grants that another construct makes. */
-  readonly borrowed: Expr;
+  /** Lets the stack make those that other constructs need too. */
+  readonly share?: (grants: Grants) => Shares;
   /** For an app that Terraform writes in one request. */
   readonly removal?: Pick<RemovalInput, 'uses' | 'atOnce'> & { readonly wanted: Flag };
   /** The fix for two secrets that need one grant. */
@@ -91,7 +92,12 @@ export function declareAccess(to: Declarations, input: AccessInput): readonly Ex
   const guards = declareAccessGuards(to, input, { grants, unknown, found });
   const existence = declareExistence(to, input);
   const checked = [...input.after, ...guards.address, ...existence, ...declareRemoval(to, input, grants, guards)];
-  const granted = declareGrants(to, input, { grants, principals, after: checked });
+  const { own, shared } = input.share?.({ grants, principals, after: checked }) ?? { own: grants, shared: NONE };
+  const principal = get(principals, KEY);
+  const granted = merged(
+    declareGrants(to, { byPolicy: input.byPolicy, grants: own, principal, after: checked }),
+    shared,
+  );
   const wait = declare(to, {
     mode: 'resource',
     type: 'time_sleep',
@@ -189,50 +195,6 @@ function declareExistence(to: Declarations, { urls, checked }: AccessInput): rea
     forEach: checked,
     body: { key_vault_id: GRANT, lifecycle: nested({ postcondition: conditions([check]) }) },
   }).address;
-}
-
-function declareGrants(
-  to: Declarations,
-  { byPolicy, borrowed }: AccessInput,
-  { grants, principals, after }: { grants: Expr; principals: Expr; after: readonly Expr[] },
-): Expr {
-  const only = (policies: boolean): Expr => {
-    const isOfKind = policies ? byPolicy : unless(byPolicy);
-    if (isOfKind === false) return NONE;
-    if (isOfKind === true && isEmpty(borrowed)) return grants;
-    return each('key, grant', grants, (key, value) => ({
-      key,
-      value,
-      filter: both(isOfKind, isEmpty(borrowed) || not(call('contains', borrowed, key))),
-    }));
-  };
-  const roles = declare(to, {
-    mode: 'resource',
-    type: 'azurerm_role_assignment',
-    name: 'role',
-    forEach: only(false),
-    after,
-    body: {
-      scope: get(GRANT, 'scope'),
-      role_definition_name: SECRETS_USER_ROLE,
-      principal_id: get(principals, KEY, 'principal_id'),
-      principal_type: noted('Spares Azure a directory lookup, which fails for a new identity.', 'ServicePrincipal'),
-    },
-  });
-  const policies = declare(to, {
-    mode: 'resource',
-    type: 'azurerm_key_vault_access_policy',
-    name: 'policy',
-    forEach: only(true),
-    after,
-    body: {
-      key_vault_id: get(GRANT, 'scope'),
-      tenant_id: get(principals, KEY, 'tenant_id'),
-      object_id: get(principals, KEY, 'principal_id'),
-      secret_permissions: ['Get'],
-    },
-  });
-  return call('merge', roles.value, policies.value);
 }
 
 /** What `grant` means for the recipe, given a way to compare it. */

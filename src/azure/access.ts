@@ -25,6 +25,8 @@ export interface AccessContext {
 /** Stands for a secret's name in the code that a key is the hash of. */
 const ANY_SECRET = '*any secret*';
 
+const WHOLE_VAULT = '*';
+
 /** The grants that a construct's secrets need. */
 export class Access {
   private readonly kind: KeyVaultGrant;
@@ -64,14 +66,13 @@ export class Access {
       ? undefined
       : principalOf(props.newIdentity ? undefined : references.selectedIdentity);
     const holder = this.holder(named, selected);
-    const shared = SharedGrants.of(checks.scope);
-    const borrowed = shared.borrow(holder);
-    const ready = declareAccess(to, {
+    const hasGrants = named.length > 0 || !isEmpty(selected);
+    return declareAccess(to, {
       urls: references.urls,
       identities: references.identities,
       vaultIds: references.vaultIds,
       grants: merged(selected, entries(named.map(([key, { name }]) => [key, name]))),
-      borrowed: to.local('borrowed', borrowed.keys),
+      share: hasGrants ? (grants) => SharedGrants.of(checks.scope).join(holder, grants) : undefined,
       principals: merged(
         ofSelected ? each('key, name', selected, (key) => ({ key, value: ofSelected })) : NONE,
         entries(principals),
@@ -83,9 +84,6 @@ export class Access {
       howToShare: 'Make them with KeyVaultReference.fromVault, or list all but one in access.except.',
       after: references.selection.guards,
     });
-    const resource = to.resource('role') ?? to.resource('policy');
-    if (resource) shared.add(holder, resource.get(), ready);
-    return [...ready, ...borrowed.ready];
   }
 
   private get isPerSecret(): boolean {
@@ -132,16 +130,17 @@ export class Access {
       return {
         key,
         reader: readerOf(identity, vault),
-        secret: isPerSecret ? (known ?? `#${shortHash(this.code(url))}`) : '',
+        secret: isPerSecret ? (known ?? `#${shortHash(this.code(url))}`) : WHOLE_VAULT,
         keyFor: (secret) => (secret.startsWith('#') ? undefined : this.keyOf([identity, vault, secret])),
       };
     });
-    if (isEmpty(selected)) return { needs };
-    const reader = readerOf(props.identity ?? '', props.vaultId ?? '');
-    const subjects = each('key, name', selected, (key, name) => ({
+    const byPolicy = this.kind === KeyVaultGrant.ACCESS_POLICY;
+    const holder = { scope: this.checks.scope, provider: this.to.providers.azurerm, byPolicy, needs };
+    if (isEmpty(selected)) return holder;
+    const secrets = each('key, name', selected, (key, name) => ({
       key,
-      value: template(`${reader}/`, isPerSecret ? secretNameOf(get(references.urls, name)) : ''),
+      value: isPerSecret ? secretNameOf(get(references.urls, name)) : WHOLE_VAULT,
     }));
-    return { needs, selected: { reader, subjects } };
+    return { ...holder, selected: { reader: readerOf(props.identity ?? '', props.vaultId ?? ''), secrets } };
   }
 }

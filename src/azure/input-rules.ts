@@ -1,3 +1,4 @@
+import { KEY_VAULT_SECRET_NAME } from '../stores/key-vault/store';
 import type { Rule } from '../terraform/rule';
 import * as rules from './rules';
 
@@ -16,6 +17,7 @@ export const TEXT_RULES: readonly (readonly [Path, Rule])[] = [
   [['env', VALUES, KEYS], rules.VARIABLE_NAME],
   [['envFrom', KEYS], rules.CONTAINER_NAME],
   [['envFrom', VALUES, ITEMS, 'prefix'], rules.SELECTOR_PREFIX],
+  [['envFrom', VALUES, ITEMS, 'except', ITEMS], KEY_VAULT_SECRET_NAME],
   [['registries', KEYS], rules.REGISTRY_SERVER],
   [['registries', VALUES, 'username'], rules.REGISTRY_USERNAME],
   [['volumes', KEYS], rules.VOLUME_NAME],

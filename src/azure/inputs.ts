@@ -1,12 +1,12 @@
 import { Token } from 'cdktf';
 import type { Checks } from '../core/checks';
 import { sourceOf } from '../core/source';
-import { cleanUrl, cleanVaultId } from '../stores/key-vault/identifiers';
-import { SECRET_URL, VAULT_ID } from '../stores/key-vault/rules';
-import { call, expr, knownText, not, op, template, type Expr } from '../terraform/expression';
+import { cleanVaultId } from '../stores/key-vault/identifiers';
+import { REFERENCE } from '../stores/key-vault/key-vault-reference';
+import { VAULT_ID } from '../stores/key-vault/rules';
+import { call, knownText, not, op, type Expr } from '../terraform/expression';
 import { cleanIdentity, SYSTEM } from './identifiers';
 import { EXCEPTED_SECRETS, ITEMS, KEYS, SECRET_USES, TEXT_RULES, VALUES, type Path } from './input-rules';
-import { REFERENCE } from '../stores/key-vault/key-vault-reference';
 import { NESTED_PROPS } from './prop-names';
 import type { ContainerAppWiring } from './props';
 import { IDENTITY, NO_IDENTITY, NO_VAULT_ID, TWO_IDENTITIES, UNKNOWN_SECRET } from './rules';
@@ -144,21 +144,5 @@ function checkedUrls(checks: Checks, place: string, reference: unknown): Pick<Se
     const why = sourceOf(reference) ? ' A SecretValue would be stored in state: put it in a vault first.' : '';
     checks.fail(place, `must be a KeyVaultReference. Use KeyVaultReference.fromUrl or fromVault.${why}`);
   }
-  const at = reference._place;
-  for (const [option, value] of Object.entries(reference._options)) {
-    const isKnown = value === undefined || ['identity', 'vaultId', 'rollOut'].includes(option);
-    const fix = 'To pin a version, put it in the URL or give fromVault the option version.';
-    checks.require(`${place}.${option}`, isKnown, `is not an option of this reference. ${fix}`);
-  }
-  if ('url' in at) {
-    // Only a writer gives a version beside a URL, and both are as Key Vault gave them.
-    if (at.version !== undefined) return { url: expr(at.url), pinnedUrl: template(at.url, '/', at.version) };
-    return { url: cleanUrl(checks.text(place, at.url, ...SECRET_URL)) };
-  }
-  const url = template(checks.text(`${place}.vault`, at.vault), '/secrets/', checks.text(`${place}.name`, at.name));
-  const version = at.version === undefined ? undefined : checks.text(`${place}.version`, at.version);
-  checks.require(`${place}.version`, at.version !== '', 'is empty. Leave it out to follow the latest.');
-  const whole = version ? template(url, '/', version) : url;
-  for (const rule of SECRET_URL) checks.rule(place, whole, rule);
-  return { url: cleanUrl(url), pinnedUrl: version && cleanUrl(whole) };
+  return reference._urls(checks, place);
 }

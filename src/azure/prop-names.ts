@@ -31,7 +31,7 @@ const ACCESS: Names<KeyVaultAccess> = { grant: true, waitSeconds: true, except: 
 const IDENTITY: Names<NewIdentity> = { name: true, resourceGroupName: true, location: true, tags: true };
 const LOGIN: Names<RegistryLogin> = { username: true, passwordSecret: true };
 const VOLUME: Names<ContainerAppVolume> = { mounts: true, files: true };
-const SELECTOR: Names<KeyVaultSelector> = { prefix: true, tags: true };
+const SELECTOR: Names<KeyVaultSelector> = { prefix: true, tags: true, except: true };
 
 export const NESTED_PROPS: readonly (readonly [Path, Readonly<Record<string, true>>])[] = [
   [['access'], ACCESS],

@@ -47,6 +47,11 @@ export interface KeyVaultSelector {
    * @default - any tags
    */
   readonly tags?: Record<string, string>;
+  /**
+   * Secrets to leave out, by their whole name in the vault.
+   * @default - none
+   */
+  readonly except?: string[];
 }
 
 /** A user-assigned identity to create. */

@@ -51,7 +51,7 @@ export class References {
     const vaultId = cleanVaultId(props.vaultId ?? '');
     const selectors = Object.entries(envFrom).map(([container, list]) => [
       container,
-      list.map(({ prefix = '', tags = {} }) => ({ prefix, tags })),
+      list.map(({ prefix = '', tags = {}, except = [] }) => ({ prefix, tags, except })),
     ]);
     const input = { envFrom: data(Object.fromEntries(selectors)), vaultId, urls: named, env: data(props.env ?? {}) };
     this.selection = declareSelection(to, input);

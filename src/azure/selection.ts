@@ -17,7 +17,7 @@ import { anyIn, declare, declareGuards, each, flatEach, isEmpty, NONE, type Decl
 import { APP_SECRET_NAME, VARIABLE_NAME } from './rules';
 
 export interface SelectionInput {
-  /** By container, a list of `{ prefix, tags }`. */
+  /** By container, a list of `{ prefix, tags, except }`. */
   readonly envFrom: Expr;
   readonly vaultId: Expr;
   /** What the user has named, which wins. */
@@ -106,6 +106,7 @@ function matching(secrets: Expr, selector: Expr): Expr {
       filter: and(
         get(secret, 'enabled'),
         call('startswith', call('lower', name), call('lower', prefix)),
+        every('other', get(selector, 'except'), (other) => op(call('lower', other), '!=', call('lower', name))),
         every('tag, text', get(selector, 'tags'), (tag, text) =>
           op(call('try', get(secret, 'tags', tag), null), '==', text),
         ),

@@ -1,96 +1,150 @@
-import { TerraformElement } from 'cdktf';
-import type { Construct } from 'constructs';
-import { call, entries, type Expr } from '../terraform/expression';
+import { TerraformElement, type TerraformProvider } from 'cdktf';
+import { Construct } from 'constructs';
+import { lazily } from '../terraform/argument';
+import { logicalIdAt } from '../terraform/cdktf-internals';
+import { call, entries, get, not, object, ref, type Expr } from '../terraform/expression';
 import { ownHcl } from '../terraform/hcl-synthesis';
-import { print } from '../terraform/print';
 import { StackSupport } from '../terraform/stack-support';
-import { each, joined, merged, NONE } from './declarations';
+import { each, isEmpty, merged, NONE } from './declarations';
+import { declareGrants, grantResource, type Grants, type Shares } from './grants';
+import { idOf, StackDeclarations } from './stack-declarations';
 
 /** A grant that a construct needs. Constructs that give the same `reader` and `secret` need the same one. */
 export interface Need {
   /** Stands for the kind of grant, the identity and the vault. */
   readonly reader: string;
   readonly secret: string;
-  /** The key that the construct has for a grant of this reader. Unknown where it depends on the name on the app. */
   readonly key: string;
+  /** The construct's key for another secret of this reader. Unknown where that depends on the name on the app. */
   readonly keyFor: (secret: string) => string | undefined;
 }
 
 /** One construct's grants. */
 export interface Holder {
+  readonly scope: Construct;
+  readonly provider?: TerraformProvider;
+  readonly byPolicy: boolean;
   readonly needs: readonly Need[];
-  /** For the secrets that only a plan can name: their reader, and `READER/SECRET` by key. */
-  readonly selected?: { readonly reader: string; readonly subjects: Expr };
+  /** For the secrets that only a plan can name: their reader, and each one's `secret` by its key. */
+  readonly selected?: { readonly reader: string; readonly secrets: Expr };
 }
 
-interface Member extends Holder {
-  readonly resource: Expr;
-  readonly ready: readonly Expr[];
-}
+type Member = Holder & Grants;
 
-const subjectOf = ({ reader, secret }: Need): string => `${reader}/${secret}`;
+const readersOf = ({ needs, selected }: Holder): string[] => [
+  ...new Set([...needs.map(({ reader }) => reader), ...(selected ? [selected.reader] : [])]),
+];
 
-function subjectsOf({ needs, selected }: Holder): Expr {
-  return merged(selected?.subjects ?? NONE, entries(needs.map((need) => [need.key, subjectOf(need)])));
-}
-
-const hasReader = ({ needs, selected }: Holder, reader?: string): boolean =>
-  reader !== undefined && (selected?.reader === reader || needs.some((need) => need.reader === reader));
-
-/** Azure refuses the same grant twice. So the first construct of a stack that needs one makes it for all. */
+/**
+ * Azure refuses the same grant twice. So a grant that several constructs of a stack need, or may need once a plan has
+ * selected their secrets, belongs to a pool of its reader. Its address then stays while constructs come and go.
+ */
 export class SharedGrants extends TerraformElement {
   static of(scope: Construct): SharedGrants {
     const support = StackSupport.of(scope);
     return support.once(['shared grants'], () => new SharedGrants(support, 'shared-grants'));
   }
 
-  private readonly members: Member[] = [];
+  private readonly members = new Map<string, Member[]>();
+  private readonly pools = new Map<string, Expr>();
 
   private constructor(scope: Construct, id: string) {
     super(scope, id);
     ownHcl(this);
   }
 
-  /** The keys of `holder` that earlier constructs grant, and what those wait for. */
-  borrow(holder: Holder): { keys: Expr; ready: Expr[] } {
-    const own = new Set(holder.needs.map(subjectOf));
-    const lenders = this.members.filter(
-      (member) =>
-        member.needs.some((need) => own.has(subjectOf(need))) ||
-        hasReader(member, holder.selected?.reader) ||
-        hasReader(holder, member.selected?.reader),
-    );
-    const lent = joined(...lenders.map((member) => call('values', subjectsOf(member))));
-    return {
-      keys: each('key, subject', lenders.length > 0 ? subjectsOf(holder) : NONE, (value, subject) => ({
+  /** Divides a construct's grants. Later constructs change the result, so it is built at synth. */
+  join(holder: Holder, grants: Grants): Shares {
+    const member = { ...holder, ...grants };
+    for (const reader of readersOf(member)) {
+      const group = [...this.groupOf(reader), member];
+      this.members.set(reader, group);
+      if (!this.pools.has(reader) && !isEmpty(this.pooled(member, reader))) this.addPool(reader, group[0] as Member);
+    }
+    const own = (): Expr => {
+      const pooled = merged(...readersOf(member).map((reader) => this.pooled(member, reader)));
+      if (isEmpty(pooled)) return grants.grants;
+      return each('key, grant', grants.grants, (key, value) => ({
+        key,
         value,
-        filter: call('contains', lent, subject),
-      })),
-      ready: lenders.flatMap(({ ready }) => ready),
+        filter: not(call('contains', call('keys', pooled), key)),
+      }));
     };
+    const made = (reader: string): Expr =>
+      each('key, secret', this.pooled(member, reader), (key, secret) => ({
+        key,
+        value: get(this.pools.get(reader) ?? NONE, secret),
+      }));
+    return { own: lazily(own), shared: lazily(() => merged(...readersOf(member).map(made))) };
   }
 
-  /** `resource` is the address of the construct's grants. */
-  add(holder: Holder, resource: Expr, ready: readonly Expr[]): void {
-    this.members.push({ ...holder, resource, ready });
-  }
-
-  /** Hands each grant to the construct that is now the first to need it, from whichever had it before. */
+  /** Carries each named secret's grant to its place from any other that it may have had. */
   override toTerraform(): object {
-    const done = new Set<string>();
-    const moved = this.members.flatMap((owner) =>
-      owner.needs.flatMap((need) => {
-        const group = this.members.filter((member) => hasReader(member, need.reader));
-        if (done.has(subjectOf(need)) || group.some(({ selected }) => selected)) return [];
-        done.add(subjectOf(need));
+    const moved = [...this.members].flatMap(([reader, group]) => {
+      const secrets = group.flatMap(({ needs }) => needs.filter((need) => need.reader === reader));
+      return [...new Set(secrets.map(({ secret }) => secret))].flatMap((secret) => {
+        const chain = this.placesOf(reader, secret);
         // Terraform takes one source for each target, so the moves form a chain.
-        const chain = [...group.filter((member) => member !== owner), owner].flatMap(({ needs, resource }) => {
-          const key = needs.find(({ reader }) => reader === need.reader)?.keyFor(need.secret);
-          return key === undefined ? [] : [`${print(resource)}["${key}"]`];
-        });
         return chain.slice(1).map((to, position) => ({ from: chain[position], to }));
-      }),
-    );
+      });
+    });
     return moved.length > 0 ? { moved } : {};
+  }
+
+  private groupOf(reader: string): Member[] {
+    return this.members.get(reader) ?? [];
+  }
+
+  private needing(reader: string, secret: string): Member[] {
+    return this.groupOf(reader).filter(({ needs }) =>
+      needs.some((need) => need.reader === reader && need.secret === secret),
+    );
+  }
+
+  private isPooled(reader: string, secret: string): boolean {
+    const selects = this.groupOf(reader).some(({ selected }) => selected?.reader === reader);
+    return selects || this.needing(reader, secret).length > 1;
+  }
+
+  /** The secret of each grant that a member has in the pool, by the member's key. */
+  private pooled({ needs, selected }: Member, reader: string): Expr {
+    const named = needs.filter((need) => need.reader === reader && this.isPooled(reader, need.secret));
+    return merged(
+      selected?.reader === reader ? selected.secrets : NONE,
+      entries(named.map(({ key, secret }) => [key, secret])),
+    );
+  }
+
+  /** It waits for its first member alone, since a later one may itself wait for an earlier one's app. */
+  private addPool(reader: string, { provider, byPolicy, after }: Member): void {
+    const ofMember = (member: Member): Expr =>
+      each('key, secret', this.pooled(member, reader), (key, secret) => ({
+        key: secret,
+        value: object({ scope: get(member.grants, key, 'scope'), principal: get(member.principals, key) }),
+      }));
+    const to = new StackDeclarations(new Construct(this, reader), { azurerm: provider });
+    const grants = to.local(
+      'grants',
+      lazily(() => merged(...this.groupOf(reader).map(ofMember))),
+    );
+    this.pools.set(reader, declareGrants(to, { byPolicy, grants, principal: ref('each.value.principal'), after }));
+  }
+
+  /** The addresses that a grant may have in state, and last the one that it has now. */
+  private placesOf(reader: string, secret: string): string[] {
+    const group = this.groupOf(reader);
+    const { type, name } = grantResource((group[0] as Member).byPolicy);
+    const address = ({ node }: Construct, ids: string[], key: string): string => {
+      const below = node.scopes.slice(node.scopes.indexOf(this.cdktfStack) + 1).map((scope) => scope.node.id);
+      return `${type}.${logicalIdAt(this.cdktfStack, [...below, ...ids, idOf(name)])}["${key}"]`;
+    };
+    const inMember = ({ scope, needs }: Member): string[] => {
+      const own = needs.filter((need) => need.reader === reader);
+      const key = own.find((need) => need.secret === secret)?.key ?? own[0]?.keyFor(secret);
+      return key === undefined ? [] : [address(scope, [], key)];
+    };
+    const inPool = address(this, [reader], secret);
+    const [now = inPool] = this.isPooled(reader, secret) ? [] : this.needing(reader, secret).flatMap(inMember);
+    return [...[inPool, ...group.flatMap(inMember)].filter((place) => place !== now), now];
   }
 }

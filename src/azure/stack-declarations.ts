@@ -14,7 +14,8 @@ const HOW_TO_ADD: Record<string, string> = {
 
 export const TIME_PROVIDER = { source: 'hashicorp/time', version: '>= 0.14' };
 
-const idOf = (name: string): string => name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+/** The construct ID for a name that a recipe gives. */
+export const idOf = (name: string): string => name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
 
 /** Puts a recipe's blocks under a construct. */
 export class StackDeclarations implements Declarations {
@@ -22,7 +23,7 @@ export class StackDeclarations implements Declarations {
 
   constructor(
     private readonly scope: Construct,
-    providers: Readonly<Record<string, TerraformProvider | undefined>>,
+    readonly providers: Readonly<Record<string, TerraformProvider | undefined>>,
     dependsOn?: ITerraformDependable[],
   ) {
     const support = StackSupport.of(scope);

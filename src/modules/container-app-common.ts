@@ -57,7 +57,7 @@ export function demand(path: Path, test: (text: Expr) => Expr, message: string):
     const [step = '', ...after] = rest;
     if (!STEPS.includes(step)) return walk(get(value, snakeCase(step)), after, keys);
     const isLast = !after.some((next) => STEPS.includes(next));
-    const variables = keys.length === 0 && !isLast ? 'name, entry' : 'key, value';
+    const variables = isLast ? 'key, value' : keys.length === 0 ? 'name, entry' : 'position, item';
     return loop(variables, value, (key, item) => {
       if (!isLast) return { value: walk(item, after, [...keys, key]) };
       const text = step === KEYS ? key : get(item, ...after.map(snakeCase));

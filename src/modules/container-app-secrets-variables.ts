@@ -55,10 +55,14 @@ export const variables = withRules(
     env_from: {
       description:
         'Binds each enabled secret of the vault vault_id that has this prefix and these tags to a variable, by ' +
-        'container: the prefix Shop-- gives Shop--Db--Password to Db__Password. No value is read.',
+        'container: the prefix Shop-- gives Shop--Db--Password to Db__Password. except lists names to leave out. No value is read.',
       type: types.map(
         types.list(
-          types.object({ prefix: types.optional(types.string, ''), tags: types.optional(TEXT_MAP, object({})) }),
+          types.object({
+            prefix: types.optional(types.string, ''),
+            tags: types.optional(TEXT_MAP, object({})),
+            except: types.optional(types.list(types.string), []),
+          }),
         ),
       ),
       default: object({}),

@@ -8,7 +8,7 @@ import { TIME_PROVIDER } from '../azure/stack-declarations';
 import { pinned, versionsVariable } from '../azure/versions';
 import { cleanVaultId, secretNameOf } from '../stores/key-vault/identifiers';
 import { conditions } from '../terraform/body';
-import { and, call, entries, every, expr, get, not, object, op, or, spreadCall, when } from '../terraform/expression';
+import { and, call, entries, every, get, not, object, op, or, spreadCall, when } from '../terraform/expression';
 import type { Expr, Term } from '../terraform/expression';
 import { declareIdentities, declareUrls, declareVaultIds, ModuleDeclarations } from './container-app-common';
 import {
@@ -103,7 +103,6 @@ const ready = declareAccess(to, {
   ...flags,
   waitSeconds: get(access, 'wait_seconds'),
   checked: each('name, id', vaultIds, (key, value) => ({ key, value, filter: variable('check_existence') })),
-  borrowed: expr([]),
   removal: {
     uses: call('concat', bound, valuesIn(variable('scale_rules'))),
     wanted: anyIn(containers),

@@ -94,6 +94,13 @@ export const BAD_SHAPES = [
 
 /** Refused by ContainerAppSecrets and its module. */
 export const BAD_FOR_NATIVE = [
+  bad(
+    'a prefix that no secret can have',
+    { vaultId: VAULT_ID, envFrom: { main: [{ prefix: 'Shop__' }] } },
+    "envFrom['main'][0].prefix",
+    rules.SELECTOR_PREFIX,
+  ),
+  bad('a selector without a vault', { envFrom: { main: [{}] } }, 'vaultId', rules.NO_VAULT_ID),
   bad('an unknown container', { env: { mian: { A: 'db' } } }, "the key of env['mian']", rules.UNKNOWN_CONTAINER),
   bad('two identities', { newIdentity: newIdentity('made') }, 'identity', rules.TWO_IDENTITIES),
   bad(
@@ -126,6 +133,7 @@ export const BAD_FOR_PATCH = [
     'appId',
     rules.NOT_DAPR,
   ),
+  bad('an API version that is a word', { apiVersion: 'latest' }, 'apiVersion', rules.API_VERSION),
   bad('a secret set and removed', { remove: ['db'] }, 'remove[0]', rules.SET_AND_REMOVED),
   bad('a bad name to remove', { remove: ['Old'] }, 'remove[0]', rules.APP_SECRET_NAME),
   bad(

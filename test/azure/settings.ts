@@ -3,7 +3,7 @@ import { KeyVaultReference } from 'cdktf-secrets/azure';
 /** The modules' variables in camel case: one description of a case for the constructs and the modules. */
 export type Settings = Record<string, any>;
 
-export function toProps({ secrets, secretIdentities = {}, secretVaultIds = {}, ...rest }: Settings): any {
+export function toProps({ secrets = {}, secretIdentities = {}, secretVaultIds = {}, ...rest }: Settings): any {
   const references = Object.entries<string>(secrets).map(([name, url]) => [
     name,
     KeyVaultReference.fromUrl(url, { identity: secretIdentities[name], vaultId: secretVaultIds[name] }),

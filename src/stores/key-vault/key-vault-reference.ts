@@ -1,7 +1,8 @@
 import { brand } from '../../core/brand';
-import { Options } from '../../core/options';
+import { Call } from '../../core/options';
+import type { Names, Validator } from '../../core/validator';
 import { token } from '../../terraform/argument';
-import { knownText, template } from '../../terraform/expression';
+import { expr, knownText, template, type Expr } from '../../terraform/expression';
 import { cleanUrl } from './identifiers';
 import { SECRET_URL } from './rules';
 
@@ -21,12 +22,12 @@ export interface KeyVaultReferenceOptions {
    */
   readonly identity?: string;
   /**
-   * The resource ID of the secret's vault, for `access` and `checkExistence`.
+   * The resource ID of the secret's vault, for `access`, `checkExistence` and `followVersions`.
    * @default - that of a vault given as a resource, or else the construct's `vaultId`
    */
   readonly vaultId?: string;
   /**
-   * Gives the app a new revision whenever the pinned version changes.
+   * Gives the app a new revision whenever the URL or its version changes.
    * @default false - a running revision keeps the value that it started with
    */
   readonly rollOut?: boolean;
@@ -45,6 +46,8 @@ export interface KeyVaultSecretOptions extends KeyVaultReferenceOptions {
 export type ReferencePlace = { readonly version?: string } & (
   { readonly url: string; readonly name?: string } | { readonly vault: string; readonly name: string }
 );
+
+const OPTIONS: Names<KeyVaultSecretOptions> = { identity: true, vaultId: true, rollOut: true, version: true };
 
 export const REFERENCE = brand<KeyVaultReference>('KeyVaultReference');
 
@@ -91,14 +94,36 @@ export class KeyVaultReference {
 
   /** The reference as the value of an App Service or Functions setting: `@Microsoft.KeyVault(SecretUri=URL)`. */
   toAppSetting(): string {
-    const at = this._place;
-    const options = new Options('KeyVaultReference.toAppSetting', {}, []);
+    const checks = new Call('KeyVaultReference.toAppSetting');
     if (this._options.identity !== undefined) {
-      options.fail('identity', "cannot be part of a setting. Give it to the site's keyVaultReferenceIdentityId.");
+      checks.fail('identity', "cannot be part of a setting. Give it to the site's keyVaultReferenceIdentityId.");
     }
-    const secret = 'url' in at ? at.url : `${at.vault}/secrets/${at.name ?? ''}`;
-    const url = options.argument('the URL', at.version ? `${secret}/${at.version}` : secret, ...SECRET_URL);
-    const setting = template('@Microsoft.KeyVault(SecretUri=', cleanUrl(url), ')');
+    const { url, pinnedUrl = url } = this._urls(checks, 'reference');
+    const setting = template('@Microsoft.KeyVault(SecretUri=', pinnedUrl, ')');
     return knownText(setting) ?? token(setting);
+  }
+
+  /**
+   * Checks the reference as the prop `place`. Gives its clean URL, and where a version was given apart, both together.
+   *
+   * @internal
+   */
+  _urls(checks: Validator, place: string): { url: Expr; pinnedUrl?: Expr } {
+    const { _place: at, _options: options } = this;
+    if ((options as KeyVaultSecretOptions).version !== undefined) {
+      checks.fail(`${place}.version`, 'is not an option of fromUrl. Put the version in the URL.');
+    }
+    checks.props(options, OPTIONS, place);
+    if ('url' in at) {
+      // Only a writer gives a version beside a URL, and both are as Key Vault gave them.
+      if (at.version !== undefined) return { url: expr(at.url), pinnedUrl: template(at.url, '/', at.version) };
+      return { url: cleanUrl(checks.text(place, at.url, ...SECRET_URL)) };
+    }
+    const url = template(checks.text(`${place}.vault`, at.vault), '/secrets/', checks.text(`${place}.name`, at.name));
+    const version = at.version === undefined ? undefined : checks.text(`${place}.version`, at.version);
+    if (at.version === '') checks.fail(`${place}.version`, 'is empty. Leave it out to follow the latest.');
+    const whole = version ? template(url, '/', version) : url;
+    for (const rule of SECRET_URL) checks.rule(place, whole, rule);
+    return { url: cleanUrl(url), pinnedUrl: version && cleanUrl(whole) };
   }
 }

@@ -8,24 +8,20 @@ import { reference, toArguments } from '../../azure/settings';
 import { LOCATION } from '../../support/azure';
 import { suite } from '../../support/tools';
 import { FORMS, native, ownApp, patch } from './forms';
-import { ALL_MARKERS, THEIR_SECRETS, VALUES, VAULT_MARKERS, world } from './world';
+import {
+  ALL_MARKERS,
+  grants,
+  NEW_IDENTITY as newIdentity,
+  THEIR_SECRETS,
+  VALUES,
+  VAULT_MARKERS,
+  world,
+  type World,
+} from './world';
 
 // azurerm itself waits 20 s after a role assignment, so a grant here acts later than that. The tests sleep together.
 const GRANT_DELAY = 36_000;
 const waitSeconds = 17;
-const newIdentity = { name: 'made', resourceGroupName: 'rg', location: LOCATION };
-
-type World = Awaited<ReturnType<typeof world>>;
-
-/** Who has been granted what by Terraform, as "identity scope". */
-function grants({ azure, vault, reader }: World) {
-  const identities = [...azure.directory.identities.values()];
-  const nameOf = (id: string) => identities.find(({ properties }) => properties.principalId === id)?.name ?? 'System';
-  return [...azure.directory.assignments.values()]
-    .filter(({ properties }) => properties.principalId !== reader.principalId)
-    .map(({ properties }) => `${nameOf(properties.principalId)} ${properties.scope.replace(vault.id, 'kv1')}`)
-    .sort();
-}
 
 function firstApp({ azure, vault }: World, wait: number) {
   azure.directory.grantDelay = GRANT_DELAY;

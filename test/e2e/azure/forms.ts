@@ -74,8 +74,8 @@ export function ownApp(stack: Construct, kind: 'app' | 'job', plain: Record<stri
   });
 }
 
-/** The same app or job as a module's user writes it. Volumes need nothing of the module. */
-function ownAppHcl(kind: 'app' | 'job', plain: Record<string, string>, { volumes = {} }: Settings): string {
+/** The same app or job as a module's user writes it, with `after` in its `depends_on`. Volumes need nothing of the module. */
+function ownAppHcl(kind: 'app' | 'job', plain: Record<string, string>, { volumes = {}, after = '' }: Settings): string {
   const dynamic = (block: string, forEach: string, ...fields: string[]) =>
     `dynamic "${block}" {\nfor_each = ${forEach}\ncontent {\n${fields.map((field) => `${field} = ${block}.value.${field}\n`).join('')}}\n}`;
   const container = (block: string, name: string, own = '') => {
@@ -101,6 +101,7 @@ function ownAppHcl(kind: 'app' | 'job', plain: Record<string, string>, { volumes
   const secretVolumes = Object.keys(volumes).map((name) => ({ name, storage_type: 'Secret' }));
   const job = `location = "${LOCATION}"\nreplica_timeout_in_seconds = 60\nevent_trigger_config {\nscale {\nrules ${rule}\n}\n}`;
   return `resource "azurerm_container_app${kind === 'job' ? '_job' : ''}" "${kind}" {
+    depends_on = [${after}]
     name = "ours"
     resource_group_name = "rg"
     container_app_environment_id = "${ENVIRONMENT_ID}"
@@ -141,7 +142,7 @@ export function native(
   const module = Object.fromEntries(
     kinds.map(([kind, settings]) => [
       kind,
-      { source: NATIVE_SOURCE, ...names, ...toArguments({ ...settings, volumes: undefined }) },
+      { source: NATIVE_SOURCE, ...names, ...toArguments({ ...settings, volumes: undefined, after: undefined }) },
     ]),
   );
   workspace.write('main.tf.json', JSON.stringify({ provider: { azurerm: { features: {} } }, module }));

@@ -30,6 +30,15 @@ const BAD_AT_PLAN: Case[] = [
     },
     message: 'its vault does not have, or has disabled. Create it, or correct the URL. Found: db.',
   })),
+  ...[
+    ['Absent--', 'matches no enabled secret of the vault. Correct its prefix or tags. Found: main[0].'],
+    ['Numbers--', 'Rename it, or bind it in secrets and env. Found: Numbers--1st.'],
+    ['Twins-', 'is that of another secret. Rename one of the two. Found: Twins-'],
+  ].map(([prefix, message]) => ({
+    name: `the prefix ${prefix}`,
+    settings: { ...bad.GOOD, vaultId: bad.VAULT_ID, envFrom: { main: [{ prefix }] } },
+    message: message!,
+  })),
   {
     name: 'one grant twice',
     settings: {
@@ -42,9 +51,20 @@ const BAD_AT_PLAN: Case[] = [
   },
 ];
 
+/** A construct names the entry at the start of its message, a module at the end. */
+const NAMED_BY_MODULES: Case[] = (
+  [
+    [{ env: { main: { V6: 'db', V7: 's77' } } }, 'Add that secret, or correct the name. Found: main.V7.'],
+    [{ secrets: { ...bad.GOOD.secrets, key: `${bad.VAULT}/keys/db` } }, 'a secret of the same name. Found: key.'],
+    [{ secretVersions: { db: 'latest' } }, 'that end the URL of a version. Found: db.'],
+    [{ registries: { 'ghcr.io': { username: ' ', passwordSecret: 'db' } } }, 'user name. Found: ghcr.io.'],
+  ] as const
+).map(([settings, message]) => ({ name: message, settings: { ...bad.GOOD, ...settings }, message }));
+
 async function start() {
   const here = await world();
   here.vault.set('disabled', 'value', { attributes: { enabled: false } });
+  for (const name of ['Numbers--1st', 'Twins--a', 'Twins-a']) here.vault.set(name, 'value');
   return here;
 }
 
@@ -100,12 +120,12 @@ suite('bad input is refused at plan with the words of the constructs', ['tools']
   });
 
   test('by container-app-secrets', async () => {
-    const cases = [...bad.BAD_VALUES, ...bad.BAD_SHAPES, ...bad.BAD_FOR_NATIVE, ...BAD_AT_PLAN];
+    const cases = [...bad.BAD_VALUES, ...bad.BAD_SHAPES, ...bad.BAD_FOR_NATIVE, ...BAD_AT_PLAN, ...NAMED_BY_MODULES];
     expect(await unrefusedByModule('./modules/container-app-secrets', cases, { containers: ['main'] })).toEqual([]);
   });
 
   test('by container-app-secrets-patch', async () => {
-    const cases = [...bad.BAD_VALUES, ...bad.BAD_SHAPES, ...bad.BAD_FOR_PATCH];
+    const cases = [...bad.BAD_VALUES, ...bad.BAD_SHAPES, ...bad.BAD_FOR_PATCH, ...NAMED_BY_MODULES];
     expect(await unrefusedByModule('./patch', cases, { appId: bad.APP_ID })).toEqual([]);
   });
 

@@ -1,4 +1,4 @@
-import { AzureStandIn, ENVIRONMENT_ID, type App } from '../../support/azure';
+import { AzureStandIn, ENVIRONMENT_ID, LOCATION, type App } from '../../support/azure';
 import type { Toolset } from '../../support/toolsets';
 import { Workspace } from '../../support/workspace';
 
@@ -71,6 +71,20 @@ export async function world(toolset?: Toolset, { rbac = true } = {}) {
   };
   return { azure, vault, oldVersion, reader, workspace, foreignApp };
 }
+
+export type World = Awaited<ReturnType<typeof world>>;
+
+/** Who has been granted what by Terraform, as "identity scope". */
+export function grants({ azure, vault, reader }: World) {
+  const identities = [...azure.directory.identities.values()];
+  const nameOf = (id: string) => identities.find(({ properties }) => properties.principalId === id)?.name ?? 'System';
+  return [...azure.directory.assignments.values()]
+    .filter(({ properties }) => properties.principalId !== reader.principalId)
+    .map(({ properties }) => `${nameOf(properties.principalId)} ${properties.scope.replace(vault.id, 'kv1')}`)
+    .sort();
+}
+
+export const NEW_IDENTITY = { name: 'made', resourceGroupName: 'rg', location: LOCATION };
 
 /** What a foreign app's secrets and its main container's environment start as. */
 export const THEIR_SECRETS = { plain: VALUES.plain, legacy: VALUES.legacy, 'their-reference': VALUES.api };
