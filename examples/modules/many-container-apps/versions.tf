@@ -1,0 +1,14 @@
+terraform {
+  required_version = ">= 1.11"
+
+  required_providers {
+    azapi = {
+      source  = "Azure/azapi"
+      version = "~> 2.11"
+    }
+    azurerm = {
+      source  = "hashicorp/azurerm"
+      version = "~> 4.59"
+    }
+  }
+}
