@@ -33,13 +33,15 @@ export function upgradeBody(release: Expr): Body {
 export interface Wording {
   /** Names the release, at the start of a sentence. */
   readonly subject: Term;
-  /** The address of the attempt, as `-replace` takes it. */
-  readonly attempt: string;
+  /** Replaces the attempt. */
+  readonly command: Term;
 }
 
-function refusal({ subject, attempt }: Wording, condition: Term, problem: string): Check {
-  const repair = `To send them again, raise its revision or run: terraform apply -replace=${attempt}`;
-  return { condition, message: template(subject, ` ${problem} ${repair}`) };
+function refusal({ subject, command }: Wording, condition: Term, problem: string): Check {
+  return {
+    condition,
+    message: template(subject, ` ${problem} To send them again, raise its revision or run: `, command),
+  };
 }
 
 export function sentBody(release: Expr, attempt: Expr, upgrade: Expr, wording: Wording): Body {

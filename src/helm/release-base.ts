@@ -168,7 +168,10 @@ export abstract class ReleaseBase extends Construct implements ITerraformDependa
     // CDKTF would ignore a new ID without a word, now that this one has been read.
     this.resource.overrideLogicalId = () =>
       delivery.fail('resource', 'cannot get another logical ID, because its guards refer to it. Use moveFromId.');
-    const wording = { subject: `${this.node.path}: the release`, attempt: codeOf(this, attempt) };
+    const wording = {
+      subject: `${this.node.path}: the release`,
+      command: `terraform apply -replace=${codeOf(this, attempt)}`,
+    };
     const upgrade = record('Upgrade', upgradeBody(release));
     record('Delivery', sentBody(release, attempt, upgrade.get(), wording));
     record('Receipt', writtenBody(release, delivery.local('keeps_no_manifest', storesNoManifest(release)), wording));

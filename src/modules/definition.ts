@@ -1,7 +1,7 @@
 import { REVISION } from '../core/revision';
 import { noted, type Block, type Check, type Member } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { call, every, object, ref, type Expr, type Term } from '../terraform/expression';
+import { call, every, object, ref, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { ProviderRequirement } from '../terraform/stack-support';
 
@@ -97,6 +97,22 @@ export function revisionVariable(description: string): Variable {
     type: types.string,
     validations: [validate('revision', variable('revision'), REVISION)],
   };
+}
+
+/** A module cannot find out where it is called. */
+export const addressVariable: Variable = {
+  description: 'The address of this module call, such as `"module.db"`, for the commands that its messages give.',
+  type: types.string,
+  default: 'module.NAME',
+};
+
+/** The flag that replaces a resource of this module. It needs the variable `address`. */
+export function replaceFlag(resource: Term): Expr {
+  return template("-replace='", variable('address'), '.', resource, "'");
+}
+
+export function replaceCommand(resource: Term): Expr {
+  return template('terraform apply ', replaceFlag(resource));
 }
 
 /** For digests. Terraform hands `revision = 1` over as text, and the digests in users' state are of the number. */

@@ -11,7 +11,7 @@ import {
 import { tooLarge } from '../helm/rules';
 import { conditions, nested, type Block, type Body, type Check } from '../terraform/body';
 import { call, get, loop, object, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
-import { GIVEN_REVISION, Locals, variable, type Output } from './definition';
+import { GIVEN_REVISION, Locals, replaceCommand, variable, type Output } from './definition';
 import { placeholdersIn } from './helm-variables';
 import { shown, sourceLine, withSources } from './sources';
 
@@ -86,7 +86,7 @@ export function releaseBlocks(parts: Release): Block[] {
   };
   const wording = {
     subject: template('The release ', variable('name')),
-    attempt: 'module.NAME.terraform_data.revision',
+    command: replaceCommand('terraform_data.revision'),
   };
   const record = (name: string, comment: string, body: Body): Block => ({
     comment,

@@ -6,7 +6,7 @@ import { NAMESPACE } from '../kubernetes/rules';
 import type { Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
 import { and, call, every, op, or, type Expr, type Term } from '../terraform/expression';
-import { revisionVariable, types, validate, variable, type Variable } from './definition';
+import { addressVariable, revisionVariable, types, validate, variable, type Variable } from './definition';
 import { sourcesVariable } from './sources';
 
 // The variables of the modules that install a Helm release.
@@ -75,7 +75,7 @@ export function secretVariables(holder: string, fallback?: Term): Record<string,
         },
       ],
     },
-    sources: sourcesVariable('secrets', used),
+    sources: sourcesVariable('the names in secrets', used),
     revision: revisionVariable(
       'Change it to deliver changed secrets, or after a change outside Terraform. Any other change is delivered by itself.',
     ),
@@ -89,6 +89,7 @@ export function secretVariables(holder: string, fallback?: Term): Record<string,
       type: types.bool,
       default: false,
     },
+    address: addressVariable,
     always_resend: {
       description:
         'Upgrades with every apply, which undoes outside changes instead of refusing to plan. The plan is never empty.',

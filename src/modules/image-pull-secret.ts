@@ -10,8 +10,8 @@ import {
 } from '../kubernetes/docker-config';
 import { MATCHABLE_SERVER, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from '../kubernetes/rules';
 import { byteLength, fitsInSecret } from '../kubernetes/secret-resource';
-import { conditions, nested, noted } from '../terraform/body';
-import { call, every, get, loop, object, op, ref } from '../terraform/expression';
+import { conditions, noted } from '../terraform/body';
+import { call, every, get, loop, object, op, template } from '../terraform/expression';
 import {
   GIVEN_REVISION,
   local,
@@ -22,6 +22,7 @@ import {
   type ModuleDefinition,
 } from './definition';
 import { secretModule } from './secret-module';
+import { linesOf, shown, sourceLine, sourcesVariable, textLine, withSources } from './sources';
 
 const registries = variable('registries');
 const passwords = variable('passwords');
@@ -66,6 +67,7 @@ export const imagePullSecret: ModuleDefinition = secretModule({
         },
       ],
     },
+    sources: sourcesVariable('the servers of registries', servers),
     revision: revisionVariable('Change it to deliver changed passwords. Any other change is delivered by itself.'),
   },
   blocks: [
@@ -76,20 +78,22 @@ export const imagePullSecret: ModuleDefinition = secretModule({
         docker_config: call('sensitive', dockerConfig(local('entries'))),
         revision: noted(
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
-          revisionOf([GIVEN_REVISION, registries]),
+          revisionOf(withSources([GIVEN_REVISION, registries])),
         ),
-      },
-    },
-    {
-      comment: 'Checks the finished document once, however many namespaces there are.',
-      header: ['resource', 'terraform_data', 'checks'],
-      body: {
-        lifecycle: nested({
-          precondition: conditions([
-            { condition: isEncodable(local('docker_config')), message: `registries ${NOT_ENCODABLE}` },
-            { condition: fitsInSecret(byteLength(local('docker_config'))), message: `registries ${SECRET_TOO_LARGE}` },
-          ]),
-        }),
+        lines: call(
+          'merge',
+          linesOf(
+            registries,
+            (_, user) => textLine(user),
+            (server) => template(server, ' user'),
+          ),
+          linesOf(
+            registries,
+            (server) => sourceLine(server, 'passwords'),
+            (server) => template(server, ' password'),
+          ),
+        ),
+        descriptions: noted('What the plan says of each registry.', shown(local('lines'))),
       },
     },
     {
@@ -102,11 +106,15 @@ export const imagePullSecret: ModuleDefinition = secretModule({
       },
     },
   ],
+  values: local('docker_config'),
+  checks: [
+    { condition: isEncodable(local('docker_config')), message: `registries ${NOT_ENCODABLE}` },
+    { condition: fitsInSecret(byteLength(local('docker_config'))), message: `registries ${SECRET_TOO_LARGE}` },
+  ],
   content: (revision) => ({
     type: DOCKER_CONFIG_TYPE,
     data_wo: object({ [DOCKER_CONFIG_KEY]: local('docker_config') }),
     data_wo_revision: revision,
-    depends_on: [ref('terraform_data.checks')],
   }),
   outputs: (name) => ({
     image_pull_secrets: { description: 'For the chart value imagePullSecrets.', value: [object({ name })] },

@@ -3,9 +3,21 @@ import { revisionOf } from '../core/revision';
 import { BASE64, withoutLineBreaks } from '../core/transforms';
 import { DATA_KEY, NO_DATA, SECRET_TOO_LARGE } from '../kubernetes/rules';
 import { fitsInSecret } from '../kubernetes/secret-resource';
-import { conditions, nested, noted, type Check } from '../terraform/body';
+import { noted, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { and, call, decodedLength, every, loop, object, op, or, ref, sum, type Expr } from '../terraform/expression';
+import {
+  and,
+  call,
+  decodedLength,
+  every,
+  loop,
+  object,
+  op,
+  or,
+  sum,
+  template,
+  type Expr,
+} from '../terraform/expression';
 import { DATA_FROM_CHECK, DATA_FROM_INPUTS, DATA_FROM_VARIABLES, dataFromBlocks, FIELDS } from './data-from';
 import {
   GIVEN_REVISION,
@@ -17,6 +29,7 @@ import {
   type ModuleDefinition,
 } from './definition';
 import { secretModule } from './secret-module';
+import { linesOf, shown, sourceLine, sourcesVariable, textLine, withSources } from './sources';
 
 const dataFrom = variable('data_from');
 const [plain, secrets, binary, keys] = ['plain_data', 'secret_data', 'secret_data_base64', 'secret_keys'].map(
@@ -87,6 +100,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
       ],
     },
     ...DATA_FROM_VARIABLES,
+    sources: sourcesVariable('the names in secret_keys and data_from', call('setunion', keys, call('keys', dataFrom))),
     revision: revisionVariable('Change it to deliver changed secret values. Any other change is delivered by itself.'),
     type: { description: "The Secret's type, such as kubernetes.io/tls.", type: types.string, default: 'Opaque' },
     allow_empty: {
@@ -119,27 +133,27 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
         ),
         revision: noted(
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
-          revisionOf(call('concat', [GIVEN_REVISION, keys, plain, variable('type')], DATA_FROM_INPUTS)),
+          revisionOf(withSources([GIVEN_REVISION, keys, plain, variable('type')], DATA_FROM_INPUTS)),
         ),
-      },
-    },
-    {
-      comment: 'Checks the finished data once, however many namespaces there are.',
-      header: ['resource', 'terraform_data', 'checks'],
-      body: {
-        lifecycle: nested({
-          precondition: conditions([
-            DATA_FROM_CHECK,
-            { condition: fitsInSecret(local('size')), message: `The data ${SECRET_TOO_LARGE}` },
-          ]),
-        }),
+        lines: call(
+          'merge',
+          loop('key', call('nonsensitive', keys), (key) => ({ key, value: sourceLine(key, 'secret_data') })),
+          linesOf(plain, (_, text) => textLine(text)),
+          linesOf(
+            dataFrom,
+            (name, from) => template(sourceLine(name, 'secret_documents'), ', fields chosen by ', textLine(from)),
+            (name) => template('fields of ', name),
+          ),
+        ),
+        descriptions: noted('What the plan says of each key.', shown(local('lines'))),
       },
     },
   ],
+  values: local('data'),
+  checks: [DATA_FROM_CHECK, { condition: fitsInSecret(local('size')), message: `The data ${SECRET_TOO_LARGE}` }],
   content: (revision) => ({
     type: variable('type'),
     binary_data_wo: local('data'),
     binary_data_wo_revision: revision,
-    depends_on: [ref('terraform_data.checks')],
   }),
 });

@@ -1,24 +1,23 @@
+import { attemptRecord, stampOf } from '../core/confirmed-write';
 import { IMMUTABLE_NAME, OBJECT_NAME } from '../kubernetes/rules';
 import { immutableName } from '../kubernetes/secret-resource';
-import { nested, noted, type Block, type Body } from '../terraform/body';
-import { call, entries, ref, type Expr } from '../terraform/expression';
+import { conditions, nested, noted, type Block, type Body, type Check } from '../terraform/body';
+import { call, entries, get, op, ref, template, when, type Expr } from '../terraform/expression';
 import { local, types, validate, variable, type ModuleDefinition, type Output, type Variable } from './definition';
-import {
-  annotationKey,
-  confirmationBlocks,
-  KUBERNETES_PROVIDER,
-  metadataVariables,
-  placeVariables,
-  SENT_REVISION,
-} from './secret-resource';
+import { confirmationBlocks, driftBlocks, guardVariables, migrationGuard, SENT_REVISION } from './secret-records';
+import { annotationKey, KUBERNETES_PROVIDER, metadataVariables, placeVariables } from './secret-resource';
 
 /** A kind of Secret that is written to several namespaces. */
 export interface SecretKind {
   readonly name: string;
   readonly description: string;
   readonly variables: Readonly<Record<string, Variable>>;
-  /** Must define `local.revision`. */
+  /** Must define `local.revision`, and `local.descriptions` with the plan's line for each key. */
   readonly blocks: readonly Block[];
+  /** The local that holds all that is written. */
+  readonly values: Expr;
+  /** On the finished data. They run once, however many namespaces there are. */
+  readonly checks: readonly Check[];
   /** The type and the write-only arguments for a revision. */
   content(revision: Expr): Body;
   /** Further outputs, given the name in the cluster. */
@@ -73,17 +72,44 @@ function definition(kind: SecretKind, name: Expr, body: Body): ModuleDefinition 
   };
 }
 
+const uniqueNamesVariable: Variable = {
+  description:
+    'Gives every write a name that no earlier one had, so that a rotation that failed halfway can be reverted, and ' +
+    'shows the source of each key in the plan. Set it on every new Secret. Turning it on renames an existing one once.',
+  type: types.bool,
+  default: false,
+};
+
 function immutableModule(kind: SecretKind): ModuleDefinition {
-  const module = definition(kind, immutableName(variable('name'), local('revision')), {
+  const attempt = get(ref('terraform_data.attempt'), 0);
+  const suffix = op(local('revision'), '+', when(variable('unique_names'), stampOf(attempt), 0));
+  const module = definition(kind, local('name'), {
     immutable: noted('An immutable Secret cannot be rewritten, so each revision has a name of its own.', true),
     ...kind.content(local('revision')),
     lifecycle: nested({ create_before_destroy: true }),
+    depends_on: [ref('terraform_data.checks')],
   });
+  const blocks: Block[] = [
+    {
+      comment: 'Checks the finished data once, however many namespaces there are.',
+      header: ['resource', 'terraform_data', 'checks'],
+      body: { lifecycle: nested({ precondition: conditions(kind.checks) }) },
+    },
+    {
+      comment:
+        'Notes the plan that began the latest write. Its time is in the name, because the Secret of an earlier ' +
+        'revision stays until all its users have moved on, and could not be created again.',
+      header: ['resource', 'terraform_data', 'attempt'],
+      body: { count: when(variable('unique_names'), 1, 0), ...attemptRecord(local('revision'), local('descriptions')) },
+    },
+    { header: ['locals'], body: { suffix, name: immutableName(variable('name'), local('suffix')) } },
+  ];
   return {
     ...module,
     name: `${kind.name}/immutable`,
     description: `${kind.description}\n\n${IMMUTABLE_DESCRIPTION}`,
-    variables: { ...module.variables, name: immutableNameVariable },
+    variables: { ...module.variables, name: immutableNameVariable, unique_names: uniqueNamesVariable },
+    main: [...module.main, ...blocks],
   };
 }
 
@@ -92,11 +118,15 @@ function immutableModule(kind: SecretKind): ModuleDefinition {
  * resource depends on even when it has no instance, which would change how every caller's resources are replaced.
  */
 export function secretModule(kind: SecretKind): ModuleDefinition {
-  const module = definition(kind, variable('name'), kind.content(SENT_REVISION));
+  const module = definition(kind, variable('name'), {
+    ...kind.content(SENT_REVISION),
+    ...migrationGuard(template('["', ref('each.key'), '"]')),
+  });
   return {
     ...module,
     description: `${kind.description}\n\nFor an immutable Secret, call [\`${kind.name}/immutable\`](immutable/README.md).`,
-    main: [...module.main, ...confirmationBlocks(SECRET)],
+    variables: { ...module.variables, ...guardVariables },
+    main: [...module.main, ...confirmationBlocks(local('descriptions'), kind.values, kind.checks), ...driftBlocks()],
     submodules: { immutable: immutableModule(kind) },
   };
 }

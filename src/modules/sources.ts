@@ -1,33 +1,33 @@
 import { describeText, lineOf } from '../core/description';
-import { call, every, loop, object, template, when, type Expr, type Term } from '../terraform/expression';
+import { call, every, get, loop, object, template, when, type Expr, type Term } from '../terraform/expression';
 import { types, variable, type Variable } from './definition';
 
 // A module is given values alone. `sources` is how its caller says where they are from, for the plan.
 
 const sources = variable('sources');
 
-/** `keys` are those that it may have, which `holder` names. */
+/** `keys` are those that it may have, which `holder` describes. */
 export function sourcesVariable(holder: string, keys: Term): Variable {
   return {
     description:
-      `Where each of ${holder} is from, such as "Vault secret/db#password, version 3". The plan shows these lines, ` +
+      `Where the secrets are from, such as "Vault secret/db#password, version 3", by ${holder}. The plan shows these lines, ` +
       'and a change to one delivers the values again.',
     type: types.map(types.string),
     default: object({}),
     validations: [
       {
         condition: every('key', call('keys', sources), (key) => call('contains', keys, key)),
-        message: `each key of sources must be one of ${holder}. Check the names.`,
+        message: `sources must be by ${holder}, and have no other key. Check the names.`,
       },
     ],
   };
 }
 
-/** What a revision is made of. Without sources it is `inputs` alone, as in released state. */
-export function withSources(inputs: readonly Term[]): Expr {
+/** What a revision is made of. Without sources it is the lists `inputs` alone, as in released state. */
+export function withSources(...inputs: Term[]): Expr {
   return call(
     'concat',
-    inputs,
+    ...inputs,
     loop('key, source', sources, (key, source) => ({ value: [key, source] })),
   );
 }
@@ -48,4 +48,12 @@ export function sourceLine(key: Term, holder: string): Expr {
 /** The plan's line for plain text: a short digest, so that an edit shows and the text does not. */
 export function textLine(text: Term): Expr {
   return lineOf(describeText(text, true));
+}
+
+/** A line for each key of a map. Indexing keeps a sensitive map's mark on each line, which a loop over it would not. */
+export function linesOf(map: Expr, line: (key: Expr, value: Expr) => Term, name = (key: Expr): Term => key): Expr {
+  return loop('key', call('nonsensitive', call('keys', map)), (key) => ({
+    key: name(key),
+    value: line(key, get(map, key)),
+  }));
 }

@@ -34,13 +34,9 @@ import {
   type ModuleDefinition,
   type Variable,
 } from './definition';
-import {
-  annotationKey,
-  confirmationBlocks,
-  KUBERNETES_PROVIDER,
-  metadataVariables,
-  SENT_REVISION,
-} from './secret-resource';
+import { confirmationBlocks, driftBlocks, guardVariables, migrationGuard, SENT_REVISION } from './secret-records';
+import { annotationKey, KUBERNETES_PROVIDER, metadataVariables } from './secret-resource';
+import { shown, sourceLine, sourcesVariable, withSources } from './sources';
 
 const MODES = Object.values(TokenMode);
 
@@ -124,6 +120,7 @@ const variables: Record<string, Variable> = {
       message,
     })),
   },
+  sources: sourcesVariable('the key token', [recipes.TOKEN_KEY]),
   existing_key: optional(
     'In place of token: the key that holds it in a Secret that something else writes and refreshes.',
     types.string,
@@ -161,6 +158,9 @@ const variables: Record<string, Variable> = {
     validations: [validate('server', variable('server'), rules.API_SERVER)],
   },
   ...metadataVariables,
+  ...guardVariables,
+  // It needs a record that released state lacks.
+  warn_on_drift: { ...(guardVariables.warn_on_drift as Variable), default: false },
 };
 
 const volumeParts = {
@@ -190,8 +190,10 @@ export const tokenFile: ModuleDefinition = {
         key: call('coalesce', existingKey, recipes.TOKEN_KEY),
         revision: noted(
           'The provider rewrites the token only when this number changes.',
-          revisionOf([GIVEN_REVISION, recipes.TOKEN_KEY]),
+          revisionOf(withSources([GIVEN_REVISION, recipes.TOKEN_KEY])),
         ),
+        lines: when(local('writes_secret'), object({ token: sourceLine(recipes.TOKEN_KEY, 'token') }), object({})),
+        descriptions: noted('What the plan says of the token.', shown(local('lines'))),
         rolls: noted(
           'A client reads the token of a kubeconfig again by itself.',
           call('coalesce', rollPods, op(mode, '!=', TokenMode.KUBECONFIG)),
@@ -225,9 +227,11 @@ export const tokenFile: ModuleDefinition = {
           object({ [recipes.TOKEN_KEY]: trim(token) }),
         ),
         data_wo_revision: SENT_REVISION,
+        ...migrationGuard('[0]'),
       },
     },
-    ...confirmationBlocks(ref('kubernetes_secret_v1.this')),
+    ...confirmationBlocks(local('descriptions'), token),
+    ...driftBlocks(when(variable('warn_on_drift'), 1, 0)),
     {
       comment: 'It holds no secret: it names the files that are mounted beside it.',
       header: ['resource', 'kubernetes_config_map_v1', 'kubeconfig'],
