@@ -12,10 +12,11 @@ type Form = (workspace: Workspace, names: string[], namespace: string) => unknow
 const SIZES = [300, 30];
 const PROVIDERS = 'provider "vault" {\n  skip_child_token = true\n}\n';
 
-/** It follows rotations too: the revision is the version in the entry's metadata. */
-function byHand(label: string, name: string, namespace: string, forEach?: string): string {
+const versionOf = (instance: string): string => `data.vault_kv_secret.${instance}.data.current_version`;
+
+/** The version in an entry's metadata, and that version's values. */
+function reads(label: string, name: string, forEach?: string): string {
   const [head, key] = forEach ? [`for_each = ${forEach}`, '[each.key]'] : ['', ''];
-  const version = `data.vault_kv_secret.${label}${key}.data.current_version`;
   return `data "vault_kv_secret" "${label}" {
   ${head}
   path = "secret/metadata/apps/${name}"
@@ -24,16 +25,33 @@ ephemeral "vault_kv_secret_v2" "${label}" {
   ${head}
   mount   = "secret"
   name    = "apps/${name}"
-  version = ${version}
+  version = ${versionOf(label + key)}
+}\n`;
 }
-resource "kubernetes_secret_v1" "${label}" {
+
+/** It follows rotations too: the revision is the version. */
+function byHand(label: string, name: string, namespace: string, forEach?: string): string {
+  const [head, key] = forEach ? [`for_each = ${forEach}`, '[each.key]'] : ['', ''];
+  return `${reads(label, name, forEach)}resource "kubernetes_secret_v1" "${label}" {
   ${head}
   metadata {
     name      = "${name}"
     namespace = "${namespace}"
   }
   data_wo          = { password = ephemeral.vault_kv_secret_v2.${label}${key}.data.password }
-  data_wo_revision = ${version}
+  data_wo_revision = ${versionOf(label + key)}
+}\n`;
+}
+
+function moduleCall(names: string[], namespace: string): string {
+  return `${reads('app', '${each.key}', `toset(${JSON.stringify(names)})`)}module "secrets" {
+  source = "./modules/kubernetes-secrets"
+  secrets = { for name, entry in data.vault_kv_secret.app : "${namespace}/\${name}" => {
+    secret_keys = ["password"]
+    source      = "Vault secret/apps/\${name}"
+    revision    = nonsensitive(entry.data.current_version)
+  } }
+  secret_data = { for name, entry in ephemeral.vault_kv_secret_v2.app : "${namespace}/\${name}" => entry.data }
 }\n`;
 }
 
@@ -62,6 +80,11 @@ export async function benchEstate(): Promise<Row[]> {
             new KubernetesSecret(stack, name, { name, namespaces: [namespace], data: { password } });
           }
         }),
+    ],
+    [
+      'the module kubernetes-secrets',
+      '2x',
+      (workspace, names, namespace) => workspace.write('main.tf', PROVIDERS + moduleCall(names, namespace)),
     ],
   ];
 

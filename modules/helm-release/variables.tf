@@ -124,7 +124,7 @@ variable "secrets" {
 }
 
 variable "sources" {
-  description = "Where each of secrets is from, such as \"Vault secret/db#password, version 3\". The plan shows these lines, and a change to one delivers the values again."
+  description = "Where the secrets are from, such as \"Vault secret/db#password, version 3\", by the names in secrets. The plan shows these lines, and a change to one delivers the values again."
   type        = map(string)
   default     = {}
   nullable    = false
@@ -134,7 +134,7 @@ variable "sources" {
       for key in keys(var.sources) :
       contains(flatten(regexall("\\{\\{secret:([\\w.-]+)\\}\\}", jsonencode(var.values))), key)
     ])
-    error_message = "each key of sources must be one of secrets. Check the names."
+    error_message = "sources must be by the names in secrets, and have no other key. Check the names."
   }
 }
 
@@ -160,6 +160,13 @@ variable "allow_large_values" {
   description = "Whether to try values that would fill more than the Secret in which Helm keeps the release."
   type        = bool
   default     = false
+  nullable    = false
+}
+
+variable "address" {
+  description = "The address of this module call, such as `\"module.db\"`, for the commands that its messages give."
+  type        = string
+  default     = "module.NAME"
   nullable    = false
 }
 

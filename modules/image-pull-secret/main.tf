@@ -19,27 +19,29 @@ locals {
   # The provider rewrites the data only when this number changes, so it covers all that is written.
   revision = parseint(
     substr(
-      sha256(jsonencode([try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), var.registries])),
+      sha256(jsonencode(concat(
+        [try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), var.registries],
+        [for key, source in var.sources : [key, source]],
+      ))),
       0,
       11,
     ),
     16,
   ) + 1
-}
 
-# Checks the finished document once, however many namespaces there are.
-resource "terraform_data" "checks" {
-  lifecycle {
-    precondition {
-      condition     = can(jsondecode(local.docker_config))
-      error_message = "registries has a combining mark after a character that JSON escapes, which Terraform cannot encode. Use other credentials."
-    }
+  lines = merge(
+    {
+      for key in nonsensitive(keys(var.registries)) : "${key} user" =>
+      "text ${substr(sha256(jsonencode(var.registries[key])), 0, 8)}"
+    },
+    {
+      for key in nonsensitive(keys(var.registries)) : "${key} password" =>
+      "${lookup(var.sources, key, "passwords")}, revision ${var.revision}"
+    },
+  )
 
-    precondition {
-      condition     = floor(length(trim(base64encode(local.docker_config), "=")) * 0.75) <= 1048576
-      error_message = "registries is larger than the 1 MiB that Kubernetes allows in one Secret. Split it into several Secrets."
-    }
-  }
+  # What the plan says of each registry.
+  descriptions = { for key, line in local.lines : key => nonsensitive(issensitive(line) ? "(sensitive)" : line) }
 }
 
 # A failed check is a warning.
@@ -76,6 +78,21 @@ check "servers" {
   }
 }
 
+# Checks the finished data once, however many namespaces there are.
+resource "terraform_data" "checks" {
+  lifecycle {
+    precondition {
+      condition     = can(jsondecode(local.docker_config))
+      error_message = "registries has a combining mark after a character that JSON escapes, which Terraform cannot encode. Use other credentials."
+    }
+
+    precondition {
+      condition     = floor(length(trim(base64encode(local.docker_config), "=")) * 0.75) <= 1048576
+      error_message = "registries is larger than the 1 MiB that Kubernetes allows in one Secret. Split it into several Secrets."
+    }
+  }
+}
+
 resource "kubernetes_secret_v1" "this" {
   for_each = var.namespaces
 
@@ -86,55 +103,9 @@ resource "kubernetes_secret_v1" "this" {
     annotations = var.annotations
   }
 
-  type    = "kubernetes.io/dockerconfigjson"
-  data_wo = { ".dockerconfigjson" = local.docker_config }
-  data_wo_revision = (
-    local.revision +
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input)))
-  )
+  type             = "kubernetes.io/dockerconfigjson"
+  data_wo          = { ".dockerconfigjson" = local.docker_config }
+  data_wo_revision = local.sent_revision
 
   depends_on = [terraform_data.checks]
-}
-
-# When an update fails, the provider still saves the new revision, and the next apply would succeed without
-# sending anything. Three records catch that. This one notes the first plan: a creation is safe to retry.
-resource "terraform_data" "first" {
-  input = plantimestamp()
-
-  lifecycle {
-    ignore_changes = [input]
-  }
-}
-
-# Notes the plan that began the latest write.
-resource "terraform_data" "attempt" {
-  input            = plantimestamp()
-  triggers_replace = local.revision
-
-  lifecycle {
-    ignore_changes = [input]
-  }
-}
-
-# Notes the plan that finished it, which must be the same one.
-resource "terraform_data" "written" {
-  input            = plantimestamp()
-  triggers_replace = terraform_data.attempt.id
-
-  lifecycle {
-    ignore_changes = [input]
-
-    postcondition {
-      condition = (
-        try(self.input.at, self.input) == try(terraform_data.attempt.input.at, terraform_data.attempt.input) ||
-        (
-          try(terraform_data.attempt.input.at, terraform_data.attempt.input) ==
-          try(terraform_data.first.input.at, terraform_data.first.input)
-        )
-      )
-      error_message = "The Secret may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Raise revision to send it again."
-    }
-  }
-
-  depends_on = [kubernetes_secret_v1.this]
 }

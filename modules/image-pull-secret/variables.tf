@@ -73,6 +73,18 @@ variable "passwords" {
   }
 }
 
+variable "sources" {
+  description = "Where the secrets are from, such as \"Vault secret/db#password, version 3\", by the servers of registries. The plan shows these lines, and a change to one delivers the values again."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for key in keys(var.sources) : contains(keys(var.registries), key)])
+    error_message = "sources must be by the servers of registries, and have no other key. Check the names."
+  }
+}
+
 variable "revision" {
   description = "A whole number, or text such as a commit. Change it to deliver changed passwords. Any other change is delivered by itself."
   type        = string
@@ -119,4 +131,25 @@ variable "annotations" {
     ])
     error_message = "a key of annotations must be an optional DNS name and '/', then at most 63 letters, digits, '-', '_' and '.'."
   }
+}
+
+variable "address" {
+  description = "The address of this module call, such as `\"module.db\"`, for the commands that its messages give."
+  type        = string
+  default     = "module.NAME"
+  nullable    = false
+}
+
+variable "warn_on_drift" {
+  description = "Whether a plan warns of a Secret that was changed outside Terraform, also in its labels or annotations."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "refuse_stored_data" {
+  description = "Whether a plan fails while state holds the values of a Secret that was moved or imported here, and names the command that takes them out."
+  type        = bool
+  default     = true
+  nullable    = false
 }

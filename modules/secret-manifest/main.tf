@@ -51,24 +51,6 @@ locals {
   keeps_no_manifest = helm_release.this.manifest == null
 }
 
-# The provider sends set_wo only when set_wo_revision rises, and any other upgrade drops the secrets. So the
-# revision is the time of the last plan in which an input had changed. That plan shows the sources here.
-resource "terraform_data" "revision" {
-  input = { at = plantimestamp(), sources = local.descriptions }
-  triggers_replace = sha256(jsonencode(concat(
-    [
-      try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
-      local.release,
-      var.always_resend ? plantimestamp() : null,
-    ],
-    [for key, source in var.sources : [key, source]],
-  )))
-
-  lifecycle {
-    ignore_changes = [input]
-  }
-}
-
 resource "helm_release" "this" {
   name             = local.release.name
   namespace        = local.release.namespace
@@ -92,54 +74,6 @@ resource "helm_release" "this" {
     precondition {
       condition     = local.fits || var.allow_large_values
       error_message = "manifests are too large for Helm, which keeps a release in one Secret of 1 MiB with each value twice: as given, and as rendered. Put the large ones into Secrets or ConfigMaps of their own, or split the release. If the chart does not render them, or Helm keeps its releases in SQL, set allow_large_values."
-    }
-  }
-}
-
-# The time of the last plan that upgraded the release.
-resource "terraform_data" "upgrade" {
-  input = plantimestamp()
-
-  lifecycle {
-    ignore_changes       = [input]
-    replace_triggered_by = [helm_release.this]
-  }
-}
-
-# The time of the last plan that raised the revision. A plan that upgrades without raising it fails here.
-resource "terraform_data" "delivery" {
-  input            = { time = plantimestamp(), clock = terraform_data.revision.id }
-  triggers_replace = helm_release.this.set_wo_revision
-
-  lifecycle {
-    ignore_changes = [input]
-
-    postcondition {
-      condition = (
-        (terraform_data.upgrade.input != plantimestamp() || self.input.time == plantimestamp()) &&
-        self.input.clock == terraform_data.revision.id
-      )
-      error_message = "The release ${var.name} would be upgraded without its secrets, most likely because it was changed outside Terraform. To send them again, raise its revision or run: terraform apply -replace=module.NAME.terraform_data.revision"
-    }
-  }
-}
-
-# Which of Helm's revisions Terraform made. While another one is the latest, every plan fails here.
-resource "terraform_data" "receipt" {
-  input            = [helm_release.this.metadata.revision, helm_release.this.metadata.last_deployed]
-  triggers_replace = [helm_release.this.id, helm_release.this.set_wo_revision]
-
-  lifecycle {
-    ignore_changes = [input]
-
-    postcondition {
-      condition     = self.input == [helm_release.this.metadata.revision, helm_release.this.metadata.last_deployed]
-      error_message = "The release ${var.name} was changed outside Terraform, so its secrets may be gone or old. To send them again, raise its revision or run: terraform apply -replace=module.NAME.terraform_data.revision"
-    }
-
-    postcondition {
-      condition     = local.keeps_no_manifest
-      error_message = "The release ${var.name} would have its secrets stored in state by the helm provider's manifest experiment. Give it a provider without that."
     }
   }
 }

@@ -7,12 +7,26 @@ locals {
   # The provider rewrites the token only when this number changes.
   revision = parseint(
     substr(
-      sha256(jsonencode([try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), "token"])),
+      sha256(jsonencode(concat(
+        [try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), "token"],
+        [for key, source in var.sources : [key, source]],
+      ))),
       0,
       11,
     ),
     16,
   ) + 1
+
+  lines = (
+    local.writes_secret
+    ? {
+      token = "${lookup(var.sources, "token", "token")}, revision ${var.revision}"
+    }
+    : {}
+  )
+
+  # What the plan says of the token.
+  descriptions = { for key, line in local.lines : key => nonsensitive(issensitive(line) ? "(sensitive)" : line) }
 
   # A client reads the token of a kubeconfig again by itself.
   rolls = coalesce(var.roll_pods, var.mode != "kubeconfig")
@@ -128,53 +142,7 @@ resource "kubernetes_secret_v1" "this" {
   # A file's last newline or byte order mark would make the Authorization header invalid.
   data_wo = { token = trimspace(trimprefix(var.token, "\ufeff")) }
 
-  data_wo_revision = (
-    local.revision +
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input)))
-  )
-}
-
-# When an update fails, the provider still saves the new revision, and the next apply would succeed without
-# sending anything. Three records catch that. This one notes the first plan: a creation is safe to retry.
-resource "terraform_data" "first" {
-  input = plantimestamp()
-
-  lifecycle {
-    ignore_changes = [input]
-  }
-}
-
-# Notes the plan that began the latest write.
-resource "terraform_data" "attempt" {
-  input            = plantimestamp()
-  triggers_replace = local.revision
-
-  lifecycle {
-    ignore_changes = [input]
-  }
-}
-
-# Notes the plan that finished it, which must be the same one.
-resource "terraform_data" "written" {
-  input            = plantimestamp()
-  triggers_replace = terraform_data.attempt.id
-
-  lifecycle {
-    ignore_changes = [input]
-
-    postcondition {
-      condition = (
-        try(self.input.at, self.input) == try(terraform_data.attempt.input.at, terraform_data.attempt.input) ||
-        (
-          try(terraform_data.attempt.input.at, terraform_data.attempt.input) ==
-          try(terraform_data.first.input.at, terraform_data.first.input)
-        )
-      )
-      error_message = "The Secret may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Raise revision to send it again."
-    }
-  }
-
-  depends_on = [kubernetes_secret_v1.this]
+  data_wo_revision = local.sent_revision
 }
 
 # It holds no secret: it names the files that are mounted beside it.

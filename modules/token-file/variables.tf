@@ -69,6 +69,18 @@ variable "revision" {
   }
 }
 
+variable "sources" {
+  description = "Where the secrets are from, such as \"Vault secret/db#password, version 3\", by the key token. The plan shows these lines, and a change to one delivers the values again."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for key in keys(var.sources) : contains(["token"], key)])
+    error_message = "sources must be by the key token, and have no other key. Check the names."
+  }
+}
+
 variable "existing_key" {
   description = "In place of token: the key that holds it in a Secret that something else writes and refreshes."
   type        = string
@@ -200,4 +212,25 @@ variable "annotations" {
     ])
     error_message = "a key of annotations must be an optional DNS name and '/', then at most 63 letters, digits, '-', '_' and '.'."
   }
+}
+
+variable "address" {
+  description = "The address of this module call, such as `\"module.db\"`, for the commands that its messages give."
+  type        = string
+  default     = "module.NAME"
+  nullable    = false
+}
+
+variable "warn_on_drift" {
+  description = "Whether a plan warns of a Secret that was changed outside Terraform, also in its labels or annotations."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "refuse_stored_data" {
+  description = "Whether a plan fails while state holds the values of a Secret that was moved or imported here, and names the command that takes them out."
+  type        = bool
+  default     = true
+  nullable    = false
 }

@@ -4,7 +4,7 @@ import { argument } from '../terraform/argument';
 import { nested, type Block, type Check } from '../terraform/body';
 import { editBody, overrideOf } from '../terraform/cdktf-internals';
 import { addressOf } from '../terraform/elements';
-import { call, op, ref, template, type Expr, type Term } from '../terraform/expression';
+import { call, get, op, ref, template, type Expr, type Term } from '../terraform/expression';
 import { LateBlocks } from '../terraform/late-blocks';
 import type { Rule } from '../terraform/rule';
 import { StackSupport } from '../terraform/stack-support';
@@ -17,10 +17,15 @@ const OLD_ADDRESS: Rule = {
   message: 'must be an address as `terraform state list` shows it, without any index, such as kubernetes_secret.db.',
 };
 
-/** A postcondition of a Secret. `flags` replace it. */
-export function holdsNoData(subject: Term, flags: Term): Check {
+/** How many values of a Secret state holds. It is unknown in a plan that creates the Secret. */
+export function storedValues(secret: Expr): Expr {
+  return call('try', call('nonsensitive', call('length', get(secret, 'data'))), 0);
+}
+
+/** Without a `condition` it is a postcondition of the Secret. `flags` replace the Secret. */
+export function holdsNoData(subject: Term, flags: Term, condition = op(storedValues(ref('self')), '==', 0)): Check {
   return {
-    condition: op(call('try', call('nonsensitive', call('length', ref('self.data'))), 0), '==', 0),
+    condition,
     message: template(
       subject,
       ' still has its old data in state, and only a replacement takes that out. Run: terraform apply ',

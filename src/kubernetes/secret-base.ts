@@ -15,6 +15,7 @@ import { demandKey } from './data-from';
 import { checkedAnnotations, checkedLabels, checkedNamespaces } from './metadata';
 import { guardMigration, migrate, type Migrated } from './migration';
 import { firstLayout } from './records/first-layout';
+import { nameSuffix } from './records/immutable';
 import { leanLayout } from './records/lean-layout';
 import { IMMUTABLE_NAME, OBJECT_NAME } from './rules';
 import { claimSecret, podAnnotationKey } from './secret-identity';
@@ -90,7 +91,7 @@ export abstract class SecretBase extends Construct {
       delivery.describe('(revision)', { describe: () => ({ place: numbered('revision', own) }) });
     }
     this.revision = delivery.revision();
-    this.fullName = immutable ? immutableName(this.givenName, this.revision) : this.givenName;
+    this.fullName = immutable ? immutableName(this.givenName, nameSuffix(this, this.revision)) : this.givenName;
 
     const name = this.fullName;
     const sent = (isLean(this) ? leanLayout : firstLayout)({

@@ -1,7 +1,7 @@
 import { REVISION } from '../core/revision';
 import { noted, type Block, type Check, type Member } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { call, every, object, ref, template, type Expr, type Term } from '../terraform/expression';
+import { call, every, loop, object, ref, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { ProviderRequirement } from '../terraform/stack-support';
 
@@ -24,6 +24,16 @@ export interface Output {
   readonly preconditions?: readonly Check[];
 }
 
+export interface ModuleBlock extends Block {
+  /** @default 'main.tf' */
+  readonly file?: string;
+}
+
+/** Keeps machinery out of main.tf. */
+export function inFile(file: string, blocks: readonly Block[]): ModuleBlock[] {
+  return blocks.map((block) => ({ ...block, file }));
+}
+
 /** All that `npm run generate` needs to write one folder of modules/. */
 export interface ModuleDefinition {
   readonly name: string;
@@ -32,7 +42,7 @@ export interface ModuleDefinition {
   /** The lowest versions that the tests run. */
   readonly providers: Readonly<Record<string, ProviderRequirement>>;
   readonly variables: Readonly<Record<string, Variable>>;
-  readonly main: readonly Block[];
+  readonly main: readonly ModuleBlock[];
   readonly outputs: Readonly<Record<string, Output>>;
   /** By their folder. Each one's name is the path from modules/. */
   readonly submodules?: Readonly<Record<string, ModuleDefinition>>;
@@ -109,6 +119,12 @@ export const addressVariable: Variable = {
 /** The flag that replaces a resource of this module. It needs the variable `address`. */
 export function replaceFlag(resource: Term): Expr {
   return template("-replace='", variable('address'), '.', resource, "'");
+}
+
+/** The flags that replace some instances of a resource of this module. */
+export function replaceFlags(resource: string, keys: Term): Expr {
+  const flags = loop('key', keys, (key) => ({ value: replaceFlag(template(`${resource}["`, key, '"]')) }));
+  return call('join', ' ', flags);
 }
 
 export function replaceCommand(resource: Term): Expr {

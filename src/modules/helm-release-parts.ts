@@ -9,9 +9,9 @@ import {
   writtenBody,
 } from '../helm/guard';
 import { tooLarge } from '../helm/rules';
-import { conditions, nested, type Block, type Body, type Check } from '../terraform/body';
+import { conditions, nested, type Body, type Check } from '../terraform/body';
 import { call, get, loop, object, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
-import { GIVEN_REVISION, Locals, replaceCommand, variable, type Output } from './definition';
+import { GIVEN_REVISION, Locals, replaceCommand, variable, type ModuleBlock, type Output } from './definition';
 import { placeholdersIn } from './helm-variables';
 import { shown, sourceLine, withSources } from './sources';
 
@@ -53,7 +53,7 @@ export function secretLines(holder: string, add: Locals['add']): Expr {
 }
 
 /** The release and its records. See helm/guard.ts. */
-export function releaseBlocks(parts: Release): Block[] {
+export function releaseBlocks(parts: Release): ModuleBlock[] {
   const { holder, stored, unseen = [], lists, settings, descriptions, checks = [] } = parts;
   const all = {
     name: variable('name'),
@@ -88,7 +88,8 @@ export function releaseBlocks(parts: Release): Block[] {
     subject: template('The release ', variable('name')),
     command: replaceCommand('terraform_data.revision'),
   };
-  const record = (name: string, comment: string, body: Body): Block => ({
+  const record = (name: string, comment: string, body: Body): ModuleBlock => ({
+    file: 'records.tf',
     comment,
     header: ['resource', 'terraform_data', name],
     body,

@@ -4,7 +4,7 @@ import { archiveDigest, folderDigests, isLocalOrPinned, isPinned } from '../helm
 import { PINNED_VERSION, storedPassword, UNSENDABLE } from '../helm/rules';
 import { conditions } from '../terraform/body';
 import { call, every, not, object, op, get, ref, template, when, type Expr, type Term } from '../terraform/expression';
-import { Locals, types, variable, type ModuleDefinition, type Variable } from './definition';
+import { inFile, Locals, types, variable, type ModuleDefinition, type Variable } from './definition';
 import { HELM_PROVIDER, releaseBlocks, releaseOutputs } from './helm-release-parts';
 import { dividedValues } from './helm-values';
 import { OPENER, placeholderChecks, placeVariables, secretVariables } from './helm-variables';
@@ -123,7 +123,7 @@ export const helmRelease: ModuleDefinition = {
     },
   },
   main: [
-    ...divided.blocks,
+    ...inFile('values.tf', divided.blocks),
     locals.block,
     ...releaseBlocks({
       holder: 'values',

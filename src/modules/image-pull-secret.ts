@@ -106,7 +106,6 @@ export const imagePullSecret: ModuleDefinition = secretModule({
       },
     },
   ],
-  values: local('docker_config'),
   checks: [
     { condition: isEncodable(local('docker_config')), message: `registries ${NOT_ENCODABLE}` },
     { condition: fitsInSecret(byteLength(local('docker_config'))), message: `registries ${SECRET_TOO_LARGE}` },

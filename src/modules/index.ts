@@ -7,6 +7,7 @@ import { helmRelease } from './helm-release';
 import { imagePullSecret } from './image-pull-secret';
 import { keyVaultVersions } from './key-vault-versions';
 import { kubernetesSecret } from './kubernetes-secret';
+import { kubernetesSecrets } from './kubernetes-secrets';
 import { secretManifest } from './secret-manifest';
 import { tokenFile } from './token-file';
 import { writeOnlyArgument } from './write-only-argument';
@@ -20,6 +21,7 @@ export const MODULES: readonly ModuleDefinition[] = [
   helmRelease,
   imagePullSecret,
   kubernetesSecret,
+  kubernetesSecrets,
   secretManifest,
   tokenFile,
   writeOnlyArgument,

@@ -1,26 +1,12 @@
-import { EMPTY_SECRET } from '../core/delivery';
 import { revisionOf } from '../core/revision';
-import { BASE64, withoutLineBreaks } from '../core/transforms';
 import { DATA_KEY, NO_DATA, SECRET_TOO_LARGE } from '../kubernetes/rules';
 import { fitsInSecret } from '../kubernetes/secret-resource';
-import { noted, type Check } from '../terraform/body';
-import { ruleCondition } from '../terraform/conditions';
-import {
-  and,
-  call,
-  decodedLength,
-  every,
-  loop,
-  object,
-  op,
-  or,
-  sum,
-  template,
-  type Expr,
-} from '../terraform/expression';
+import { noted } from '../terraform/body';
+import { call, loop, object, op, sum, template, type Expr } from '../terraform/expression';
 import { DATA_FROM_CHECK, DATA_FROM_INPUTS, DATA_FROM_VARIABLES, dataFromBlocks, FIELDS } from './data-from';
 import {
   GIVEN_REVISION,
+  inFile,
   local,
   revisionVariable,
   types,
@@ -28,6 +14,7 @@ import {
   variable,
   type ModuleDefinition,
 } from './definition';
+import { allowEmptyVariable, AS_BASE64, asBase64, base64Checks, isFilled, sizeOf } from './secret-data';
 import { secretModule } from './secret-module';
 import { linesOf, shown, sourceLine, sourcesVariable, textLine, withSources } from './sources';
 
@@ -35,13 +22,6 @@ const dataFrom = variable('data_from');
 const [plain, secrets, binary, keys] = ['plain_data', 'secret_data', 'secret_data_base64', 'secret_keys'].map(
   variable,
 ) as [Expr, Expr, Expr, Expr];
-
-/** `written` gives what counts of a value. */
-function filled(name: string, written = (value: Expr): Expr => value): Check {
-  const hasValue = (value: Expr): Expr =>
-    and(op(value, '!=', null), or(op(written(value), '!=', ''), variable('allow_empty')));
-  return { condition: every('value', variable(name), hasValue), message: `each of ${name} ${EMPTY_SECRET}` };
-}
 
 const givenKeys = call('concat', call('keys', secrets), call('keys', binary));
 
@@ -63,7 +43,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
       default: object({}),
       secret: true,
       validations: [
-        filled('secret_data'),
+        isFilled('secret_data', secrets),
         {
           condition: op(call('sort', givenKeys), '==', call('sort', keys)),
           message: 'secret_data and secret_data_base64 must together have each of secret_keys once, and no other key.',
@@ -75,13 +55,7 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
       type: types.map(types.string),
       default: object({}),
       secret: true,
-      validations: [
-        filled('secret_data_base64', (value) => call('try', withoutLineBreaks(value), '')),
-        {
-          condition: every('value', binary, (value) => ruleCondition(BASE64, withoutLineBreaks(value))),
-          message: `each of secret_data_base64 ${BASE64.message}`,
-        },
-      ],
+      validations: base64Checks('secret_data_base64', binary),
     },
     plain_data: {
       description: 'Text that is no secret, such as a user name, by key. It is in saved plans.',
@@ -103,34 +77,16 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
     sources: sourcesVariable('the names in secret_keys and data_from', call('setunion', keys, call('keys', dataFrom))),
     revision: revisionVariable('Change it to deliver changed secret values. Any other change is delivered by itself.'),
     type: { description: "The Secret's type, such as kubernetes.io/tls.", type: types.string, default: 'Opaque' },
-    allow_empty: {
-      description: 'Whether a secret value may be empty, as an unset variable in CI is.',
-      type: types.bool,
-      default: false,
-    },
+    allow_empty: allowEmptyVariable,
   },
   blocks: [
-    ...dataFromBlocks(call('setunion', keys, call('keys', plain))),
+    ...inFile('data_from.tf', dataFromBlocks(call('setunion', keys, call('keys', plain)))),
     {
       header: ['locals'],
       body: {
         text: call('merge', FIELDS, plain, secrets),
-        data: noted(
-          'All of it goes as base64: the provider loses keys when text and binary data are written side by side.',
-          call(
-            'merge',
-            loop('key, value', local('text'), (key, value) => ({ key, value: call('base64encode', value) })),
-            loop('key, value', binary, (key, value) => ({ key, value: withoutLineBreaks(value) })),
-          ),
-        ),
-        size: call(
-          'sum',
-          call(
-            'concat',
-            [0],
-            loop('value', local('data'), (value) => ({ value: decodedLength(value) })),
-          ),
-        ),
+        data: noted(AS_BASE64, asBase64(local('text'), binary)),
+        size: sizeOf(local('data')),
         revision: noted(
           'The provider rewrites the data only when this number changes, so it covers all that is written.',
           revisionOf(withSources([GIVEN_REVISION, keys, plain, variable('type')], DATA_FROM_INPUTS)),
@@ -149,7 +105,6 @@ export const kubernetesSecret: ModuleDefinition = secretModule({
       },
     },
   ],
-  values: local('data'),
   checks: [DATA_FROM_CHECK, { condition: fitsInSecret(local('size')), message: `The data ${SECRET_TOO_LARGE}` }],
   content: (revision) => ({
     type: variable('type'),

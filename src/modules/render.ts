@@ -18,8 +18,10 @@ export function renderModule(module: ModuleDefinition): Record<string, string> {
   const nestedFiles = Object.entries(module.submodules ?? {}).flatMap(([folder, submodule]) =>
     Object.entries(renderModule(submodule)).map(([path, text]) => [`${folder}/${path}`, text]),
   );
+  const byFile: Record<string, Block[]> = {};
+  for (const block of module.main) (byFile[block.file ?? 'main.tf'] ??= []).push(block);
   return {
-    'main.tf': file(module.main),
+    ...Object.fromEntries(Object.entries(byFile).map(([name, blocks]) => [name, file(blocks)])),
     'variables.tf': file(Object.entries(module.variables).map(variableBlock)),
     'outputs.tf': file(Object.entries(module.outputs).map(outputBlock)),
     'versions.tf': file([{ header: ['terraform'], body: terraform }]),

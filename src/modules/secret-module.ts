@@ -1,10 +1,11 @@
-import { attemptRecord, stampOf } from '../core/confirmed-write';
+import { attemptRecord, firstRecord } from '../core/confirmed-write';
+import { uniqueSuffix } from '../kubernetes/confirmation';
 import { IMMUTABLE_NAME, OBJECT_NAME } from '../kubernetes/rules';
 import { immutableName } from '../kubernetes/secret-resource';
 import { conditions, nested, noted, type Block, type Body, type Check } from '../terraform/body';
-import { call, entries, get, op, ref, template, when, type Expr } from '../terraform/expression';
-import { local, types, validate, variable, type ModuleDefinition, type Output, type Variable } from './definition';
-import { confirmationBlocks, driftBlocks, guardVariables, migrationGuard, SENT_REVISION } from './secret-records';
+import { call, entries, get, ref, when, type Expr } from '../terraform/expression';
+import { inFile, local, replaceFlags, types, validate, variable, type ModuleBlock, type ModuleDefinition, type Output, type Variable } from './definition';
+import { guardVariables, recordBlock, recordBlocks, SENT_REVISION } from './secret-records';
 import { annotationKey, KUBERNETES_PROVIDER, metadataVariables, placeVariables } from './secret-resource';
 
 /** A kind of Secret that is written to several namespaces. */
@@ -13,9 +14,7 @@ export interface SecretKind {
   readonly description: string;
   readonly variables: Readonly<Record<string, Variable>>;
   /** Must define `local.revision`, and `local.descriptions` with the plan's line for each key. */
-  readonly blocks: readonly Block[];
-  /** The local that holds all that is written. */
-  readonly values: Expr;
+  readonly blocks: readonly ModuleBlock[];
   /** On the finished data. They run once, however many namespaces there are. */
   readonly checks: readonly Check[];
   /** The type and the write-only arguments for a revision. */
@@ -25,6 +24,7 @@ export interface SecretKind {
 }
 
 const SECRET = ref('kubernetes_secret_v1.this');
+const CHECKS = ref('terraform_data.checks');
 
 const IMMUTABLE_DESCRIPTION =
   'Each revision is an immutable Secret with a name of its own, created before the one before it is deleted.\n\n' +
@@ -61,9 +61,12 @@ function definition(kind: SecretKind, name: Expr, body: Body): ModuleDefinition 
     variables: { ...placeVariables, ...kind.variables, ...metadataVariables },
     main: [
       ...kind.blocks,
+      recordBlock('checks', 'Checks the finished data once, however many namespaces there are.', {
+        lifecycle: nested({ precondition: conditions(kind.checks) }),
+      }),
       {
         header: ['resource', 'kubernetes_secret_v1', 'this'],
-        body: { for_each: variable('namespaces'), metadata, ...body },
+        body: { for_each: variable('namespaces'), metadata, ...body, depends_on: [CHECKS] },
       },
     ],
     outputs: Object.fromEntries(
@@ -74,34 +77,31 @@ function definition(kind: SecretKind, name: Expr, body: Body): ModuleDefinition 
 
 const uniqueNamesVariable: Variable = {
   description:
-    'Gives every write a name that no earlier one had, so that a rotation that failed halfway can be reverted, and ' +
-    'shows the source of each key in the plan. Set it on every new Secret. Turning it on renames an existing one once.',
+    'Gives every rotation a name that no earlier one had, so that one that failed halfway can be reverted, and shows ' +
+    'the source of each key in the plan. Set it everywhere: turning it on renames nothing.',
   type: types.bool,
   default: false,
 };
 
 function immutableModule(kind: SecretKind): ModuleDefinition {
-  const attempt = get(ref('terraform_data.attempt'), 0);
-  const suffix = op(local('revision'), '+', when(variable('unique_names'), stampOf(attempt), 0));
+  const [isUnique, revision] = [variable('unique_names'), local('revision')];
   const module = definition(kind, local('name'), {
     immutable: noted('An immutable Secret cannot be rewritten, so each revision has a name of its own.', true),
-    ...kind.content(local('revision')),
+    ...kind.content(revision),
     lifecycle: nested({ create_before_destroy: true }),
-    depends_on: [ref('terraform_data.checks')],
   });
+  const count = when(isUnique, 1, 0);
+  const only = (name: string): Expr => get(ref(`terraform_data.${name}`), 0);
+  const suffix = noted(
+    'The Secret of an earlier revision stays until all its users have moved on, so a revert needs another name.',
+    when(isUnique, uniqueSuffix(revision, only('first'), only('attempt')), revision),
+  );
   const blocks: Block[] = [
-    {
-      comment: 'Checks the finished data once, however many namespaces there are.',
-      header: ['resource', 'terraform_data', 'checks'],
-      body: { lifecycle: nested({ precondition: conditions(kind.checks) }) },
-    },
-    {
-      comment:
-        'Notes the plan that began the latest write. Its time is in the name, because the Secret of an earlier ' +
-        'revision stays until all its users have moved on, and could not be created again.',
-      header: ['resource', 'terraform_data', 'attempt'],
-      body: { count: when(variable('unique_names'), 1, 0), ...attemptRecord(local('revision'), local('descriptions')) },
-    },
+    recordBlock('first', 'Notes the first plan with unique_names.', { count, ...firstRecord() }),
+    recordBlock('attempt', 'Notes the plan that began the latest write. That plan shows the source of each key here.', {
+      count,
+      ...attemptRecord(revision, local('descriptions')),
+    }),
     { header: ['locals'], body: { suffix, name: immutableName(variable('name'), local('suffix')) } },
   ];
   return {
@@ -109,7 +109,7 @@ function immutableModule(kind: SecretKind): ModuleDefinition {
     name: `${kind.name}/immutable`,
     description: `${kind.description}\n\n${IMMUTABLE_DESCRIPTION}`,
     variables: { ...module.variables, name: immutableNameVariable, unique_names: uniqueNamesVariable },
-    main: [...module.main, ...blocks],
+    main: [...module.main, ...inFile('records.tf', blocks)],
   };
 }
 
@@ -118,15 +118,12 @@ function immutableModule(kind: SecretKind): ModuleDefinition {
  * resource depends on even when it has no instance, which would change how every caller's resources are replaced.
  */
 export function secretModule(kind: SecretKind): ModuleDefinition {
-  const module = definition(kind, variable('name'), {
-    ...kind.content(SENT_REVISION),
-    ...migrationGuard(template('["', ref('each.key'), '"]')),
-  });
+  const module = definition(kind, variable('name'), kind.content(SENT_REVISION));
   return {
     ...module,
     description: `${kind.description}\n\nFor an immutable Secret, call [\`${kind.name}/immutable\`](immutable/README.md).`,
     variables: { ...module.variables, ...guardVariables },
-    main: [...module.main, ...confirmationBlocks(local('descriptions'), kind.values, kind.checks), ...driftBlocks()],
+    main: [...module.main, ...recordBlocks(CHECKS, replaceFlags('kubernetes_secret_v1.this', variable('namespaces')))],
     submodules: { immutable: immutableModule(kind) },
   };
 }

@@ -1,32 +1,26 @@
-import { attemptRecord, firstRecord } from '../core/confirmed-write';
+import { attemptRecord, firstRecord, isNew } from '../core/confirmed-write';
 import { sentRevision, writtenBody } from '../kubernetes/confirmation';
-import { editedMessage, resourceVersion, storedDataMessage, storesNoData } from '../kubernetes/drift';
-import { conditions, nested, noted, type Block, type Body, type Check } from '../terraform/body';
-import {
-  call,
-  get,
-  loop,
-  not,
-  object,
-  op,
-  or,
-  ref,
-  template,
-  when,
-  type Expr,
-  type Term,
-} from '../terraform/expression';
-import { PLAN_TIME, record } from '../terraform/record';
-import { addressVariable, local, replaceCommand, types, variable, type Variable } from './definition';
+import { holdsNoData, storedValues } from '../kubernetes/migration';
+import { afterWrite, besideData, driftCheck, metadataOf } from '../kubernetes/records/drift';
+import { conditions, nested, noted, type Block, type Body, type Check, type Nested } from '../terraform/body';
+import { and, call, get, loop, not, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import { addressVariable, inFile, local, replaceFlag, types, variable, type ModuleBlock, type Variable } from './definition';
 
-// The records around `kubernetes_secret_v1.this` in a module that updates one Secret in place.
+// The records around `kubernetes_secret_v1.this` in a module that updates Secrets in place.
 
-const SECRETS = ref('kubernetes_secret_v1.this');
+export const SECRETS = ref('kubernetes_secret_v1.this');
 const attempt = ref('terraform_data.attempt');
-const SEND_AGAIN = replaceCommand('terraform_data.attempt');
 
-/** Needs `local.revision` and `confirmationBlocks`. */
-export const SENT_REVISION = sentRevision(local('revision'), attempt);
+/** Needs `recordBlocks`. */
+export const SENT_REVISION = local('sent_revision');
+
+export const refuseStoredDataVariable: Variable = {
+  description:
+    'Whether a plan fails while state holds the values of a Secret that was moved or imported here, and names the ' +
+    'command that takes them out.',
+  type: types.bool,
+  default: true,
+};
 
 export const guardVariables: Record<string, Variable> = {
   address: addressVariable,
@@ -36,91 +30,114 @@ export const guardVariables: Record<string, Variable> = {
     type: types.bool,
     default: true,
   },
-  refuse_stored_data: {
-    description:
-      'Whether a plan fails while state holds the values of a Secret that was moved or imported here, and names the ' +
-      'command that takes them out.',
-    type: types.bool,
-    default: true,
-  },
+  refuse_stored_data: refuseStoredDataVariable,
 };
 
-/** The `lifecycle` of the Secret. `instance` is what follows its address, such as `[0]`. */
-export function migrationGuard(instance: Term): Body {
-  const command = replaceCommand(template('kubernetes_secret_v1.this', instance));
-  const check = {
-    condition: or(not(variable('refuse_stored_data')), storesNoData(ref('self'))),
-    message: storedDataMessage(get(ref('self'), 'id'), command),
-  };
-  return { lifecycle: nested({ postcondition: conditions([check]) }) };
-}
+/** Not a postcondition of each Secret, whose time would grow with the square of their number. */
+export const STORES_NO_DATA = or(
+  not(variable('refuse_stored_data')),
+  not(
+    call(
+      'anytrue',
+      loop('secret', SECRETS, (secret) => ({ value: op(storedValues(secret), '>', 0) })),
+    ),
+  ),
+);
 
-function recordBlock(name: string, comment: string, body: Body): Block {
+export function recordBlock(name: string, comment: string, body: Body): Block {
   return { comment, header: ['resource', 'terraform_data', name], body };
 }
 
-/** See core/confirmed-write.ts. `descriptions` has the plan's line for each key, and `values` is what is written. */
-export function confirmationBlocks(descriptions: Expr, values: Expr, checks: readonly Check[] = []): Block[] {
-  const fix = template('Change revision, or run: ', SEND_AGAIN);
-  return [
-    recordBlock(
-      'first',
-      'When an update fails, the provider still saves the new revision, and the next apply would succeed without ' +
-        'sending anything. Three records catch that. This one notes the first plan: a creation is safe to retry.',
-      firstRecord(),
-    ),
-    recordBlock('attempt', 'Notes the plan that began the latest write. That plan shows the source of each key here.', {
-      ...attemptRecord(local('revision'), descriptions),
-      lifecycle: nested({ ignore_changes: [ref('input')], precondition: conditions(checks) }),
-      depends_on: noted('A write begins only once its values are read, so a store that is down needs no repair.', [
-        values,
-      ]),
-    }),
-    recordBlock('written', 'Notes the plan that finished it, which must be the same one.', {
-      ...writtenBody(ref('terraform_data.first'), attempt, template('The Secret ', variable('name')), fix),
-      depends_on: [SECRETS],
-    }),
-  ];
+/** Adds to the `lifecycle` that a record has. */
+export function withPreconditions(record: Body, checks: readonly Check[]): Body {
+  const { postcondition, ...others } = (record.lifecycle as Nested).bodies[0] ?? {};
+  return { ...record, lifecycle: nested({ ...others, precondition: conditions(checks), postcondition }) };
 }
 
-/** Warns of an outside edit. A module whose released state lacks the record gives it a `count`. */
-export function driftBlocks(count?: Term): Block[] {
-  const seen = count === undefined ? ref('terraform_data.checks') : get(ref('terraform_data.checks'), 0);
-  const versions = loop('secret', SECRETS, (secret) => ({ key: get(secret, 'id'), value: resourceVersion(secret) }));
-  const ids = loop('secret', SECRETS, (secret) => ({ value: get(secret, 'id') }));
-  const ownChanges = [
-    get(attempt, 'input', 'at'),
-    get(attempt, 'id'),
-    ids,
-    variable('labels'),
-    variable('annotations'),
-  ];
-  const edited = loop('id, version', local('versions'), (id, version) => ({
-    value: id,
-    filter: op(version, '!=', get(seen, 'input', 'versions', id)),
-  }));
-  const atApply = when(op(call('timestamp'), '==', ''), null, local('versions'));
-  const body = record(object({ at: PLAN_TIME, versions: atApply }), call('try', ownChanges, null));
-  const isWatched = call('try', op(get(seen, 'input', 'at'), '!=', PLAN_TIME), false);
-  return [
+export const FIRST_BLOCK = recordBlock(
+  'first',
+  'When an update fails, the provider still saves the new revision, and the next apply would succeed without ' +
+    'sending anything. The records in this file catch that. This one notes the first plan: a creation is safe to retry.',
+  firstRecord(),
+);
+
+/** For the `depends_on` of an attempt. */
+export function afterReading(values: Expr): Body {
+  return {
+    depends_on: noted('A write begins only once its values are read, so a store that is down needs no repair.', [values]),
+  };
+}
+
+/** What a plan sees of each Secret, by `namespace/name`. */
+export const LIVE = local('live');
+
+const DIGITS = 8;
+
+function besideDigest(metadata: Expr): Expr {
+  return call('nonsensitive', call('substr', call('sha256', call('jsonencode', besideData(metadata))), 0, DIGITS));
+}
+
+export const LIVE_BLOCK: Block = {
+  comment:
+    'Any edit moves the resource version of a Secret. So does a change of our own to its metadata, after which the ' +
+    'version tells nothing until the next write. The digest before it shows that.',
+  header: ['locals'],
+  body: {
+    metadata: loop('secret', SECRETS, (secret) => ({ value: metadataOf(secret) })),
+    live: loop('metadata', local('metadata'), (metadata) => ({
+      key: call('nonsensitive', template(get(metadata, 'namespace'), '/', get(metadata, 'name'))),
+      value: template(besideDigest(metadata), ' ', get(metadata, 'resource_version')),
+    })),
+  },
+};
+
+/** The Secrets that were edited. `kept` gives what the last write noted of one, and fails where there is nothing. */
+export function editedSecrets(kept: (id: Expr) => Expr): Expr {
+  return loop('id, live', LIVE, (id, live) => {
+    const isEdited = and(op(kept(id), '!=', live), call('startswith', kept(id), call('substr', live, 0, DIGITS)));
+    return { value: id, filter: call('try', isEdited, false) };
+  });
+}
+
+/**
+ * For a module with one Secret, in any number of namespaces. It needs `local.revision`, and `local.descriptions` with
+ * the plan's line for each key. `values` is ready once all that is written has been read. `flags` replace the Secrets.
+ */
+export function recordBlocks(values: Expr, flags: Term): ModuleBlock[] {
+  const written = ref('terraform_data.written');
+  const subject = template('The Secret ', call('nonsensitive', variable('name')));
+  const sendAgain = local('send_again');
+  const fix = template('Change revision, or run: terraform apply ', sendAgain);
+  const edited = editedSecrets((id) => get(written, 'input', 'secrets', id));
+  const confirmed = writtenBody(ref('terraform_data.first'), attempt, subject, fix, { secrets: afterWrite(LIVE, null) });
+  return inFile('records.tf', [
+    FIRST_BLOCK,
+    recordBlock('attempt', 'Notes the plan that began the latest write. That plan shows the source of each key here.', {
+      ...attemptRecord(local('revision'), local('descriptions')),
+      ...afterReading(values),
+    }),
     recordBlock(
-      'checks',
-      'Notes the resource versions after each change of our own. timestamp() has the apply read them, not the plan. ' +
-        'State from before the attempt had its present form gets them with its next write.',
-      { count, ...body },
+      'written',
+      'Notes the plan that finished it, which must be the same one. timestamp() has the apply read the Secrets, not the plan.',
+      {
+        ...withPreconditions(confirmed, [holdsNoData(subject, local('replace_secrets'), local('stores_no_data'))]),
+        depends_on: [SECRETS],
+      },
     ),
-    { header: ['locals'], body: { versions, edited: when(isWatched, edited, []) } },
     {
-      comment: 'A failed check is a warning.',
-      header: ['check', 'drift'],
+      header: ['locals'],
       body: {
-        assert: conditions([
-          {
-            condition: or(not(variable('warn_on_drift')), op(call('length', local('edited')), '==', 0)),
-            message: editedMessage(call('join', ', ', local('edited')), SEND_AGAIN),
-          },
-        ]),
+        sent_revision: noted(
+          'It also changes when the attempt is replaced by hand, which sends the data again.',
+          sentRevision(local('revision'), attempt),
+        ),
+        send_again: replaceFlag('terraform_data.attempt'),
+        stores_no_data: noted('After a move or an import the provider keeps the old values in state.', STORES_NO_DATA),
+        replace_secrets: flags,
       },
     },
-  ];
+    LIVE_BLOCK,
+    { header: ['locals'], body: { edited } },
+    ...driftCheck(when(and(variable('warn_on_drift'), not(isNew(written))), local('edited'), []), sendAgain),
+  ]);
 }

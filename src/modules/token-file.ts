@@ -27,6 +27,7 @@ import type { Rule } from '../terraform/rule';
 import {
   GIVEN_REVISION,
   local,
+  replaceFlag,
   revisionVariable,
   types,
   validate,
@@ -34,7 +35,7 @@ import {
   type ModuleDefinition,
   type Variable,
 } from './definition';
-import { confirmationBlocks, driftBlocks, guardVariables, migrationGuard, SENT_REVISION } from './secret-records';
+import { guardVariables, recordBlocks, SENT_REVISION } from './secret-records';
 import { annotationKey, KUBERNETES_PROVIDER, metadataVariables } from './secret-resource';
 import { shown, sourceLine, sourcesVariable, withSources } from './sources';
 
@@ -159,8 +160,6 @@ const variables: Record<string, Variable> = {
   },
   ...metadataVariables,
   ...guardVariables,
-  // It needs a record that released state lacks.
-  warn_on_drift: { ...(guardVariables.warn_on_drift as Variable), default: false },
 };
 
 const volumeParts = {
@@ -227,11 +226,9 @@ export const tokenFile: ModuleDefinition = {
           object({ [recipes.TOKEN_KEY]: trim(token) }),
         ),
         data_wo_revision: SENT_REVISION,
-        ...migrationGuard('[0]'),
       },
     },
-    ...confirmationBlocks(local('descriptions'), token),
-    ...driftBlocks(when(variable('warn_on_drift'), 1, 0)),
+    ...recordBlocks(token, replaceFlag('kubernetes_secret_v1.this[0]')),
     {
       comment: 'It holds no secret: it names the files that are mounted beside it.',
       header: ['resource', 'kubernetes_config_map_v1', 'kubeconfig'],

@@ -19,6 +19,11 @@ export interface WorkspaceOptions {
 /** The feature flags that new projects set. */
 export const FLAGS: Record<string, unknown> = JSON.parse(readFileSync(join(ROOT, 'cdktf.json'), 'utf8')).context;
 
+/** The flags of the commands in a module's messages, without those in the code that Terraform quotes. */
+export function flagsIn(text: string): string[] {
+  return [...text.matchAll(/-replace='(module\.[^']+)'/g)].map(([, address]) => `-replace=${address}`);
+}
+
 /** One root module with its state, run by a real Terraform. It remembers all that a secret could have leaked into. */
 export class Workspace {
   readonly dir = scratch();

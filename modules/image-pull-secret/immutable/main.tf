@@ -19,27 +19,29 @@ locals {
   # The provider rewrites the data only when this number changes, so it covers all that is written.
   revision = parseint(
     substr(
-      sha256(jsonencode([try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), var.registries])),
+      sha256(jsonencode(concat(
+        [try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision), var.registries],
+        [for key, source in var.sources : [key, source]],
+      ))),
       0,
       11,
     ),
     16,
   ) + 1
-}
 
-# Checks the finished document once, however many namespaces there are.
-resource "terraform_data" "checks" {
-  lifecycle {
-    precondition {
-      condition     = can(jsondecode(local.docker_config))
-      error_message = "registries has a combining mark after a character that JSON escapes, which Terraform cannot encode. Use other credentials."
-    }
+  lines = merge(
+    {
+      for key in nonsensitive(keys(var.registries)) : "${key} user" =>
+      "text ${substr(sha256(jsonencode(var.registries[key])), 0, 8)}"
+    },
+    {
+      for key in nonsensitive(keys(var.registries)) : "${key} password" =>
+      "${lookup(var.sources, key, "passwords")}, revision ${var.revision}"
+    },
+  )
 
-    precondition {
-      condition     = floor(length(trim(base64encode(local.docker_config), "=")) * 0.75) <= 1048576
-      error_message = "registries is larger than the 1 MiB that Kubernetes allows in one Secret. Split it into several Secrets."
-    }
-  }
+  # What the plan says of each registry.
+  descriptions = { for key, line in local.lines : key => nonsensitive(issensitive(line) ? "(sensitive)" : line) }
 }
 
 # A failed check is a warning.
@@ -76,11 +78,26 @@ check "servers" {
   }
 }
 
+# Checks the finished data once, however many namespaces there are.
+resource "terraform_data" "checks" {
+  lifecycle {
+    precondition {
+      condition     = can(jsondecode(local.docker_config))
+      error_message = "registries has a combining mark after a character that JSON escapes, which Terraform cannot encode. Use other credentials."
+    }
+
+    precondition {
+      condition     = floor(length(trim(base64encode(local.docker_config), "=")) * 0.75) <= 1048576
+      error_message = "registries is larger than the 1 MiB that Kubernetes allows in one Secret. Split it into several Secrets."
+    }
+  }
+}
+
 resource "kubernetes_secret_v1" "this" {
   for_each = var.namespaces
 
   metadata {
-    name        = "${var.name}-${local.revision}"
+    name        = local.name
     namespace   = each.key
     labels      = var.labels
     annotations = var.annotations
@@ -93,9 +110,9 @@ resource "kubernetes_secret_v1" "this" {
   data_wo          = { ".dockerconfigjson" = local.docker_config }
   data_wo_revision = local.revision
 
-  depends_on = [terraform_data.checks]
-
   lifecycle {
     create_before_destroy = true
   }
+
+  depends_on = [terraform_data.checks]
 }

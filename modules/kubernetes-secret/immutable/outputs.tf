@@ -2,7 +2,7 @@
 
 output "name" {
   description = "The name in the cluster. Whatever uses it is applied after the Secrets."
-  value       = "${var.name}-${local.revision}"
+  value       = local.name
 
   depends_on = [kubernetes_secret_v1.this]
 }

@@ -161,6 +161,20 @@ variable "secret_documents" {
   }
 }
 
+variable "sources" {
+  description = "Where the secrets are from, such as \"Vault secret/db#password, version 3\", by the names in secret_keys and data_from. The plan shows these lines, and a change to one delivers the values again."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition = alltrue([
+      for key in keys(var.sources) : contains(setunion(var.secret_keys, keys(var.data_from)), key)
+    ])
+    error_message = "sources must be by the names in secret_keys and data_from, and have no other key. Check the names."
+  }
+}
+
 variable "revision" {
   description = "A whole number, or text such as a commit. Change it to deliver changed secret values. Any other change is delivered by itself."
   type        = string
@@ -221,4 +235,11 @@ variable "annotations" {
     ])
     error_message = "a key of annotations must be an optional DNS name and '/', then at most 63 letters, digits, '-', '_' and '.'."
   }
+}
+
+variable "unique_names" {
+  description = "Gives every rotation a name that no earlier one had, so that one that failed halfway can be reverted, and shows the source of each key in the plan. Set it everywhere: turning it on renames nothing."
+  type        = bool
+  default     = false
+  nullable    = false
 }

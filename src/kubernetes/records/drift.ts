@@ -1,7 +1,7 @@
 import type { TerraformResource } from 'cdktf';
 import { conditions, type Block } from '../../terraform/body';
 import { addressOf } from '../../terraform/elements';
-import { call, expr, get, loop, op, ref, template, when, type Expr, type Term } from '../../terraform/expression';
+import { call, entries, expr, get, loop, op, ref, template, when, type Expr, type Term } from '../../terraform/expression';
 
 // Terraform cannot read a write-only value back, but it refreshes a Secret's resource version, which any edit moves.
 // A record notes the versions after our own write, and a check block warns when they differ.
@@ -20,9 +20,19 @@ export function metadataOf(secret: Expr): Expr {
 }
 
 /** For a record. It is unknown at plan, because the provider plans an update with the version from before it. */
+export function afterWrite(versions: Term, otherwise: Term): Expr {
+  return when(op(call('timestamp'), '==', ''), otherwise, versions);
+}
+
+/** All that Terraform may change in a Secret without writing its data. */
+export function besideData(metadata: Expr): Term {
+  const pairs = (name: string): Expr => call('merge', get(metadata, name), entries([]));
+  return [get(metadata, 'uid'), pairs('labels'), pairs('annotations')];
+}
+
 export function resourceVersions(metadata: Term): Expr {
   const versions = loop('secret', metadata, (secret) => ({ value: get(secret, 'resource_version') }));
-  return when(op(call('timestamp'), '==', ''), '', call('join', ' ', versions));
+  return afterWrite(call('join', ' ', versions), '');
 }
 
 /** The names of the Secrets whose version is no longer the one in `noted`. */

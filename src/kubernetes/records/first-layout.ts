@@ -23,7 +23,7 @@ import { LateBlocks } from '../../terraform/late-blocks';
 import { PLAN_TIME } from '../../terraform/record';
 import { shortHash, StackSupport } from '../../terraform/stack-support';
 import { sentRevision, writtenBody } from '../confirmation';
-import { driftCheck, eachSecret, editedSince, metadataOf, resourceVersions } from './drift';
+import { besideData, driftCheck, eachSecret, editedSince, metadataOf, resourceVersions } from './drift';
 import type { Layout, SecretWrite } from './layout';
 
 // The layout of stacks without the flag for the lean one: `first`, `attempt` and `written` for each construct. Its
@@ -117,11 +117,7 @@ class Records extends Construct {
 
 /** Changes with all that Terraform may change in Secrets without writing their data. */
 function objectsDigest(metadata: Expr): Expr {
-  const pairs = (map: Expr): Expr => call('merge', map, entries([]));
-  const parts = loop('secret', metadata, (secret) => ({
-    value: [get(secret, 'uid'), pairs(get(secret, 'labels')), pairs(get(secret, 'annotations'))],
-  }));
-  return revisionOf(parts);
+  return revisionOf(loop('secret', metadata, (secret) => ({ value: besideData(secret) })));
 }
 
 function driftBlocks(all: readonly Records[]): Block[] {

@@ -152,7 +152,7 @@ suite('failures', ['tools'], () => {
       });
 
       const message = await workspace.refused('apply');
-      expect(message).toContain('Secret may still hold its old data');
+      expect(message).toMatch(/Secret (db )?may still hold its old data/);
       expect((await cluster.secretData('db', form)).a).toBe(`${MARKER}-1`);
       if (form === 'module') await configure(3).deploy();
       else
