@@ -2,7 +2,20 @@ import { REVISION } from '../core/revision';
 import { DATA_KEY, LABEL_VALUE, METADATA_KEY, NAMESPACE, NO_DATA, OBJECT_NAME } from '../kubernetes/rules';
 import type { Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { and, call, every, get, loop, not, object, op, or, template, type Expr, type Term } from '../terraform/expression';
+import {
+  and,
+  call,
+  every,
+  get,
+  loop,
+  not,
+  object,
+  op,
+  or,
+  template,
+  type Expr,
+  type Term,
+} from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import { addressVariable, revisionVariable, types, variable, type Variable } from './definition';
 import { allowEmptyVariable } from './secret-data';

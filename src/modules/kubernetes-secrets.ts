@@ -7,12 +7,37 @@ import { DATA_KEY, SECRET_TOO_LARGE } from '../kubernetes/rules';
 import { fitsInSecret } from '../kubernetes/secret-resource';
 import { conditions, nested, noted, type Block, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
-import { call, entries, every, get, loop, not, object, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import {
+  call,
+  entries,
+  every,
+  get,
+  loop,
+  not,
+  object,
+  op,
+  or,
+  ref,
+  template,
+  when,
+  type Expr,
+  type Term,
+} from '../terraform/expression';
 import { PLAN_TIME, record } from '../terraform/record';
 import { inFile, local, replaceFlag, replaceFlags, variable, type ModuleDefinition } from './definition';
 import { nameIn, namespaceIn, VARIABLES } from './kubernetes-secrets-variables';
 import { AS_BASE64, asBase64, base64Checks, isFilled, sizeOf } from './secret-data';
-import { afterReading, editedSecrets, FIRST_BLOCK, LIVE, LIVE_BLOCK, recordBlock, SECRETS, STORES_NO_DATA, withPreconditions } from './secret-records';
+import {
+  afterReading,
+  editedSecrets,
+  FIRST_BLOCK,
+  LIVE,
+  LIVE_BLOCK,
+  recordBlock,
+  SECRETS,
+  STORES_NO_DATA,
+  withPreconditions,
+} from './secret-records';
 import { annotationKey, KUBERNETES_PROVIDER } from './secret-resource';
 import { linesOf, shown, textLine } from './sources';
 
@@ -76,11 +101,7 @@ function valueChecks(): Check[] {
   const total = op(call('length', keys), '+', call('length', own(secrets, 'plain_data')));
   const checks: Check[] = [
     {
-      condition: when(
-        op(named, '==', null),
-        op(call('length', keys), '>', 0),
-        isAsNamed,
-      ),
+      condition: when(op(named, '==', null), op(call('length', keys), '>', 0), isAsNamed),
       message:
         'secret_data and secret_data_base64 must together have its secret_keys and no other key, or at least one ' +
         'key where it has no secret_keys. For plain_data alone, set secret_keys = [].',
@@ -107,7 +128,10 @@ function recordBlocks(): Block[] {
       condition: or(op(get(kept, 'at'), '==', KEY), op(KEY, '==', ref('terraform_data.first.input'))),
       message: unfinishedWrite(
         template('Each of the Secrets ', call('join', ', ', members)),
-        template("Change the module's revision, or run:\n  terraform apply ", replaceFlags('terraform_data.attempt', members)),
+        template(
+          "Change the module's revision, or run:\n  terraform apply ",
+          replaceFlags('terraform_data.attempt', members),
+        ),
       ),
     },
   ];
@@ -118,22 +142,32 @@ function recordBlocks(): Block[] {
   }));
   return [
     FIRST_BLOCK,
-    recordBlock('attempt', "Notes the plan that began a Secret's latest write. That plan shows the source of each key here.", {
-      for_each: local('ids'),
-      ...withPreconditions(attempt, valueChecks()),
-      ...afterReading(local('data')),
-    }),
+    recordBlock(
+      'attempt',
+      "Notes the plan that began a Secret's latest write. That plan shows the source of each key here.",
+      {
+        for_each: local('ids'),
+        ...withPreconditions(attempt, valueChecks()),
+        ...afterReading(local('data')),
+      },
+    ),
     {
       header: ['locals'],
       body: {
         began: loop('id, attempt', attempts, (id, each) => ({ key: id, value: get(each, 'input', 'at') })),
         writes: noted(
           'The Secrets by the time of the plan that began their latest write.',
-          call('transpose', loop('id, time', began, (id, time) => ({ key: id, value: [time] }))),
+          call(
+            'transpose',
+            loop('id, time', began, (id, time) => ({ key: id, value: [time] })),
+          ),
         ),
         sent_revisions: noted(
           'Each also changes when its attempt is replaced by hand, which sends the data again.',
-          loop('id, attempt', attempts, (id, each) => ({ key: id, value: op(get(local('revisions'), id), '+', stampOf(each)) })),
+          loop('id, attempt', attempts, (id, each) => ({
+            key: id,
+            value: op(get(local('revisions'), id), '+', stampOf(each)),
+          })),
         ),
       },
     },

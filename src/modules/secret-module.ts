@@ -4,7 +4,18 @@ import { IMMUTABLE_NAME, OBJECT_NAME } from '../kubernetes/rules';
 import { immutableName } from '../kubernetes/secret-resource';
 import { conditions, nested, noted, type Block, type Body, type Check } from '../terraform/body';
 import { call, entries, get, ref, when, type Expr } from '../terraform/expression';
-import { inFile, local, replaceFlags, types, validate, variable, type ModuleBlock, type ModuleDefinition, type Output, type Variable } from './definition';
+import {
+  inFile,
+  local,
+  replaceFlags,
+  types,
+  validate,
+  variable,
+  type ModuleBlock,
+  type ModuleDefinition,
+  type Output,
+  type Variable,
+} from './definition';
 import { guardVariables, recordBlock, recordBlocks, SENT_REVISION } from './secret-records';
 import { annotationKey, KUBERNETES_PROVIDER, metadataVariables, placeVariables } from './secret-resource';
 

@@ -4,7 +4,16 @@ import { holdsNoData, storedValues } from '../kubernetes/migration';
 import { afterWrite, besideData, driftCheck, metadataOf } from '../kubernetes/records/drift';
 import { conditions, nested, noted, type Block, type Body, type Check, type Nested } from '../terraform/body';
 import { and, call, get, loop, not, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
-import { addressVariable, inFile, local, replaceFlag, types, variable, type ModuleBlock, type Variable } from './definition';
+import {
+  addressVariable,
+  inFile,
+  local,
+  replaceFlag,
+  types,
+  variable,
+  type ModuleBlock,
+  type Variable,
+} from './definition';
 
 // The records around `kubernetes_secret_v1.this` in a module that updates Secrets in place.
 
@@ -64,7 +73,9 @@ export const FIRST_BLOCK = recordBlock(
 /** For the `depends_on` of an attempt. */
 export function afterReading(values: Expr): Body {
   return {
-    depends_on: noted('A write begins only once its values are read, so a store that is down needs no repair.', [values]),
+    depends_on: noted('A write begins only once its values are read, so a store that is down needs no repair.', [
+      values,
+    ]),
   };
 }
 
@@ -109,7 +120,9 @@ export function recordBlocks(values: Expr, flags: Term): ModuleBlock[] {
   const sendAgain = local('send_again');
   const fix = template('Change revision, or run: terraform apply ', sendAgain);
   const edited = editedSecrets((id) => get(written, 'input', 'secrets', id));
-  const confirmed = writtenBody(ref('terraform_data.first'), attempt, subject, fix, { secrets: afterWrite(LIVE, null) });
+  const confirmed = writtenBody(ref('terraform_data.first'), attempt, subject, fix, {
+    secrets: afterWrite(LIVE, null),
+  });
   return inFile('records.tf', [
     FIRST_BLOCK,
     recordBlock('attempt', 'Notes the plan that began the latest write. That plan shows the source of each key here.', {

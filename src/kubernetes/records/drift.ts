@@ -1,7 +1,19 @@
 import type { TerraformResource } from 'cdktf';
 import { conditions, type Block } from '../../terraform/body';
 import { addressOf } from '../../terraform/elements';
-import { call, entries, expr, get, loop, op, ref, template, when, type Expr, type Term } from '../../terraform/expression';
+import {
+  call,
+  entries,
+  expr,
+  get,
+  loop,
+  op,
+  ref,
+  template,
+  when,
+  type Expr,
+  type Term,
+} from '../../terraform/expression';
 
 // Terraform cannot read a write-only value back, but it refreshes a Secret's resource version, which any edit moves.
 // A record notes the versions after our own write, and a check block warns when they differ.

@@ -31,10 +31,13 @@ suite('the module kubernetes-secrets', ['tools'], () => {
     workspace.variables = { namespace: toolset, apps: JSON.stringify(apps) };
     const stored: Record<string, string> = {};
     const rotate = async (to: number, which = apps) => {
-      for (const app of which) await vault.put(`secret/apps/${app}`, { password: (stored[app] = `${MARKER}-${app}-${to}`) });
+      for (const app of which)
+        await vault.put(`secret/apps/${app}`, { password: (stored[app] = `${MARKER}-${app}-${to}`) });
     };
     const live = async () =>
-      Object.fromEntries((await cluster.list('secret', toolset)).map((each) => [each.metadata.name, decoded(each).password]));
+      Object.fromEntries(
+        (await cluster.list('secret', toolset)).map((each) => [each.metadata.name, decoded(each).password]),
+      );
     const apply = async (...flags: string[]) => {
       expect(await workspace.succeed('apply', '-auto-approve', ...flags)).not.toContain('Warning');
       expect(await live()).toEqual(stored);
@@ -97,7 +100,8 @@ suite('the module kubernetes-secrets', ['tools'], () => {
       const values = `revision = ${revision}
         secret_data = { "default/all" = { a = var.word, b = "b" }, "default/auth" = { password = var.word } }
         secret_data_base64 = { "default/auth" = { bytes = "AAEC\\r\\n/w==" } }`;
-      const rest = 'resource "terraform_data" "late" {\ninput = 1\n}\noutput "names" {\nvalue = module.secrets.names\n}\n';
+      const rest =
+        'resource "terraform_data" "late" {\ninput = 1\n}\noutput "names" {\nvalue = module.secrets.names\n}\n';
       return workspace.write('main.tf', moduleCall(secrets, values) + rest);
     };
     const word = `"\\ \${a} <&>\r\n${MARKER} é😀\n`;
@@ -174,7 +178,10 @@ suite('the module kubernetes-secrets', ['tools'], () => {
         to       = module.secrets.kubernetes_secret_v1.this[each.key]
         id       = each.key
       }\n`;
-      return workspace.write('main.tf', moduleCall(each('{ revision = 1 }'), `secret_data = ${each('{ a = var.word }')}`) + imports);
+      return workspace.write(
+        'main.tf',
+        moduleCall(each('{ revision = 1 }'), `secret_data = ${each('{ a = var.word }')}`) + imports,
+      );
     };
     expect(await configure('a', 'b', 'new').refused()).toContain('moved or imported here still has its old data');
     const refusal = await configure('a', 'b').refused();

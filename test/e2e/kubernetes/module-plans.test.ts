@@ -7,8 +7,6 @@ import { secretVariables } from '../parity/root-module';
 const MARKER = 'MARKER-module-plan-Zq8x';
 const PRIVATE = 'PRIVATE-Zq8x';
 
-
-
 suite('the plans of the modules for one Secret', ['tools'], () => {
   let cluster: Cluster;
   beforeAll(async () => {
