@@ -18,7 +18,7 @@ export interface KubernetesDestinationOptions extends StoreOptions {
   /**
    * The Secret's one key.
    *
-   * @default - the keys of a PushSecret's `values`
+   * @default - the keys of a PushSecret's `values`, or of a GeneratedSecret's `fields`
    */
   readonly key?: string;
   /** @default - no labels */
@@ -74,7 +74,9 @@ export function kubernetesDestination(place: KubernetesPlace, provider?: Entry['
     noOverwrite: 'Delete the Secret first, or use another name.',
     write(blocks, write) {
       const { value, revision, attempt, protection, guards, generation } = write;
-      const ignored = generation && [get(ref('metadata'), 0, 'annotations', MARK)];
+      // ignore_changes matches a map's key only in brackets.
+      const mark: Expr = { kind: 'index', of: get(ref('metadata'), 0, 'annotations'), key: expr(MARK) };
+      const ignored = generation && [mark];
       const resource = blocks.resource('kubernetes_secret_v1', ENTRY, {
         metadata: nested({ name, namespace, labels, annotations }),
         data_wo: value,

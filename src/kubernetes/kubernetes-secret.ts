@@ -1,13 +1,13 @@
 import { Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Delivery } from '../core/delivery';
+import { mergedFields } from '../core/merged-fields';
 import { fieldsOf } from '../core/source';
 import { propWithSecrets } from '../references';
 import type { SecretFields } from '../secret-fields';
 import type { SecretValue } from '../secret-value';
 import type { ParseOptions } from '../stores/references/reference';
 import { secretContent, type Field } from './content';
-import { mergedFields } from './data-from';
 import { DATA_KEY, NO_DATA } from './rules';
 import { SecretBase, secretKind, type SecretContent } from './secret-base';
 import type { SecretOptions } from './secret-options';
@@ -80,7 +80,7 @@ function contentOf(delivery: Delivery, props: KubernetesSecretProps): SecretCont
     return { key, prop, value: propWithSecrets(delivery, prop, value, props), mayBePlain: true, mayBeBlank: true };
   });
   const allowEmpty = delivery.flag('allowEmpty', props.allowEmpty);
-  const more = mergedFields(delivery, dataFrom, Object.keys(data), allowEmpty);
+  const more = mergedFields(delivery, 'data', dataFrom, Object.keys(data), { keyRule: DATA_KEY, allowEmpty });
   delivery.require('data', fields.length > 0 || more !== undefined, NO_DATA);
   return secretContent(delivery, delivery.text('type', props.type ?? 'Opaque'), fields, allowEmpty, more);
 }

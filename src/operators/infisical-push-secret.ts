@@ -5,8 +5,7 @@ import { Delivery } from '../core/delivery';
 import type { Names } from '../core/validator';
 import { SecretManifest } from '../helm/secret-manifest';
 import { NAMESPACE } from '../kubernetes/rules';
-import { infisicalDestination } from '../stores/infisical/destination';
-import { INFISICAL_FOLDER, type InfisicalPlace } from '../stores/infisical/store';
+import { INFISICAL_FOLDER, infisicalEntry, type InfisicalPlace } from '../stores/infisical/store';
 import { entryKey } from '../stores/stack-blocks';
 import { expr, template, type Term } from '../terraform/expression';
 import { StackSupport } from '../terraform/stack-support';
@@ -127,7 +126,7 @@ function checkedDestination(checks: Checks, props: InfisicalPushSecretProps, fol
 function claimKeys(checks: Checks, folder: Folder, { keys, source, hasUnknownKeys }: PushContent): void {
   const support = StackSupport.of(checks.scope);
   const claim = (name: Term, what: string): void => {
-    const key = entryKey(support.cdktfStack, infisicalDestination({ ...folder, name: expr(name) }).entry);
+    const key = entryKey(support.cdktfStack, infisicalEntry({ ...folder, name: expr(name) }));
     const rival = support.claim(key, checks.scope);
     if (rival) checks.fail(what, `is also written to this folder by ${rival.node.path}. Keep one writer.`);
   };

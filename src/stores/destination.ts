@@ -24,8 +24,8 @@ export interface Destination {
   readonly holdsFields?: { readonly option: string; readonly field?: Expr; readonly keyRule: Rule };
   /** Why an entry that exists cannot be taken over, and what to do. */
   readonly noOverwrite?: string;
-  /** What the store demands of a value. */
-  checks?(value: Expr): SourceCheck[];
+  /** What the store demands of a value. What is no secret is text that the user wrote. */
+  checks?(value: Expr, isSecret: boolean): SourceCheck[];
   write(blocks: WriteBlocks, write: Write): Stored;
   /** Missing where the provider has no ephemeral read. */
   readonly read?: Reader;

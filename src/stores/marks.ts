@@ -1,6 +1,7 @@
 import { firstRecord, stampOf } from '../core/confirmed-write';
 import { noted, type Body, type Check } from '../terraform/body';
-import { and, call, get, loop, not, op, or, ref, when, type Expr, type Term } from '../terraform/expression';
+import { and, call, get, loop, not, op, or, when, type Expr, type Term } from '../terraform/expression';
+import { APPLYING } from '../terraform/record';
 import type { Write, WriteBlocks } from './destination';
 import type { Entry } from './store';
 import { knownAfter } from './write';
@@ -49,5 +50,5 @@ export function knownFromFirstWrite(blocks: WriteBlocks, entry: Entry, { attempt
 export function lateGuards({ generation, guards, begins }: Write, marks: Term): Check[] {
   if (!generation) return [...guards];
   const { condition, message } = generation.knows(marks);
-  return [...guards, { condition: or(not(and(ref('terraform.applying'), begins())), condition), message }];
+  return [...guards, { condition: or(not(and(APPLYING, begins())), condition), message }];
 }

@@ -8,7 +8,7 @@ import type { Confirmed } from './write';
 export interface Input {
   readonly description: string;
   /** @default 'string' */
-  readonly type?: 'string' | 'number' | 'map';
+  readonly type?: 'string' | 'number' | 'bool' | 'map';
   /** For a string. */
   readonly rules?: readonly Rule[];
   /** For a value that is not null. The message follows the variable's name. */

@@ -28,7 +28,7 @@ import { history, type HistoryRequest } from './history';
 
 /** Each revision leaves a record in state. */
 export const MAX_REVISION = 1000;
-export const BAD_REVISION = `must be a whole number from 1 to ${MAX_REVISION}. Start at 1, and add 1 for a new value.`;
+export const BAD_REVISION = `must be a whole number from 1 to ${MAX_REVISION}. Text would not show that it was lowered. Start at 1, and add 1 for a new value.`;
 export const BAD_ADOPTION = 'must be a whole number from 1 to revision. Set it to revision to keep the live value.';
 
 export function isCountUpTo(number: Term, highest: Term): Expr {
@@ -53,7 +53,7 @@ export function generate(blocks: WriteBlocks, destination: Destination, request:
     'new_value',
     call('sensitive', entryValue(destination, content, adoption?.fields ?? content.fresh)),
   );
-  const demands = (destination.checks?.(value) ?? []).map(({ condition, message }) => ({
+  const demands = (destination.checks?.(value, true) ?? []).map(({ condition, message }) => ({
     condition,
     message: template(`${prefix}the value `, message),
   }));
@@ -157,11 +157,15 @@ function knows({ label }: Entry, request: GenerateRequest, marks: Term, own: Exp
 }
 
 /** The plan's line for each field. */
-function descriptions({ content, revision, adopting }: GenerateRequest): Expr {
-  const made = loop('name, kind', content.kinds, (key, kind) => ({
-    key,
-    value: call('format', '%s %s, revision %d', choose(adopting, 'adopted', 'new'), kind, revision),
-  }));
+function descriptions({ content, revision, adopting, overwrite }: GenerateRequest): Expr {
+  const replaces = choose(overwrite, when(op(revision, '==', 1), ', in place of any value that is there', ''), '');
+  const origin = (kind: Expr): Expr =>
+    choose(
+      adopting,
+      call('format', 'adopted %s, revision %d', kind, revision),
+      template(call('format', 'new %s, revision %d', kind, revision), replaces),
+    );
+  const made = loop('name, kind', content.kinds, (key, kind) => ({ key, value: origin(kind) }));
   if (!content.fixed) return made;
   const fixed = loop('name, text', content.fixed, (key, text) => ({
     key,

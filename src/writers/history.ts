@@ -19,7 +19,7 @@ import {
   type Expr,
   type Term,
 } from '../terraform/expression';
-import { PLAN_TIME, record } from '../terraform/record';
+import { APPLYING, PLAN_TIME, record } from '../terraform/record';
 import type { Content } from './content';
 
 // The records that keep a generated value from being replaced unasked. They only ever ask whether a record is of this
@@ -32,6 +32,7 @@ export interface HistoryRequest {
   readonly prefix: string;
   readonly content: Content;
   readonly revision: Term;
+  readonly overwrite: Expr;
   /** Whether the live value counts as that of `revision`. */
   readonly adopting: Term;
   /** What the user calls the revision to adopt. */
@@ -106,7 +107,7 @@ interface Plan extends HistoryRequest {
 type LaterPlan = Plan & { readonly continues: Expr };
 
 function revisionChecks(plan: Plan, stored: Confirmed, kept: Expr, marked?: Check): Check[] {
-  const { prefix, label, revision, adopting, adoptProp, begins, creates } = plan;
+  const { prefix, label, revision, overwrite, adopting, adoptProp, begins, creates } = plan;
   const index = ref('count.index');
   const isEarlier = op(op(index, '+', 1), '<', revision);
   const isOld = op(get(kept, 'at'), '!=', PLAN_TIME);
@@ -131,6 +132,17 @@ function revisionChecks(plan: Plan, stored: Confirmed, kept: Expr, marked?: Chec
       ),
     },
     marked && { condition: or(isEarlier, isOld, marked.condition), message: marked.message },
+    marked || (overwrite.kind === 'literal' && !overwrite.value)
+      ? undefined
+      : {
+          condition: or(op(index, '>', 0), isOld, adopting, not(and(overwrite, creates, op(revision, '>', 1)))),
+          message: template(
+            `${prefix}overwrite would replace `,
+            label,
+            ' although this state has none of its earlier revisions, as after a state is lost. ' +
+              `To keep the live value, set ${adoptProp} to revision. For a new value, apply revision 1 first.`,
+          ),
+        },
     stored.isNew && {
       condition: or(op(index, '>', 0), adopting, stored.isNew, not(and(isOld, creates, begins))),
       message: replacementMessage(prefix, label),
@@ -149,7 +161,7 @@ export function identityOf({ secret, resource }: Confirmed): Expr {
 /** A replacement deletes the live value, or under `create_before_destroy` the new one. */
 function replacement(blocks: WriteBlocks, { prefix, label, creates, continues }: LaterPlan, stored: Confirmed): Expr {
   const check = {
-    condition: or(ref('terraform.applying'), not(and(isNew(ref('self')), creates, continues))),
+    condition: or(APPLYING, not(and(isNew(ref('self')), creates, continues))),
     message: replacementMessage(prefix, label),
   };
   return blocks.resource(
@@ -181,7 +193,7 @@ function unknownVersions(blocks: WriteBlocks, plan: LaterPlan, stored: Confirmed
   );
   const check = {
     // The last part is unknown where the secret is made anew, which leaves nothing to keep.
-    condition: or(ref('terraform.applying'), not(and(rotates, isNew(ref('self')))), op(identityOf(stored), '==', '')),
+    condition: or(APPLYING, not(and(rotates, isNew(ref('self')))), op(identityOf(stored), '==', '')),
     message: template(
       prefix,
       label,

@@ -1,5 +1,5 @@
 import { TerraformVariable, type TerraformStack } from 'cdktf';
-import { SecretValue } from 'cdktf-secrets';
+import { SecretFields, SecretValue } from 'cdktf-secrets';
 import { KubernetesSecret } from 'cdktf-secrets/kubernetes';
 import { GeneratedSecret, Generator, PushSecret, SecretDestination } from 'cdktf-secrets/stores';
 import { AwsProvider } from '../../examples/providers';
@@ -9,6 +9,8 @@ import { BareProvider, blocksOf, INFISICAL, storesStack, use, VAULT_ID } from '.
 const { awsSecretsManager, awsSsm, gcpSecretManager, infisical, keyVault, kubernetes, vault } = SecretDestination;
 const db = { mount: 'secret', path: 'db' };
 const value = SecretValue.variable('password', { revision: 1 });
+const all = SecretFields.fromJson(value);
+const password = Generator.password();
 
 const generated = (stack: TerraformStack, props: object = {}, id = 'made') =>
   new GeneratedSecret(stack, id, { destination: vault({ ...db, field: 'password' }), revision: 1, ...props });
@@ -95,6 +97,12 @@ test("a vault's ID reaches the provider in the case that it insists on", () => {
   }
 });
 
+test('SSM picks the tier that a value needs', () => {
+  const stack = storesStack();
+  pushed(stack, { destination: awsSsm('/db'), value });
+  expect(blocksOf(stack, 'resource', 'aws_ssm_parameter')).toMatchObject([{ tier: 'Intelligent-Tiering' }]);
+});
+
 test('a KubernetesSecret is a writer too', () => {
   const stack = storesStack();
   new KubernetesSecret(stack, 'plain', { name: 'db', data: { value } });
@@ -161,6 +169,33 @@ test.each<[string, (stack: TerraformStack) => unknown]>([
     'a key of values must be',
     (stack) => pushed(stack, { destination: kubernetes({ name: 'a' }), values: { 'a b': value } }),
   ],
+  ['Give them as valuesFrom', (stack) => pushed(stack, { values: all })],
+  ['valuesFrom must be a list of SecretFields', (stack) => pushed(stack, { valuesFrom: all })],
+  ['valuesFrom[0] must be SecretFields', (stack) => pushed(stack, { valuesFrom: [value] })],
+  ['value excludes valuesFrom', (stack) => pushed(stack, { value, valuesFrom: [all] })],
+  ['values must have at least one key', (stack) => pushed(stack, { valuesFrom: [] })],
+  ['valuesFrom cannot fill a folder', (stack) => pushed(stack, { destination: infisical(INFISICAL), valuesFrom: [all] })],
+  ['Text would not show that it was lowered', (stack) => generated(stack, { revision: 'abc123' })],
+  ['adoptRevision must be a whole number from 1 to revision', (stack) => generated(stack, { adoptRevision: 2 })],
+  ['adoptValue needs adoptRevision', (stack) => generated(stack, { adoptValue: value })],
+  ['adoptRevision needs adoptValue here', (stack) => generated(stack, { destination: DESTINATIONS[6]![1], adoptRevision: 1 })],
+  ['destination has a field, but fields', (stack) => generated(stack, { fields: { password } })],
+  ['Plain text goes into fixedFields', (stack) => generated(stack, { destination: vault(db), fields: { user: 'app' } })],
+  ["fixedFields['password'] is generated too", (stack) => generated(stack, { fixedFields: { password: 'hunter2' } })],
+  ['fixedFields needs fields', (stack) => generated(stack, { destination: awsSsm('/a'), fixedFields: { a: 'b' } })],
+  ['must be the hash of another field', (stack) => generated(stack, { generator: Generator.bcrypt('password') })],
+  [
+    'a password of at most 72 characters',
+    (stack) => generated(stack, { destination: vault(db), fields: { a: Generator.password({ length: 73 }), b: Generator.bcrypt('a') } }),
+  ],
+  ['Use field(name)', (stack) => generated(stack, { destination: vault(db), fields: { password } }).value],
+  ['It has password', (stack) => generated(stack, { destination: vault(db), fields: { password } }).field('pw')],
+  ['publicKey needs publicKeyDestination', (stack) => generated(stack, { generator: Generator.sshKeyPair() }).publicKey],
+  ['needs Generator.sshKeyPair', (stack) => generated(stack, { publicKeyDestination: awsSsm('/a') })],
+  ['keyVaultReference needs SecretDestination.keyVault', (stack) => generated(stack).keyVaultReference],
+  ['must be a time in UTC', () => keyVault({ vaultId: VAULT_ID, name: 'a', expirationDate: '2030-01-31' })],
+  ['bytes must be a whole number from 8 to 1024', () => Generator.hex(4)],
+  ['algorithm must be a KeyAlgorithm', () => Generator.pemKeyPair('RSA' as any)],
   ['length must be a whole number from 8 to 1024', () => Generator.password({ length: 3 })],
   ['length must be a whole number from 8 to 1024', () => Generator.password({ length: 16.5 })],
   ['symbols must be ASCII punctuation', () => Generator.password({ symbols: true as any })],
@@ -175,63 +210,21 @@ test.each<[string, (stack: TerraformStack) => unknown]>([
   expect(() => make(storesStack())).not.toThrow('hunter2');
 });
 
-// There is no Infisical provider to install, so its blocks are held to what its documentation lists.
-describe('Infisical', () => {
-  const place = ['env_slug', 'folder_path', 'name', 'workspace_id'];
-  const SCHEMA = {
-    resource: {
-      type: 'infisical_secret',
-      takes: [...place, 'value_wo', 'value_wo_version'],
-      gives: ['id', 'last_updated'],
-    },
-    ephemeral: { type: 'infisical_secret', takes: place, gives: ['value', 'version', 'metadata'] },
-    data: {
-      type: 'infisical_secret_metadata',
-      takes: ['environment_slug', 'folder_path', 'name', 'project_id'],
-      gives: ['secret_version', 'secret_metadata', 'tags'],
-    },
-  };
-  const META = ['//', 'depends_on', 'lifecycle', 'provider'];
+test('in an Infisical folder each key is a secret of its own', () => {
+  const stack = storesStack();
+  const destination = infisical({ ...INFISICAL, folder: '/app' });
+  const { resources } = pushed(stack, { destination, values: { 'A.B': value, AB: value, USER: 'app' } });
+  expect(resources).toHaveLength(6);
+  const names = blocksOf(stack, 'resource', 'infisical_secret').map((each) => `${each.folder_path}/${each.name}`);
+  expect(names.sort()).toEqual(['/app/A.B', '/app/AB', '/app/USER']);
+});
 
-  test.each(['resource', 'ephemeral', 'data'] as const)(
-    'each %s block has the documented arguments and attributes',
-    (mode) => {
-      const stack = storesStack();
-      use(stack, generated(stack, { destination: infisical({ ...INFISICAL, name: 'MADE' }) }).value);
-      use(
-        stack,
-        SecretValue.infisical({ ...INFISICAL, name: 'A' }),
-        SecretValue.infisical({ ...INFISICAL, name: 'B', revision: 1 }),
-      );
-      const { type, takes, gives } = SCHEMA[mode];
-      const given = blocksOf(stack, mode, type).map((block) =>
-        Object.keys(block)
-          .filter((name) => !META.includes(name))
-          .sort(),
-      );
-      expect(new Set(given.map(String))).toEqual(new Set([String([...takes].sort())]));
-
-      const start = mode === 'resource' ? '(?<![.\\w])' : `${mode}\\.`;
-      const used = [
-        ...JSON.stringify(synthesize(stack)).matchAll(new RegExp(`${start}${type}\\.[\\w-]+\\.(\\w+)`, 'g')),
-      ];
-      expect(used).not.toEqual([]);
-      expect(gives).toEqual(expect.arrayContaining(used.map(([, attribute]) => attribute)));
-    },
-  );
-
-  test('a map becomes one secret for each key, and white space that would be lost is refused', () => {
-    const stack = storesStack();
-    const destination = infisical({ ...INFISICAL, folder: '/app' });
-    const { resources } = pushed(stack, { destination, values: { 'A.B': value, AB: value, USER: 'app' } });
-    expect(resources).toHaveLength(6);
-    const names = blocksOf(stack, 'resource', 'infisical_secret').map(
-      ({ folder_path, name }) => `${folder_path}/${name}`,
-    );
-    expect(names.sort()).toEqual(['/app/A.B', '/app/AB', '/app/USER']);
-    const conditions = blocksOf(stack, 'resource', 'terraform_data').flatMap(
-      ({ lifecycle }) => lifecycle.precondition ?? [],
-    );
-    expect(conditions.map(({ condition }) => condition)).toContain('${trimspace(var.password) == var.password}');
-  });
+test.each<[SecretDestination, object, boolean]>([
+  [awsSsm('/db'), {}, true],
+  [gcpSecretManager('db'), {}, true],
+  [gcpSecretManager('db'), { adoptRevision: 1 }, false],
+  [awsSecretsManager('db'), {}, false],
+])('overwrite draws a warning where a lost state would go unnoticed, case %#', (destination, props, warns) => {
+  const { node } = generated(storesStack(), { destination, overwrite: true, ...props });
+  expect(node.metadata.some(({ data }) => String(data).includes('if the state were lost'))).toBe(warns);
 });

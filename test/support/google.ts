@@ -13,6 +13,8 @@ const ROUTE = /^\/v1\/projects\/([^/]+)\/secrets(?:\/([\w-]+))?(?:\/versions\/([
 
 interface Secret {
   document: object;
+  /** While `latest` lags: the version that it names. */
+  latest?: number;
   versions: { data: Buffer; createTime: string; state: string }[];
 }
 
@@ -35,6 +37,9 @@ export class GoogleStandIn {
     await once(google.server.listen(0, '127.0.0.1'), 'listening');
     return google;
   }
+
+  /** Whether `latest` stays where it was after a write through the API, until `catchUp`. */
+  lags = false;
 
   private readonly secrets = new Map<string, Secret>();
   private readonly server = createServer(async (request, response) => {
@@ -74,6 +79,10 @@ export class GoogleStandIn {
     return this.secrets.get(id)?.versions.at(-1)?.data.toString();
   }
 
+  catchUp(): void {
+    for (const secret of this.secrets.values()) secret.latest = undefined;
+  }
+
   async stop(): Promise<void> {
     this.server.closeAllConnections();
     await once(this.server.close(), 'close');
@@ -91,12 +100,14 @@ export class GoogleStandIn {
     }
     const secret = this.secrets.get(id);
     if (!secret) throw new Refusal(404, `Secret [${name}] not found.`);
+    if (verb === 'addVersion' && this.lags) secret.latest ??= secret.versions.length;
     if (verb === 'addVersion') this.put(id, Buffer.from(body.payload.data, 'base64'));
     else if (!version) {
       if (request.method === 'DELETE') this.secrets.delete(id);
       return { ...secret.document, name };
     }
-    const number = (version ?? 'latest') === 'latest' ? secret.versions.length : Number(version);
+    const newest = secret.versions.length;
+    const number = version === 'latest' ? (secret.latest ?? newest) : Number(version ?? newest);
     const found = secret.versions[number - 1];
     if (!found) throw new Refusal(404, `Secret Version [${name}/versions/${version}] not found.`);
     if (verb === 'destroy') Object.assign(found, { state: 'DESTROYED', data: Buffer.alloc(0) });

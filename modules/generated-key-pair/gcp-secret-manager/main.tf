@@ -54,7 +54,11 @@ resource "terraform_data" "attempt" {
     at = plantimestamp()
     sources = {
       for name, kind in local.kinds : name =>
-      format("%s %s, revision %d", local.adopting ? "adopted" : "new", kind, var.revision)
+      (
+        local.adopting
+        ? format("adopted %s, revision %d", kind, var.revision)
+        : "${format("new %s, revision %d", kind, var.revision)}${var.overwrite ? (var.revision == 1 ? ", in place of any value that is there" : "") : ""}"
+      )
     }
   }
   triggers_replace = var.revision
@@ -221,6 +225,16 @@ resource "terraform_data" "revisions" {
         !(self.input.at != plantimestamp() && local.creates_entry && !local.begins_write)
       )
       error_message = "generated-key-pair: the Google secret ${var.secret_id} is gone or would be replaced. Restore it, or raise revision for a new value. If the store has it again and only the state has not, set adopt_revision to revision."
+    }
+
+    postcondition {
+      condition = (
+        count.index > 0 ||
+        self.input.at != plantimestamp() ||
+        local.adopting ||
+        !(var.overwrite && local.creates_entry && var.revision > 1)
+      )
+      error_message = "generated-key-pair: overwrite would replace the Google secret ${var.secret_id} although this state has none of its earlier revisions, as after a state is lost. To keep the live value, set adopt_revision to revision. For a new value, apply revision 1 first."
     }
 
     postcondition {

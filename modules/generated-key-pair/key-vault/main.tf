@@ -57,7 +57,11 @@ resource "terraform_data" "attempt" {
     at = plantimestamp()
     sources = {
       for name, kind in local.kinds : name =>
-      format("%s %s, revision %d", local.adopting ? "adopted" : "new", kind, var.revision)
+      (
+        local.adopting
+        ? format("adopted %s, revision %d", kind, var.revision)
+        : format("new %s, revision %d", kind, var.revision)
+      )
     }
   }
   triggers_replace = var.revision

@@ -130,7 +130,11 @@ resource "terraform_data" "attempt" {
       { for name, text in var.fixed_fields : name => "text ${substr(sha256(text), 0, 8)}" },
       {
         for name, kind in local.kinds : name =>
-        format("%s %s, revision %d", local.adopting ? "adopted" : "new", kind, var.revision)
+        (
+          local.adopting
+          ? format("adopted %s, revision %d", kind, var.revision)
+          : "${format("new %s, revision %d", kind, var.revision)}${var.overwrite ? (var.revision == 1 ? ", in place of any value that is there" : "") : ""}"
+        )
       },
     )
   }

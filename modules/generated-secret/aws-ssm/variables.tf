@@ -177,7 +177,7 @@ variable "revision" {
 
   validation {
     condition     = var.revision >= 1 && var.revision <= 1000 && floor(var.revision) == var.revision
-    error_message = "revision must be a whole number from 1 to 1000. Start at 1, and add 1 for a new value."
+    error_message = "revision must be a whole number from 1 to 1000. Text would not show that it was lowered. Start at 1, and add 1 for a new value."
   }
 }
 

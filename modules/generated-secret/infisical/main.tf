@@ -126,7 +126,11 @@ resource "terraform_data" "attempt" {
       { for name, text in var.fixed_fields : name => "text ${substr(sha256(text), 0, 8)}" },
       {
         for name, kind in local.kinds : name =>
-        format("%s %s, revision %d", local.adopting ? "adopted" : "new", kind, var.revision)
+        (
+          local.adopting
+          ? format("adopted %s, revision %d", kind, var.revision)
+          : format("new %s, revision %d", kind, var.revision)
+        )
       },
     )
   }
@@ -187,6 +191,11 @@ resource "infisical_secret" "entry" {
     precondition {
       condition     = trim(trimspace(trimsuffix(local.new_value, "\n")), "\ufeff") == trimsuffix(local.new_value, "\n")
       error_message = "generated-secret: the value has white space at an end, which Infisical would remove. Use trimmed() if that is harmless."
+    }
+
+    precondition {
+      condition     = var.keep_references ? true : !can(regex("\\$\\{[\\w.@-]+( +[\\w@-]+)*\\}", local.new_value))
+      error_message = "generated-secret: the value has a \u0024{reference}, which Infisical replaces for its other readers. Set keep_references if that is meant."
     }
   }
 }

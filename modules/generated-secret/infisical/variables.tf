@@ -45,6 +45,13 @@ variable "folder" {
   }
 }
 
+variable "keep_references" {
+  description = "Allows a value that holds a reference to another secret, which other readers replace."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
 variable "generator" {
   description = "Makes a single value. Its type is password, uuid, or hex or base64 for `length` random bytes. In a password each kind of character that is on appears at least once, and symbols is the ASCII punctuation to draw from. Changing it without raising revision fails the plan."
   type = object({
@@ -189,7 +196,7 @@ variable "revision" {
 
   validation {
     condition     = var.revision >= 1 && var.revision <= 1000 && floor(var.revision) == var.revision
-    error_message = "revision must be a whole number from 1 to 1000. Start at 1, and add 1 for a new value."
+    error_message = "revision must be a whole number from 1 to 1000. Text would not show that it was lowered. Start at 1, and add 1 for a new value."
   }
 }
 

@@ -110,7 +110,11 @@ resource "terraform_data" "attempt" {
       { for name, text in var.fixed_fields : name => "text ${substr(sha256(text), 0, 8)}" },
       {
         for name, kind in local.kinds : name =>
-        format("%s %s, revision %d", local.adopting ? "adopted" : "new", kind, var.revision)
+        (
+          local.adopting
+          ? format("adopted %s, revision %d", kind, var.revision)
+          : format("new %s, revision %d", kind, var.revision)
+        )
       },
     )
   }
@@ -144,7 +148,7 @@ resource "kubernetes_secret_v1" "entry" {
   depends_on = [terraform_data.attempt]
 
   lifecycle {
-    ignore_changes = [metadata[0].annotations.cdktf-secrets-revision]
+    ignore_changes = [metadata[0].annotations["cdktf-secrets-revision"]]
 
     precondition {
       condition     = local.adopting ? length(setintersection(keys(local.live), keys(local.kinds))) > 0 : true

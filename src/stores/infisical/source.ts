@@ -37,7 +37,7 @@ export interface InfisicalOptions extends InfisicalLocation {
 }
 
 /** What Infisical takes for a reference to another secret. */
-const NO_REFERENCE: Rule = {
+export const NO_REFERENCE: Rule = {
   pattern: /\$\{[\w.@-]+( +[\w@-]+)*\}/,
   forbidden: true,
   message:

@@ -107,7 +107,7 @@ export function keyVaultDestination(
     entry,
     // The provider replaces the secret when these change in case alone.
     settings: [vaultId, name],
-    noOverwrite: 'Delete the secret first, or use another name. An import would put its value into a saved plan.',
+    noOverwrite: 'Delete the secret first, or use another name. To keep its value, import it and set adoptRevision.',
     write(blocks, write) {
       const { generation, attempt } = write;
       const hasTags = generation !== undefined || settings.tags !== undefined;

@@ -27,7 +27,7 @@ export interface VaultDestinationOptions extends VaultLocation {
   /**
    * The secret's one field.
    *
-   * @default - the keys of a PushSecret's `values`
+   * @default - the keys of a PushSecret's `values`, or of a GeneratedSecret's `fields`
    */
   readonly field?: string;
 }

@@ -147,6 +147,8 @@ suite('the cloud stores, with the real providers and stand-ins for the clouds', 
             destination: destination('taken'),
             value: SecretValue.unsafePlainText('ours'),
           });
+          const large = SecretValue.unsafePlainText('é'.repeat(4097));
+          new PushSecret(stack, `large-${id}`, { destination: destination('large'), value: large });
           deliver(stack, `missing-${id}`, { value: source('nowhere', 1) });
           deliver(stack, `text-${id}`, { value: source('text', 1).jsonField('inner') });
           deliver(stack, `field-${id}`, { value: source('read', 1).jsonField('absent') });
@@ -155,6 +157,7 @@ suite('the cloud stores, with the real providers and stand-ins for the clouds', 
       for (const [, message] of cloud.extras.bad) expect(output).toContain(message);
       for (const [id, { missing, follows }] of Object.entries(cloud.stores)) {
         expect(output).toMatch(missing);
+        expect(output.includes(`test/large-${id}: value is longer than the 8192 bytes`)).toBe(id === 'ssm');
         if (follows) expect(output).toMatch(/overwrite cannot change once the [\w /]+taken is written/);
         expect(output).toMatch(
           new RegExp(`test/text-${id}: \\S+ needs the field inner of the [\\w /]+text, which is not JSON`),

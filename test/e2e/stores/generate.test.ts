@@ -5,6 +5,7 @@ import { Cluster, decoded } from '../../support/cluster';
 import { suite } from '../../support/tools';
 import { VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
+import { addressOf, refusedPlan } from './generated-stores';
 import { apply, moduleCall, PASSWORD } from './helpers';
 
 suite('GeneratedSecret', ['tools'], () => {
@@ -102,6 +103,12 @@ suite('GeneratedSecret', ['tools'], () => {
       const { name } = workspace.state().resources.find(({ name }: any) => name.startsWith('consumer_in-a'));
       const targeted = await workspace.terraform('plan', `-target=kubernetes_secret_v1.${name}`);
       expect(targeted).toMatchObject({ code: 1, output: expect.stringContaining('revision was lowered') });
+    });
+
+    test('refuses -replace of its entry, which for an immutable Secret would delete the new value', async () => {
+      const flag = `-replace=${addressOf(workspace, 'db', 'entry')}`;
+      const output = await refusedPlan(synth({ revision: props.revision + 1, overwrite: true }), flag);
+      expect(output).toContain('test/db: this plan would replace the Vault secret secret/db');
     });
 
     test('refuses a new construct ID, which would delete the entry and make it again', async () => {

@@ -20,6 +20,8 @@ export interface Store {
   get(name: string): Promise<string | undefined>;
   /** Whether it keeps a secret and its versions apart. */
   hasVersions?: boolean;
+  /** What comes of `overwrite` after a lost state, where the store allows it. */
+  withoutState?: 'plan' | 'apply' | 'kept';
   /** Where a write cannot find its entry in place: the ID to import it by. */
   importId?(name: string): string;
 }
@@ -28,10 +30,11 @@ export interface Stores {
   env: Record<string, string>;
   providers(stack: TerraformStack): unknown;
   stores: Record<string, Store>;
+  cluster?: Cluster;
   stop?(): Promise<unknown>;
 }
 
-export async function vaultAndCluster(vault: VaultServer): Promise<Stores & { cluster: Cluster }> {
+export async function vaultAndCluster(vault: VaultServer): Promise<Stores> {
   const cluster = await Cluster.start();
   return {
     cluster,
@@ -40,6 +43,7 @@ export async function vaultAndCluster(vault: VaultServer): Promise<Stores & { cl
     stores: {
       vault: {
         type: 'vault_kv_secret_v2',
+        withoutState: 'kept',
         destination: (path) => SecretDestination.vault({ mount: 'secret', path, field: 'password' }),
         module: (path) => ['.', { mount: 'secret', path, field: 'password' }],
         get: async (path) => (await vault.get(`secret/${path}`))?.password,
@@ -56,10 +60,13 @@ export async function vaultAndCluster(vault: VaultServer): Promise<Stores & { cl
 
 export async function clouds() {
   const [moto, azure, google] = await Promise.all([Moto.start(), AzureStandIn.start(), GoogleStandIn.start()]);
+  // Only a read of the version that was written finds the new value.
+  google.lags = true;
   const keyVault = azure.directory.addVault('kv1');
   const stores: Record<string, Store> = {
     secretsmanager: {
       type: 'aws_secretsmanager_secret_version',
+      withoutState: 'apply',
       destination: (name) => SecretDestination.awsSecretsManager(name),
       module: (name) => ['aws-secrets-manager', { name }],
       get: (name) => moto.getSecret(name),
@@ -67,9 +74,10 @@ export async function clouds() {
     },
     ssm: {
       type: 'aws_ssm_parameter',
-      destination: (name) => SecretDestination.awsSsm(`/${name}`),
-      module: (name) => ['aws-ssm', { name: `/${name}` }],
-      get: (name) => moto.getParameter(`/${name}`),
+      withoutState: 'plan',
+      destination: (name) => SecretDestination.awsSsm(`/app/${name}`),
+      module: (name) => ['aws-ssm', { name: `/app/${name}` }],
+      get: (name) => moto.getParameter(`/app/${name}`),
     },
     keyvault: {
       type: 'azurerm_key_vault_secret',
@@ -80,9 +88,10 @@ export async function clouds() {
     },
     google: {
       type: 'google_secret_manager_secret_version',
+      withoutState: 'plan',
       destination: (name) => SecretDestination.gcpSecretManager(name),
       module: (name) => ['gcp-secret-manager', { secret_id: name }],
-      get: async (name) => google.get(name),
+      get: async (name) => (google.catchUp(), google.get(name)),
       hasVersions: true,
     },
   };
@@ -98,11 +107,10 @@ export async function clouds() {
   };
 }
 
-export async function infisical(): Promise<Stores & { standIn: InfisicalStandIn }> {
+export async function infisical(): Promise<Stores> {
   const standIn = await InfisicalStandIn.start();
   const { projectId, environment } = INFISICAL_PROJECT;
   return {
-    standIn,
     env: standIn.env,
     providers: (stack) => standIn.provider(stack),
     stores: {

@@ -1,4 +1,4 @@
-import { SecretValue } from 'cdktf-secrets';
+import { SecretFields, SecretValue } from 'cdktf-secrets';
 import { PushSecret, SecretDestination } from 'cdktf-secrets/stores';
 import { Cluster, kubectlDockerConfig } from '../../support/cluster';
 import { suite } from '../../support/tools';
@@ -100,6 +100,41 @@ suite('PushSecret and the examples', ['tools'], () => {
       await expectCurrent();
       expect(workspace.leaks(MARKER)).toEqual([]);
     });
+  });
+
+  test('all fields of an entry are pushed and followed, and the plan says what changes and why', async () => {
+    const workspace = new Workspace();
+    const synth = (revision: number, user = 'user') =>
+      workspace.synth((stack) => {
+        cluster.provider(stack);
+        vault.provider(stack);
+        const valuesFrom = [SecretFields.vault({ mount: 'secret', path: 'whole' }).except('admin')];
+        const destinations = {
+          vault: SecretDestination.vault({ mount: 'secret', path: 'copy' }),
+          kubernetes: SecretDestination.kubernetes({ name: 'copy', namespace: 'prod' }),
+        };
+        for (const [id, destination] of Object.entries(destinations)) {
+          new PushSecret(stack, `to-${id}`, { destination, values: { [user]: 'app' }, valuesFrom, revision });
+        }
+      });
+    const expectCopies = async (fields: object) => {
+      expect(await vault.get('secret/copy')).toEqual(fields);
+      expect(await cluster.secretData('copy', 'prod')).toEqual(fields);
+    };
+
+    await vault.put('secret/whole', { password: `${MARKER} "1"\n`, port: 5432, admin: MARKER });
+    await apply(synth(1));
+    await expectCopies({ user: 'app', password: `${MARKER} "1"\n`, port: '5432' });
+
+    await vault.put('secret/whole', { password: `${MARKER}-2`, hosts: ['a'] });
+    const plan = (await apply(synth(2, 'login'))).replace(/ +/g, ' ');
+    await expectCopies({ login: 'app', password: `${MARKER}-2`, hosts: '["a"]' });
+    expect(plan).toMatch(/"Vault secret\/whole[^"]*version 1[^"]*" -> "Vault secret\/whole[^"]*version 2/);
+    for (const line of ['"(revision)" = "1" -> "2"', '- user = "text ', '+ login = "text ']) expect(plan).toContain(line);
+
+    await vault.put('secret/whole', { login: MARKER });
+    expect(await workspace.refused()).toContain("test/to-vault: valuesFrom[0] has 'login', and so has values.");
+    expect(workspace.leaks(MARKER)).toEqual([]);
   });
 
   const newWorkspace = () => new Workspace({ env: { ...cluster.env, ...vault.env } });

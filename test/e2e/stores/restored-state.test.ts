@@ -4,7 +4,7 @@ import { suite } from '../../support/tools';
 import type { Toolset } from '../../support/toolsets';
 import { VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
-import { addressOf, clouds, infisical, refusedPlan, stateOf, vaultAndCluster, type Stores } from './generated-stores';
+import { addressOf, clouds, infisical, refusedPlan, stateOf, vaultAndCluster, type Store, type Stores } from './generated-stores';
 import { apply, deliver, moduleCall, moduleConsumer, PASSWORD } from './helpers';
 
 interface Settings {
@@ -12,6 +12,8 @@ interface Settings {
   adopt?: number;
   /** The state has never had the entries. */
   takesOver?: boolean;
+  /** Only these stores are configured, with `overwrite`. */
+  overwrites?: Store['withoutState'];
 }
 
 /** Each store has one entry from a construct and one from a module, and each command carries them all. */
@@ -20,6 +22,7 @@ function scenario(start: (vault: VaultServer) => Promise<Stores>, toolset: Tools
   let world: Stores;
   let workspace: Workspace;
   let live: Record<string, string>;
+  let consumer: string;
   const generated = new Set<string>();
 
   beforeAll(async () => {
@@ -29,19 +32,20 @@ function scenario(start: (vault: VaultServer) => Promise<Stores>, toolset: Tools
   });
   afterAll(() => world.stop?.());
 
-  const entries = () =>
-    Object.entries(world.stores).flatMap(([kind, store]) =>
+  const entries = (overwrites?: Settings['overwrites']) =>
+    Object.entries(world.stores).filter(([, store]) => !overwrites || store.withoutState === overwrites).flatMap(([kind, store]) =>
       [`${kind}-made`, `${kind}-module`].map((id) => ({ id, store, isRead: kind !== 'kubernetes' })),
     );
 
-  function configure({ revision, adopt, takesOver }: Settings) {
+  function configure({ revision, adopt, takesOver, overwrites }: Settings) {
+    consumer = `constructs-${overwrites ?? takesOver}`;
     const [module, variable, imports]: [Record<string, object>, Record<string, object>, object[]] = [{}, {}, []];
     workspace.synth((stack) => {
       vault.provider(stack);
       world.providers(stack);
       const values: Record<string, SecretValue> = {};
-      for (const { id, store, isRead } of entries()) {
-        const overwrite = (takesOver && store.hasVersions) || undefined;
+      for (const { id, store, isRead } of entries(overwrites)) {
+        const overwrite = Boolean(overwrites ?? (takesOver && store.hasVersions)) || undefined;
         const given = adopt && !isRead ? id.replace('-', '_') : undefined;
         if (given) workspace.variables[given] = live[id]!;
         const importId = takesOver && adopt && store.importId?.(id);
@@ -60,9 +64,9 @@ function scenario(start: (vault: VaultServer) => Promise<Stores>, toolset: Tools
           if (isRead) values[id] = made.value;
         }
       }
-      deliver(stack, `constructs-${takesOver}`, values);
+      deliver(stack, consumer, values);
     });
-    const read = entries().filter(({ id, isRead }) => isRead && id.endsWith('module'));
+    const read = entries(overwrites).filter(({ id, isRead }) => isRead && id.endsWith('module'));
     const resource = moduleConsumer(
       'modules',
       read.map(({ id }) => id),
@@ -73,9 +77,9 @@ function scenario(start: (vault: VaultServer) => Promise<Stores>, toolset: Tools
   }
 
   /** What the stores hold, after checking that the consumers have the same. */
-  async function held(takesOver?: boolean) {
+  async function held() {
     const delivered = {
-      ...(await vault.get(`secret/constructs-${takesOver}`)),
+      ...(await vault.get(`secret/${consumer}`)),
       ...(await vault.get('secret/modules')),
     };
     const values: Record<string, string> = {};
@@ -86,8 +90,8 @@ function scenario(start: (vault: VaultServer) => Promise<Stores>, toolset: Tools
     return values;
   }
 
-  async function expectRotation(takesOver?: boolean) {
-    live = await held(takesOver);
+  async function expectRotation() {
+    live = await held();
     for (const value of Object.values(live)) {
       expect(value).toMatch(PASSWORD);
       expect(generated).not.toContain(value);
@@ -128,13 +132,33 @@ function scenario(start: (vault: VaultServer) => Promise<Stores>, toolset: Tools
     expect(workspace.leaks(...generated)).toEqual([]);
   });
 
+  if (start !== infisical) {
+    test('after a lost state, overwrite is refused or keeps the value', async () => {
+      for (const overwrites of ['plan', 'apply', 'kept'] as const) {
+        if (entries(overwrites).length === 0) continue;
+        stateOf(workspace).lose();
+        configure({ revision: 2, overwrites });
+        if (overwrites === 'kept') {
+          await workspace.deploy();
+          expect(await held()).toEqual(live);
+          continue;
+        }
+        const output = await workspace.refused(overwrites);
+        for (const { id, store } of entries(overwrites)) {
+          expect(output).toMatch(new RegExp(`${id} (although this state has none|holds revision 2)[^.]+\\. To keep`));
+          expect(await store.get(id)).toBe(live[id]);
+        }
+      }
+    });
+  }
+
   test('after a lost state, adoption keeps the value, and the next revision rotates it', async () => {
     stateOf(workspace).lose();
-    await (world as any).cluster?.kubectl(['delete', 'secret', 'kubernetes-made', 'kubernetes-module']);
+    await world.cluster?.kubectl(['delete', 'secret', 'kubernetes-made', 'kubernetes-module']);
     await apply(configure({ revision: 2, adopt: 2, takesOver: true }));
-    expect(await held(true)).toEqual(live);
+    expect(await held()).toEqual(live);
     await apply(configure({ revision: 3, adopt: 2, takesOver: true }));
-    await expectRotation(true);
+    await expectRotation();
     expect(await workspace.plan()).toEqual({});
     expect(workspace.leaks(...generated)).toEqual([]);
   });
