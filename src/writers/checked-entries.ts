@@ -4,7 +4,13 @@ import { sourceOf } from '../core/source';
 import type { Rule } from '../terraform/rule';
 
 /** The entries of a prop that is a map, in key order, so that moving a key in the source changes nothing. */
-export function checkedEntries(checks: Checks, prop: string, map: unknown, keyRule: Rule, mayBeEmpty = false): [string, unknown][] {
+export function checkedEntries(
+  checks: Checks,
+  prop: string,
+  map: unknown,
+  keyRule: Rule,
+  mayBeEmpty = false,
+): [string, unknown][] {
   if (typeof map !== 'object' || map === null || Array.isArray(map) || sourceOf(map) || Token.isUnresolved(map)) {
     checks.fail(prop, 'must be an object whose keys are known at synth, such as { password }.');
   }

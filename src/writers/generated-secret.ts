@@ -113,7 +113,10 @@ export class GeneratedSecret extends SecretWriter {
     );
     if (props.overwrite && revision === 1 && adopting === false && this.generated.marks === undefined) {
       const fix = 'After the first apply, set adoptRevision: 1.';
-      checks.warn('overwrite', `would replace the live value if the state were lost, and this store cannot tell. ${fix}`);
+      checks.warn(
+        'overwrite',
+        `would replace the live value if the state were lost, and this store cannot tell. ${fix}`,
+      );
     }
     [this.destination, this.content, this.revision] = [destination, content, revision];
     if (publicKeyDestination !== undefined) this.publicEntry = this.publish(checks, props);

@@ -135,7 +135,10 @@ export class PushSecret extends SecretWriter {
   private pushFields(delivery: Delivery, destination: Destination, fields: [Term, Expr][], more?: Expr): void {
     const keys = fields.map(([key]) => key);
     delivery.track(keys);
-    const object = delivery.local('fields', call('sensitive', more ? call('merge', more, entries(fields)) : entries(fields)));
+    const object = delivery.local(
+      'fields',
+      call('sensitive', more ? call('merge', more, entries(fields)) : entries(fields)),
+    );
     if (destination.holdsFields) return this.push(delivery, destination, keys, object);
     const json = delivery.local('json', call('jsonencode', object));
     const survives = call('try', op(call('jsondecode', json), '==', object), false);
@@ -146,7 +149,8 @@ export class PushSecret extends SecretWriter {
 
   private push(delivery: Delivery, destination: Destination, keys: Term[], value: Expr): void {
     delivery.track(this.revision, destination.entry.store.id, destination.entry.place, destination.settings);
-    if (this.showsRevision) delivery.describe('(revision)', { describe: () => ({ place: call('tostring', this.revision) }) });
+    if (this.showsRevision)
+      delivery.describe('(revision)', { describe: () => ({ place: call('tostring', this.revision) }) });
     this._write(delivery, destination, keys, (blocks, context) =>
       confirmedWrite(blocks, destination, {
         ...context,
@@ -161,5 +165,6 @@ export class PushSecret extends SecretWriter {
 
 /** `text` is all that the entry holds. */
 function demand(delivery: Delivery, destination: Destination, prop: string, text: Expr, isSecret: boolean): void {
-  for (const { condition, message } of destination.checks?.(text, isSecret) ?? []) delivery.require(prop, condition, message);
+  for (const { condition, message } of destination.checks?.(text, isSecret) ?? [])
+    delivery.require(prop, condition, message);
 }

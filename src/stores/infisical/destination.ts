@@ -69,12 +69,19 @@ function staysText(value: Expr, { kept, option }: References): SourceCheck {
   };
 }
 
-export function infisicalDestination(place: InfisicalPlace, references: References, provider?: Entry['provider']): Destination {
+export function infisicalDestination(
+  place: InfisicalPlace,
+  references: References,
+  provider?: Entry['provider'],
+): Destination {
   return {
     entry: infisicalEntry(place, provider),
     settings: [],
     noOverwrite: 'Import the secret with the ID write-only:PROJECT:ENVIRONMENT:FOLDER:NAME, or use another name.',
-    checks: (value, isSecret) => [survives(value), ...(isSecret && references.kept !== true ? [staysText(value, references)] : [])],
+    checks: (value, isSecret) => [
+      survives(value),
+      ...(isSecret && references.kept !== true ? [staysText(value, references)] : []),
+    ],
     write(blocks, { value, attempt, protection, guards }) {
       const ignored = noted('What others add stays.', ['metadata', 'tag_ids', 'secret_reminder'].map(ref));
       const resource = blocks.resource('infisical_secret', ENTRY, {

@@ -11,13 +11,20 @@ export const storeModule: StoreModule = {
     project_id: { description: "The project's ID, not its slug.", rules: [NOT_BLANK] },
     environment: { description: "The environment's slug, such as prod.", rules: [NOT_BLANK] },
     folder: { description: 'The folder of the secret. It must exist.', rules: [INFISICAL_FOLDER], default: '/' },
-    keep_references: { description: 'Allows a value that holds a reference to another secret, which other readers replace.', type: 'bool', default: false },
+    keep_references: {
+      description: 'Allows a value that holds a reference to another secret, which other readers replace.',
+      type: 'bool',
+      default: false,
+    },
   },
   destination: (input) =>
-    infisicalDestination({
-      name: input('name'),
-      projectId: input('project_id'),
-      environment: input('environment'),
-      folder: input('folder'),
-    }, { kept: input('keep_references'), option: 'keep_references' }),
+    infisicalDestination(
+      {
+        name: input('name'),
+        projectId: input('project_id'),
+        environment: input('environment'),
+        folder: input('folder'),
+      },
+      { kept: input('keep_references'), option: 'keep_references' },
+    ),
 };

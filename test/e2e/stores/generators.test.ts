@@ -26,34 +26,37 @@ suite('keys, bytes, hashes and several fields', ['tools'], () => {
     expect((await vault.api('POST', 'auth/userpass/login/admin', { password })).auth.metadata.username).toBe('admin');
   }
 
-  test.each(['stack', 'module'])('the example as a %s keeps its hash and key through an unrelated write', async (form) => {
-    for (const name of ['login', 'ssh', 'ssh-public']) await vault.api('DELETE', `secret/metadata/dashboard/${name}`);
-    const removeSecret = () => cluster.kubectl(['delete', 'secret', 'dashboard', '-n', 'prod', '--ignore-not-found']);
-    await removeSecret();
-    const workspace = new Workspace({ env: { ...cluster.env, ...vault.env } });
-    if (form === 'stack') workspace.stackExample('generated-keys', 'hcl');
-    else workspace.moduleExample('generated-key-pair');
-    await apply(workspace);
+  test.each(['stack', 'module'])(
+    'the example as a %s keeps its hash and key through an unrelated write',
+    async (form) => {
+      for (const name of ['login', 'ssh', 'ssh-public']) await vault.api('DELETE', `secret/metadata/dashboard/${name}`);
+      const removeSecret = () => cluster.kubectl(['delete', 'secret', 'dashboard', '-n', 'prod', '--ignore-not-found']);
+      await removeSecret();
+      const workspace = new Workspace({ env: { ...cluster.env, ...vault.env } });
+      if (form === 'stack') workspace.stackExample('generated-keys', 'hcl');
+      else workspace.moduleExample('generated-key-pair');
+      await apply(workspace);
 
-    const login = (await vault.get('secret/dashboard/login'))!;
-    const { key } = (await vault.get('secret/dashboard/ssh'))!;
-    expect(login).toEqual({
-      user: 'admin',
-      password: expect.stringMatching(PASSWORD),
-      hash: expect.any(String),
-      session: expect.stringMatching(/^[0-9a-f]{64}$/),
-    });
-    await expectHashOf(login.password!, login.hash!);
-    const [, publicHalf] = /^ssh-ed25519 (\S+)\n$/.exec(workspace.state().outputs.authorized_key.value)!;
-    const blob = Buffer.from(/^-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)/.exec(key!)![1]!, 'base64');
-    expect(blob.includes(Buffer.from(publicHalf!, 'base64'))).toBe(true);
+      const login = (await vault.get('secret/dashboard/login'))!;
+      const { key } = (await vault.get('secret/dashboard/ssh'))!;
+      expect(login).toEqual({
+        user: 'admin',
+        password: expect.stringMatching(PASSWORD),
+        hash: expect.any(String),
+        session: expect.stringMatching(/^[0-9a-f]{64}$/),
+      });
+      await expectHashOf(login.password!, login.hash!);
+      const [, publicHalf] = /^ssh-ed25519 (\S+)\n$/.exec(workspace.state().outputs.authorized_key.value)!;
+      const blob = Buffer.from(/^-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)/.exec(key!)![1]!, 'base64');
+      expect(blob.includes(Buffer.from(publicHalf!, 'base64'))).toBe(true);
 
-    await removeSecret();
-    expect(Object.keys(await workspace.deploy()).filter((address) => address.includes('vault_'))).toEqual([]);
-    const data = { htpasswd: `admin:${login.hash}`, session: login.session, id_ed25519: key };
-    expect(await cluster.secretData('dashboard', 'prod')).toEqual(data);
-    expect(workspace.leaks(login.password!, login.hash!, login.session!, inside(key!))).toEqual([]);
-  });
+      await removeSecret();
+      expect(Object.keys(await workspace.deploy()).filter((address) => address.includes('vault_'))).toEqual([]);
+      const data = { htpasswd: `admin:${login.hash}`, session: login.session, id_ed25519: key };
+      expect(await cluster.secretData('dashboard', 'prod')).toEqual(data);
+      expect(workspace.leaks(login.password!, login.hash!, login.session!, inside(key!))).toEqual([]);
+    },
+  );
 
   test('PEM keys rotate with their public halves, and a live password gains a hash and bytes', async () => {
     const workspace = new Workspace();
@@ -61,10 +64,19 @@ suite('keys, bytes, hashes and several fields', ['tools'], () => {
     const configure = (revision: number) => {
       const fields = { password: {}, hash: { type: 'bcrypt', of: 'password' }, salt: { type: 'base64', length: 8 } };
       const module = {
-        pem: moduleCall('generated-key-pair', { ...at('rsa', 'key'), public_path: 'rsa-public', format: 'pem', algorithm: 'RSA_2048', revision }),
+        pem: moduleCall('generated-key-pair', {
+          ...at('rsa', 'key'),
+          public_path: 'rsa-public',
+          format: 'pem',
+          algorithm: 'RSA_2048',
+          revision,
+        }),
         login: moduleCall('generated-secret', { ...at('login-module'), fields, revision, adopt_revision: 1 }),
       };
-      workspace.write('module.tf.json', JSON.stringify({ module, output: { rsa: { value: '${module.pem.public_key}' } } }));
+      workspace.write(
+        'module.tf.json',
+        JSON.stringify({ module, output: { rsa: { value: '${module.pem.public_key}' } } }),
+      );
       return workspace.synth((stack) => {
         vault.provider(stack);
         const { publicKey } = new GeneratedSecret(stack, 'pem', {
@@ -92,7 +104,9 @@ suite('keys, bytes, hashes and several fields', ['tools'], () => {
         const key = (await vault.get(`secret/${name}`))!.key!;
         expect(key).toMatch(/^-----BEGIN PRIVATE KEY-----\n/);
         expect(createPrivateKey(key).asymmetricKeyDetails).toMatchObject(details);
-        expect(workspace.state().outputs[name].value).toBe(createPublicKey(key).export({ type: 'spki', format: 'pem' }));
+        expect(workspace.state().outputs[name].value).toBe(
+          createPublicKey(key).export({ type: 'spki', format: 'pem' }),
+        );
         keys.add(inside(key));
       }
       for (const path of logins) {

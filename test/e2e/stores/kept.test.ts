@@ -61,7 +61,9 @@ suite('a live password in Vault is kept, by construct and module', ['tools'], ()
 
   test("adoption keeps a person's password and the entry's metadata, and the plan tells it from a rotation", async () => {
     await eachEntry((id) => vault.put(`secret/${id}`, { password: `${MARKER} "${id}"\n` }));
-    await eachEntry((id) => vault.api('POST', `secret/metadata/${id}`, { custom_metadata: { team: 'a' }, max_versions: 7 }));
+    await eachEntry((id) =>
+      vault.api('POST', `secret/metadata/${id}`, { custom_metadata: { team: 'a' }, max_versions: 7 }),
+    );
     await apply(workspace);
     expect(await held()).toEqual(IDS.map((id) => `${MARKER} "${id}"\n`));
 

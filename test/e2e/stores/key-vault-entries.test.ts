@@ -33,17 +33,29 @@ suite('Key Vault entries', ['tools'], () => {
     const output = { module: { value: '${module.module.url}/${module.module.version}' } };
     return workspace.write('module.tf.json', JSON.stringify({ module, output })).synth((stack: TerraformStack) => {
       new AzurermProvider(stack, 'azurerm', { features: [{}] });
-      const other = new AzurermProvider(stack, 'other', { features: [{}], alias: 'other', subscriptionId: OTHER_SUBSCRIPTION });
-      const at = (name: string, more: object) => SecretDestination.keyVault({ vaultId: vault.id, name, tags, contentType, ...more });
+      const other = new AzurermProvider(stack, 'other', {
+        features: [{}],
+        alias: 'other',
+        subscriptionId: OTHER_SUBSCRIPTION,
+      });
+      const at = (name: string, more: object) =>
+        SecretDestination.keyVault({ vaultId: vault.id, name, tags, contentType, ...more });
       const value = SecretValue.variable('password', { revision });
       const writers = {
         made: new GeneratedSecret(stack, 'a', { destination: at('made', { validityDays: 30 }), revision }),
-        pushed: new PushSecret(stack, 'b', { destination: at('pushed', { expirationDate: '2040-01-01T00:00:00Z' }), value }),
+        pushed: new PushSecret(stack, 'b', {
+          destination: at('pushed', { expirationDate: '2040-01-01T00:00:00Z' }),
+          value,
+        }),
       };
       for (const [name, { keyVaultSecret }] of Object.entries(writers)) {
         new TerraformOutput(stack, name, { value: `${keyVaultSecret.url}/${keyVaultSecret.version}` });
       }
-      const destination = SecretDestination.keyVault({ vaultId: far.id, name: 'far', provider: hasAlias ? other : undefined });
+      const destination = SecretDestination.keyVault({
+        vaultId: far.id,
+        name: 'far',
+        provider: hasAlias ? other : undefined,
+      });
       new PushSecret(stack, 'far', { destination, value });
     });
   }
@@ -52,7 +64,11 @@ suite('Key Vault entries', ['tools'], () => {
     for (const name of NAMES) {
       const entry = vault.get(name)!;
       const shown = Object.entries(entry.tags!).filter(([key]) => !key.startsWith('cdktf-secrets-'));
-      expect([name, Object.fromEntries(shown), entry.contentType]).toEqual([name, { ...tags, costCentre: '7' }, contentType]);
+      expect([name, Object.fromEntries(shown), entry.contentType]).toEqual([
+        name,
+        { ...tags, costCentre: '7' },
+        contentType,
+      ]);
       expect(vault.versions(name)).toHaveLength(versions);
       expect(workspace.state().outputs[name].value).toBe(`${vault.url(name)}/${entry.version}`);
       const expiry = name === 'pushed' ? Date.UTC(2040, 0) / 1000 : Date.now() / 1000 + 30 * DAY;

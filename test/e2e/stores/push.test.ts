@@ -130,7 +130,8 @@ suite('PushSecret and the examples', ['tools'], () => {
     const plan = (await apply(synth(2, 'login'))).replace(/ +/g, ' ');
     await expectCopies({ login: 'app', password: `${MARKER}-2`, hosts: '["a"]' });
     expect(plan).toMatch(/"Vault secret\/whole[^"]*version 1[^"]*" -> "Vault secret\/whole[^"]*version 2/);
-    for (const line of ['"(revision)" = "1" -> "2"', '- user = "text ', '+ login = "text ']) expect(plan).toContain(line);
+    for (const line of ['"(revision)" = "1" -> "2"', '- user = "text ', '+ login = "text '])
+      expect(plan).toContain(line);
 
     await vault.put('secret/whole', { login: MARKER });
     expect(await workspace.refused()).toContain("test/to-vault: valuesFrom[0] has 'login', and so has values.");

@@ -4,7 +4,16 @@ import { suite } from '../../support/tools';
 import type { Toolset } from '../../support/toolsets';
 import { VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
-import { addressOf, clouds, infisical, refusedPlan, stateOf, vaultAndCluster, type Store, type Stores } from './generated-stores';
+import {
+  addressOf,
+  clouds,
+  infisical,
+  refusedPlan,
+  stateOf,
+  vaultAndCluster,
+  type Store,
+  type Stores,
+} from './generated-stores';
 import { apply, deliver, moduleCall, moduleConsumer, PASSWORD } from './helpers';
 
 interface Settings {
@@ -33,9 +42,11 @@ function scenario(start: (vault: VaultServer) => Promise<Stores>, toolset: Tools
   afterAll(() => world.stop?.());
 
   const entries = (overwrites?: Settings['overwrites']) =>
-    Object.entries(world.stores).filter(([, store]) => !overwrites || store.withoutState === overwrites).flatMap(([kind, store]) =>
-      [`${kind}-made`, `${kind}-module`].map((id) => ({ id, store, isRead: kind !== 'kubernetes' })),
-    );
+    Object.entries(world.stores)
+      .filter(([, store]) => !overwrites || store.withoutState === overwrites)
+      .flatMap(([kind, store]) =>
+        [`${kind}-made`, `${kind}-module`].map((id) => ({ id, store, isRead: kind !== 'kubernetes' })),
+      );
 
   function configure({ revision, adopt, takesOver, overwrites }: Settings) {
     consumer = `constructs-${overwrites ?? takesOver}`;
