@@ -36,10 +36,25 @@ export function installedSchemas(environment: string = TOOLS): Schemas {
   }
 }
 
+/** From the providers' changelogs, for forms that are older than any build that conda-forge has. */
+const FIRST_VERSIONS: Readonly<Record<string, string>> = {
+  azurerm_key_vault_secret: '4.23.0',
+  azurerm_mssql_job_credential: '4.21.0',
+  azurerm_mssql_server: '4.21.0',
+  azurerm_mysql_flexible_server: '4.21.0',
+  // Before this, an update did not send the password.
+  azurerm_postgresql_flexible_server: '4.39.0',
+  azurerm_postgresql_server: '4.21.0',
+  'ephemeral.azurerm_key_vault_certificate': '4.11.0',
+  'ephemeral.azurerm_key_vault_secret': '4.11.0',
+  'ephemeral.vault_kv_secret_v2': '5.0.0',
+  vault_kv_secret_v2: '5.0.0',
+};
+
 /** What was sensitive once stays listed, for those who use the older version. A way out must be in the newer one. */
-function mergeBlock(older: BlockSchema = {}, newer: BlockSchema = {}): BlockSchema {
+function mergeBlock(type: string, older: BlockSchema = {}, newer: BlockSchema = {}): BlockSchema {
   const union = (a: readonly string[] = [], b: readonly string[] = []): string[] => [...new Set([...a, ...b])].sort();
-  const oldest = (a: string, b = a): string => (compareVersions(a, b) < 0 ? a : b);
+  const oldest = (a: string, b = a): string => FIRST_VERSIONS[type] ?? (compareVersions(a, b) < 0 ? a : b);
   const sensitive = union(older.sensitive, newer.sensitive);
   const computed = union(older.computed, newer.computed).filter((path) => !sensitive.includes(path));
   const twins = Object.entries(newer.writeOnly ?? {}).map(([plain, twin]) => [
@@ -58,7 +73,7 @@ function mergeProvider(known: ProviderSchema | undefined, read: ProviderSchema):
   const [older, newer] = known && compareVersions(known.version, read.version) > 0 ? [read, known] : [known, read];
   const types = [...new Set([...Object.keys(older?.blocks ?? {}), ...Object.keys(newer.blocks)])].sort();
   const blocks = types
-    .map((type) => [type, mergeBlock(older?.blocks[type], newer.blocks[type])] as const)
+    .map((type) => [type, mergeBlock(type, older?.blocks[type], newer.blocks[type])] as const)
     .filter(([type, block]) =>
       type.startsWith('ephemeral.') ? block.since : Object.keys(block).length > 0 || type in newer.blocks,
     );

@@ -8,6 +8,12 @@ import { type Arguments, isOverridden, isStore, labelsOf, purposeOf } from './ex
 /** Where a store of a provider without a schema most likely takes its value. */
 const VALUES = ['value', 'plaintext_value', 'string_value', 'secret_value', 'text', 'data', 'payload'];
 
+/** The first label is the entry's name in its store, which decides that it is a setting. */
+function nameFrom(labels: readonly string[]): string {
+  const [first = ''] = labels;
+  return namesStoredSetting(first) ? first : labels.toReversed().join('.');
+}
+
 /** The secrets that a block is given, in write-only arguments too. */
 export function argumentSecrets(
   catalog: Catalog,
@@ -33,22 +39,11 @@ export function argumentSecrets(
       const holds = purposeOf(type, dotted.replace(/_wo$/, ''), get);
       const labels = path.length > 1 ? [owner.get('name').text ?? ''] : isStore(type) ? labelsOf(address, get) : [];
       const isOneValue = holds !== 'secret' && field.value.kind !== 'object' && labels.length > 0;
-      const [label = ''] = labels;
-      return secretFields(
-        field,
-        {
-          name: !isOneValue
-            ? holds === 'store'
-              ? ''
-              : dotted
-            : namesStoredSetting(label)
-              ? label
-              : [...labels].reverse().join('.'),
-          holds,
-        },
-        path,
-      );
+      const name = isOneValue ? nameFrom(labels) : holds === 'store' ? '' : dotted;
+      return secretFields(field, { name, holds }, path);
     }
+    // Many resources are one variable or setting, with its name beside its value.
+    if (dotted === 'value') return secretFields(field, { name: nameFrom(labelsOf(address, get)) }, path);
     if (!marked.some((inner) => isWithin(inner, dotted))) return secretFields(field, { name: dotted }, path);
     return field
       .items()

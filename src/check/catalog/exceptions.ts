@@ -25,7 +25,7 @@ export function isVaultMetadata(path: string): boolean {
 
 /** Their result is a secret only if it is used as one. */
 export function mayBeSecret(type: string): boolean {
-  return /^(random_(string|id|uuid)|data\.(local_file|external|terraform_remote_state|aws_s3_(bucket_)?object))$/.test(
+  return /^(random_(string|id|uuid)|data\.((local|remote)_file|external|terraform_remote_state|aws_s3_(bucket_)?object))$/.test(
     type,
   );
 }
@@ -36,15 +36,16 @@ const labelOf = (address: string): string =>
     .split('.')
     .at(-1) ?? '';
 
-/** Whether the name of such a block says that it is one. */
-export function isNamedSecret(type: string, address: string): boolean {
-  return (
-    mayBeSecret(type) &&
-    type !== 'data.terraform_remote_state' &&
-    endsSecret(labelOf(address)) &&
-    !namesPublicValue(labelOf(address))
-  );
+/** Whether the name of such a block says that it is one. A short random key only makes a name unique. */
+export function isNamedSecret(type: string, address: string, get: Arguments): boolean {
+  const label = labelOf(address);
+  if (!mayBeSecret(type) || type === 'data.terraform_remote_state') return false;
+  const isShort = (): boolean => Number(get('length').text ?? Number(get('byte_length').text) * 2) < 16;
+  return endsSecret(label) && !namesPublicValue(label) && !(/key$/i.test(label) && isShort());
 }
+
+/** Microsoft says that the keys of Application Insights are identifiers. */
+export const hasPublicKeys = (type: string): boolean => bare(type) === 'azurerm_application_insights';
 
 /** Secrets that the provider fills in, and that the schema does not mark, or marks as arguments. */
 const ALSO_COMPUTED = new Map(
@@ -90,16 +91,15 @@ const FILLED = new Map<string, (get: Arguments) => boolean>(
     aws_iam_access_key: (get) => isEmpty(get('pgp_key').value),
     aws_iam_user_login_profile: (get) => isEmpty(get('pgp_key').value),
     aws_kms_grant: never,
-    // Microsoft says that their keys are identifiers.
-    azurerm_application_insights: never,
-    'data.azurerm_application_insights': never,
+    
     keycloak_openid_client: (get) =>
       get('access_type').text === 'CONFIDENTIAL' && get('client_secret').absent && get('client_secret_wo').absent,
     kubectl_manifest: never,
     azapi_resource_action: listsSecrets,
-    azurerm_container_registry: (get) => isOn(get('admin_enabled')),
+    azurerm_app_configuration: (get) => !isOff(get('local_auth_enabled')),
+ azurerm_container_registry: (get) => isOn(get('admin_enabled')),
     google_container_cluster: (get) =>
-      get('master_auth').blocks('client_certificate_config', 'issue_client_certificate').some(isOn),
+      get('master_auth').items().flatMap((auth) => auth.blocks('client_certificate_config', 'issue_client_certificate')).some(isOn),
     google_redis_instance: (get) => isOn(get('auth_enabled')),
     // These repeat what the resource was given.
     vault_generic_secret: never,
@@ -130,7 +130,7 @@ export function labelsOf(address: string, get: Arguments): string[] {
 
 /** Whether the block, as it is configured, gets a secret from its provider. */
 export function isFilled(type: string, address: string, get: Arguments): boolean {
-  if (FILLED.get(type)?.(get) === false) return false;
+  if (hasPublicKeys(type) || FILLED.get(type)?.(get) === false) return false;
   // OCI's data sources list their resources' arguments, which the API never returns.
   if (type.startsWith('data.oci_')) return namesSecretMaker(type) || type.endsWith('secretbundle');
   if (!type.startsWith('data.') || !isStore(type)) return true;

@@ -1,4 +1,4 @@
-import { namesCredential, namesSecretMaker } from '../model/names';
+import { endsSecret, namesCredential, namesSecretMaker } from '../model/names';
 import { dig, isRecord } from '../readers/document';
 
 /** The write-only twin of an argument. Paths have a dot after each nested block, and no indexes. */
@@ -48,6 +48,12 @@ function attributesOf(block: unknown, prefix = ''): [string, unknown][] {
   ];
 }
 
+/** A list of objects that only the provider fills is described by its type alone, which marks nothing sensitive. */
+function isCredentialType(name: string, type: unknown): boolean {
+  if (type === 'string') return namesCredential(name);
+  return endsSecret(name) && membersOf(type, '1', '1').some(([member, inner]) => isCredentialType(member, inner));
+}
+
 /** `trustsNames` is false for a data source that may list its resource's arguments, which the API never returns. */
 function blockSchema(block: unknown, since: string, trustsNames: boolean): BlockSchema {
   const attributes = new Map(attributesOf(block));
@@ -69,11 +75,7 @@ function blockSchema(block: unknown, since: string, trustsNames: boolean): Block
   const hidden = paths.filter((path) => is(path, 'sensitive') && !is(path, 'write_only') && !versions.includes(path));
   const sensitive = hidden.filter((path) => is(path, 'optional') || is(path, 'required'));
   const isUnmarked = (path: string): boolean =>
-    trustsNames &&
-    dig(attributes.get(path), 'type') === 'string' &&
-    !is(path, 'optional') &&
-    !is(path, 'required') &&
-    namesCredential(path);
+    trustsNames && !is(path, 'optional') && !is(path, 'required') && isCredentialType(path, dig(attributes.get(path), 'type'));
   const computed = paths.filter((path) => (hidden.includes(path) ? !sensitive.includes(path) : isUnmarked(path)));
   return {
     ...(sensitive.length > 0 && { sensitive }),

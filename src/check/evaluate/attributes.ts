@@ -3,8 +3,7 @@ import {
   type Arguments,
   computedSecrets,
   expires,
-  isFilled,
-  isNamedSecret,
+  hasPublicKeys, isFilled, isNamedSecret,
   mayBeSecret,
   mayBeSetting,
   purposeOf,
@@ -13,7 +12,7 @@ import { argumentSecrets } from '../catalog/arguments';
 import type { Block } from '../hcl/ast';
 import { endsSecret, namesCredential, namesPublicValue, namesSecretMaker } from '../model/names';
 import { Field } from '../model/resource';
-import { type Marks, type Source, type Value, NULL } from '../model/value';
+import { type Reference, type Source, type Value, NULL } from '../model/value';
 
 /** A resource, data source or unread module that an expression refers to. */
 export interface Target {
@@ -44,28 +43,41 @@ export function sourceOf(type: string, address: string, block?: Pick<Block, 'at'
 }
 
 /** Tells which of a block's attributes are secrets: those that its provider makes, and the arguments that were given one. */
-export function attributeMarks(catalog: Catalog, target: Target): (path: readonly string[]) => Marks | undefined {
+export function attributeMarks(catalog: Catalog, target: Target): Pick<Reference, 'marksAt' | 'secretBelow'> {
   const { type, address, block } = target;
   const instances = (name: string): Field[] => new Field(target.argument(name)).items();
   const get: Arguments = (name) => instances(name)[0]?.get(name) ?? new Field(NULL);
 
-  return (steps) => {
-    const source = sourceOf(type, address, block);
+  const source = sourceOf(type, address, block);
+  const namesIn = (steps: readonly string[]): string[] => {
+    const isKeyed = ['count', 'for_each'].some((name) => block?.body().attributes.has(name));
+    return steps.slice(isKeyed ? 1 : 0).filter((step) => !/^(\d+$|\*)/.test(step));
+  };
+  const makesSecret = (): boolean => isFilled(type, address, get) && !mayBeSetting(type, address, get);
+
+  const secretBelow: Reference['secretBelow'] = (steps) => {
+    const path = namesIn(steps).join('.');
+    const isAbove = (attribute: string): boolean => path === '' || attribute.startsWith(`${path}.`);
+    const isHeld = mayBeSecret(type) ? path === '' && isNamedSecret(type, address, get) : computedSecrets(catalog, type).some(isAbove) && makesSecret();
+    return isHeld ? source : undefined;
+  };
+
+  const marksAt: Reference['marksAt'] = (steps) => {
     const last = steps.at(-1) ?? '';
     if (mayBeSecret(type)) {
-      const isNamed = isNamedSecret(type, address);
-      if (source.kind !== 'generator') return namesCredential(last) ? { secrets: [source] } : { source };
-      return /^(result|hex|dec|id|b64_\w+)$/.test(last) ? (isNamed ? { secrets: [source] } : { source }) : undefined;
+      const isGenerated = source.kind === 'generator';
+      if (isGenerated && !/^(result|hex|dec|id|b64_\w+)$/.test(last)) return undefined;
+      const isNamed = (isGenerated || /^(content|body)/.test(last)) && isNamedSecret(type, address, get);
+      return isNamed || namesCredential(last) ? { secrets: [source] } : { source };
     }
-    if (namesPublicValue(last) && last !== 'secret_id') return undefined;
-    const isKeyed = ['count', 'for_each'].some((name) => block?.body().attributes.has(name));
-    const names = steps.slice(isKeyed ? 1 : 0).filter((step) => !/^(\d+$|\*)/.test(step));
+    if (hasPublicKeys(type) || (namesPublicValue(last) && last !== 'secret_id')) return undefined;
+    const names = namesIn(steps);
     const [first] = names;
     if (first === undefined) return undefined;
     const path = names.join('.');
 
     const made = computedSecrets(catalog, type).find((attribute) => isWithin(path, attribute));
-    if (made && isFilled(type, address, get) && !mayBeSetting(type, address, get)) {
+    if (made && makesSecret()) {
       return { secrets: [source], ...(expires(type) && { expiring: `${address}.${made}` }) };
     }
     const argument = MADE_OF.get(`${type}.${first}`) ?? first;
@@ -91,4 +103,5 @@ export function attributeMarks(catalog: Catalog, target: Target): (path: readonl
       (/^(value|computed|data|map|raw|result|client_configuration)(\.|$)/.test(path) || endsSecret(first));
     return isMade || namesCredential(last) ? { secrets: [source] } : { source };
   };
+  return { marksAt, secretBelow };
 }

@@ -4,7 +4,7 @@ import type { Module } from '../hcl/module';
 import { InputError, LIMITS, LimitError } from '../limits';
 import { namesCredential, namesPublicValue, soundsSecret } from '../model/names';
 import { asPartlySecret, asSecret, isCredential, literalAt } from '../model/secrecy';
-import { textOf } from '../model/text';
+import { objectOf, textOf } from '../model/text';
 import {
   type Source,
   type Value,
@@ -12,8 +12,7 @@ import {
   isEmpty,
   isNull,
   list,
-  literal,
-  marked,
+  literal, mapping, marked,
   record,
   unknown,
 } from '../model/value';
@@ -27,6 +26,8 @@ import { conform } from './types';
 export interface Instance {
   /** As it follows the address: `[0]`, `["a"]`, `[*]` when unknown, or nothing. */
   readonly suffix: string;
+  /** `count.index` or `each.key`. */
+  readonly key?: Value;
   readonly optional: boolean;
   readonly evaluator: Evaluator;
 }
@@ -44,6 +45,14 @@ function suffixOf(key: Value): string {
   const text = key.marks.secrets === undefined ? textOf(key) : undefined;
   if (text === undefined) return '[*]';
   return `[${key.kind === 'literal' && typeof key.value === 'number' ? text : JSON.stringify(text)}]`;
+}
+
+/** A call with `count` is a list of its instances, and one with `for_each` a map. */
+function allOutputs(call: Block, scopes: readonly Scope[]): Value {
+  const isOpen = scopes.some((scope) => scope.call?.optional);
+  const entries = scopes.map((scope) => ({ key: scope.call?.key ?? UNKNOWN, value: scope.outputs() }));
+  if (call.body().attributes.has('count')) return list(entries.map(({ value }) => value), isOpen);
+  return isOpen ? mapping(new Map(), entries) : objectOf(entries);
 }
 
 /** One instance of a module: its variables, locals and calls, each evaluated once and only when needed. */
@@ -77,7 +86,7 @@ export class Scope implements Names {
         this.run,
       );
       return pairs.map(({ key, value }) => ({
-        suffix: suffixOf(key),
+        key, suffix: suffixOf(key),
         optional: open,
         evaluator: this.evaluator.with(['each', record(Object.entries({ key, value }))]),
       }));
@@ -90,7 +99,7 @@ export class Scope implements Names {
         ? elementsOf(UNKNOWN, this.run).pairs.map((pair) => pair.key)
         : Array.from({ length }, (_, index) => literal(index));
     return indexes.map((index) => ({
-      suffix: suffixOf(index),
+      key: index, suffix: suffixOf(index),
       optional: length === undefined,
       evaluator: this.evaluator.with(['count', record([['index', index]])]),
     }));
@@ -145,7 +154,10 @@ export class Scope implements Names {
   private local(name: string): Value {
     const attribute = this.module.locals().get(name);
     const address = `${this.prefix}local.${name}`;
-    return this.run.passes(this.valueOf(attribute), { kind: 'local', address, module: this.module, attribute });
+    const given = this.valueOf(attribute);
+    const isWrittenOut = given.kind === 'literal' && namesCredential(name) && isCredential(given, name);
+    const value = isWrittenOut ? asSecret(given, literalAt(attribute?.at)) : given;
+    return this.run.passes(value, { kind: 'local', address, module: this.module, attribute });
   }
 
   /** A value that depends on itself is unknown. */
@@ -235,13 +247,22 @@ export class Scope implements Names {
   ): { value: Value; used: number } | undefined {
     const block = this.module.blocks.get(`module.${name}`);
     const scopes = block ? this.children(block) : [];
+    if (!block || scopes.length === 0) return undefined;
     const indexed = Boolean(scopes[0]?.call?.suffix);
-    const suffix = indexed ? suffixOf(keys(1) ?? UNKNOWN) : '';
+    const key = indexed ? keys(1) : undefined;
     this.run.spend(scopes.length >> 4);
-    const scope = scopes.find((candidate) => candidate.call?.suffix === suffix);
-    const used = indexed ? 3 : 2;
-    const output = textOf(keys(used - 1) ?? UNKNOWN);
-    return scope && output !== undefined ? { value: scope.output(output), used } : undefined;
+    const withSuffix = (suffix: string): Scope | undefined => scopes.find(({ call }) => call?.suffix === suffix);
+    const scope = indexed ? key && (withSuffix(suffixOf(key)) ?? withSuffix('[*]')) : scopes[0];
+    if (!scope) return { value: this.once(`module.${name}`, () => allOutputs(block, scopes)), used: 1 };
+    const used = indexed ? 2 : 1;
+    const output = textOf(keys(used) ?? UNKNOWN);
+    return output === undefined ? { value: scope.outputs(), used } : { value: scope.output(output), used: used + 1 };
+  }
+
+  /** This instance as its caller sees it. */
+  outputs(): Value {
+    const names = (this.module.byType.get('output') ?? []).flatMap(({ labels }) => labels);
+    return this.once('outputs', () => record(names.map((name) => [name, this.output(name)])));
   }
 
   private output(name: string): Value {
@@ -264,7 +285,7 @@ export class Scope implements Names {
     const block = this.module.blocks.get(address);
     if (block && type === 'data.template_file') return this.once(address, () => this.templateFile(block));
     if (block) this.run.declared.set(this.prefix + address, { module: this.module, prefix: this.prefix, block });
-    const marksAt = attributeMarks(this.run.catalog, {
+    const secrets = attributeMarks(this.run.catalog, {
       type,
       address: this.prefix + address,
       block,
@@ -276,7 +297,7 @@ export class Scope implements Names {
       isFetched || isEphemeral
         ? { ...(isFetched && { fetched: true as const }), ...(isEphemeral && { ephemeral: true as const }) }
         : undefined;
-    return unknown(marks, { address: this.prefix + address, type: type === 'module' ? '' : type, path: [], marksAt });
+    return unknown(marks, { address: this.prefix + address, type: type === 'module' ? '' : type, path: [], ...secrets });
   }
 
   /** An argument or nested block of a resource, as a list of what its instances give it. */

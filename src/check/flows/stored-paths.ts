@@ -134,7 +134,7 @@ export function secretPaths(catalog: Catalog, snapshot: Snapshot): SecretPath[] 
   const isGiven = (path: Path): boolean =>
     mayBeGivenSecret(snapshot, path) && !(isSetting && typeof dig(values, ...path) !== 'object');
   const schema = catalog.block(type);
-  const made = isNamedSecret(type, address)
+  const made = isNamedSecret(type, address, get)
     ? ['result', 'hex', 'content']
     : schema
       ? computedSecrets(catalog, type)

@@ -1,5 +1,5 @@
 import { argumentSecrets } from '../catalog/arguments';
-import { computedSecrets, isFilled, isNamedSecret, isReadForId, readBack } from '../catalog/exceptions';
+import { type Arguments, computedSecrets, isFilled, isNamedSecret, isReadForId, readBack } from '../catalog/exceptions';
 import { type Constraints, type WayOut, argumentWayOut, blockWayOut } from '../catalog/way-out';
 import { sourceOf } from '../evaluate/attributes';
 import type { Block } from '../hcl/ast';
@@ -8,6 +8,7 @@ import type { Field, Resource } from '../model/resource';
 import type { SecretField } from '../model/secret-fields';
 import type { Source } from '../model/value';
 import type { SourceDeclaration, SourceUnit } from '../readers/source';
+import { copiesIn, provenGenerators } from './copies';
 import type { Flow, Sink, StoringSink } from './flow';
 
 interface OpenFlow extends Flow {
@@ -56,10 +57,10 @@ class Tracer {
     this.constraints = (provider) => unit.constraintsOn(provider);
   }
 
-  arguments(resource: Resource): void {
+  arguments(resource: Resource, secrets: readonly SecretField[]): void {
     const { catalog } = this.unit;
     const { type } = resource;
-    for (const found of argumentSecrets(catalog, resource)) {
+    for (const found of secrets) {
       this.given.add(resource);
       const [sink, path] = [sinkAt(resource, 'argument', found), found.path.join('.')];
       // The store block takes even an ephemeral value, and keeps it.
@@ -84,15 +85,16 @@ class Tracer {
     const { catalog } = this.unit;
     const { type, body } = resource;
     const address = resource.declaration?.address ?? resource.address;
+    const get: Arguments = (name) => body.get(name);
     // What lies in a nested block is there only if the block is.
     const made = computedSecrets(catalog, type).filter(
-      (path) => !path.includes('.') || type.startsWith('data.') || !body.get(path.split('.')[0] ?? '').absent,
+      (path) => !path.includes('.') || type.startsWith('data.') || !get(path.split('.')[0] ?? '').absent,
     );
     const isMaker = catalog.block(type)
-      ? made.length > 0 && isFilled(type, address, (name) => body.get(name))
+      ? made.length > 0 && isFilled(type, address, get)
       : namesSecretMaker(type) && !this.given.has(resource) && body.get('value').absent;
     const refreshed = this.given.has(resource) ? undefined : readBack(catalog, resource);
-    if (!isMaker && !refreshed && !isNamedSecret(type, address) && !this.flows.has(address)) return;
+    if (!isMaker && !refreshed && !isNamedSecret(type, address, get) && !this.flows.has(address)) return;
     const flow = this.flowOf(sourceOf(type, address, resource));
     const path = (refreshed ?? made[0])?.split('.') ?? [];
     const sink = sinkAt(resource, 'computed', { field: body, path, sources: [flow.source] });
@@ -129,9 +131,12 @@ class Tracer {
 export function traceFlows(unit: SourceUnit): Flow[] {
   const tracer = new Tracer(unit);
   const resources = unit.resources(...unit.types);
+  const given = new Map<Resource, SecretField[]>();
   for (const resource of [...resources, ...unit.resources('provider'), ...unit.outputs(), ...unit.unreadCalls()]) {
-    unit.guarded(resource.at, () => tracer.arguments(resource));
+    unit.guarded(resource.at, () => given.set(resource, argumentSecrets(unit.catalog, resource)));
   }
+  const proven = provenGenerators([...given.values()].flat());
+  for (const [resource, found] of given) tracer.arguments(resource, [...found, ...copiesIn(resource.body, proven, found)]);
   for (const resource of resources) if (!resource.type.startsWith('ephemeral.')) tracer.computed(resource);
   const { declared, hops } = unit.root.run;
   return [...tracer.flows].map(([address, flow]) => {

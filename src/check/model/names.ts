@@ -73,7 +73,7 @@ const CREDENTIAL = new RegExp(
     '_(access|auth|api|bot)token|_webhook_?ur[il]|_connection_?string|_conn_str(ing)?|_sas_ur[il])$',
 );
 const ABOUT_CREDENTIAL =
-  /_(existing|encrypted|(app)?insights?|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|ssh|public|page|next|idempotency|client|creation|update|version|lock|verification|validation|correlation)_(master_key|token)$/;
+  /_(existing|encrypted|(app)?insights?|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|ssh|public|page|next|idempotency|client|creation|update|version|lock|verification|validation|correlation|resource)_(master_key|token)$/;
 
 /** A name that can only mean a credential itself, not a switch or the name of the place that keeps one. */
 export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text));
@@ -82,7 +82,7 @@ export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !AB
 export const namesSecretMaker = remembered(
   (text) =>
     (CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text)) ||
-    /_(secrets?|credentials?|kube_?config|(access|tailnet|spaces|service_account|setup)_key|(tunnel|user)_token)$|^(_data)?_(sops_|onepassword_item|bitwarden_item)/.test(
+    /_(secrets?|credentials?|kube_?config|(access|tailnet|spaces|service_account|setup)_key|(tunnel|user)_token|(kubernetes|k8s|lke)_cluster)$|^(_data)?_(sops_|onepassword_item|bitwarden_item)/.test(
       text,
     ),
 );

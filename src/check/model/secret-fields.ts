@@ -3,7 +3,7 @@ import { namesCredential, namesPublicValue, namesStoredSetting, soundsSecret } f
 import type { Field } from './resource';
 import { isCredential, isFiller, isMadeSecret, isPublic, literalAt, showsCredential, sourcesOf } from './secrecy';
 import { base64Content, piecesOf, textOf, textWith } from './text';
-import { type Place, type Source, type Value, isEmpty, literal } from './value';
+import { type Place, type Source, type Value, isEmpty, literal, referenceOf } from './value';
 
 /** A field that holds a secret. */
 export interface SecretField {
@@ -98,6 +98,9 @@ function isSecretHere(value: Value, { name, holds }: Context): boolean {
 
 function inText(field: Field, context: Context, path: readonly string[]): SecretField[] {
   const { value } = field;
+  const ref = referenceOf(value);
+  const owner = value.marks.secrets ? undefined : ref?.secretBelow?.(ref.path);
+  if (owner) return [{ field, path, sources: [owner] }];
   const document = documentIn(value);
   const isWhole = document?.kind !== 'object' && document?.kind !== 'list';
   const inner = document

@@ -46,6 +46,8 @@ export interface Reference {
   readonly path: readonly string[];
   /** What the block that is referred to tells about the value at a path. */
   readonly marksAt?: (path: readonly string[]) => Marks | undefined;
+  /** The block, if the object at a path has a secret among its attributes. */
+  readonly secretBelow?: (path: readonly string[]) => Source | undefined;
 }
 
 export interface Entry {
