@@ -36,7 +36,7 @@ const importDirection = layers.map((folders, index) => {
 });
 
 export default defineConfig(
-  { ignores: ['lib', '.tools', '**/cdktf.out'] },
+  { ignores: ['lib', 'dist', '.tools', '**/cdktf.out'] },
   js.configs.recommended,
   ts.configs.strict,
   {

@@ -3,7 +3,11 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const ROOT = join(__dirname, '..');
-const ENVIRONMENTS = { current: 'environment.yml', compat: 'environment.compat.yml' };
+const ENVIRONMENTS = {
+  current: 'environment.yml',
+  compat: 'environment.compat.yml',
+  flavours: 'environment.flavours.yml',
+};
 
 function findInstaller(): string | undefined {
   return ['micromamba', 'mamba', 'conda'].find((name) => spawnSync(name, ['--version']).status === 0);
