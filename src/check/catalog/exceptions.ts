@@ -91,15 +91,18 @@ const FILLED = new Map<string, (get: Arguments) => boolean>(
     aws_iam_access_key: (get) => isEmpty(get('pgp_key').value),
     aws_iam_user_login_profile: (get) => isEmpty(get('pgp_key').value),
     aws_kms_grant: never,
-    
+
     keycloak_openid_client: (get) =>
       get('access_type').text === 'CONFIDENTIAL' && get('client_secret').absent && get('client_secret_wo').absent,
     kubectl_manifest: never,
     azapi_resource_action: listsSecrets,
     azurerm_app_configuration: (get) => !isOff(get('local_auth_enabled')),
- azurerm_container_registry: (get) => isOn(get('admin_enabled')),
+    azurerm_container_registry: (get) => isOn(get('admin_enabled')),
     google_container_cluster: (get) =>
-      get('master_auth').items().flatMap((auth) => auth.blocks('client_certificate_config', 'issue_client_certificate')).some(isOn),
+      get('master_auth')
+        .items()
+        .flatMap((auth) => auth.blocks('client_certificate_config', 'issue_client_certificate'))
+        .some(isOn),
     google_redis_instance: (get) => isOn(get('auth_enabled')),
     // These repeat what the resource was given.
     vault_generic_secret: never,

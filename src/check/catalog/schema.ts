@@ -75,7 +75,10 @@ function blockSchema(block: unknown, since: string, trustsNames: boolean): Block
   const hidden = paths.filter((path) => is(path, 'sensitive') && !is(path, 'write_only') && !versions.includes(path));
   const sensitive = hidden.filter((path) => is(path, 'optional') || is(path, 'required'));
   const isUnmarked = (path: string): boolean =>
-    trustsNames && !is(path, 'optional') && !is(path, 'required') && isCredentialType(path, dig(attributes.get(path), 'type'));
+    trustsNames &&
+    !is(path, 'optional') &&
+    !is(path, 'required') &&
+    isCredentialType(path, dig(attributes.get(path), 'type'));
   const computed = paths.filter((path) => (hidden.includes(path) ? !sensitive.includes(path) : isUnmarked(path)));
   return {
     ...(sensitive.length > 0 && { sensitive }),

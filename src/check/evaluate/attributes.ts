@@ -3,7 +3,9 @@ import {
   type Arguments,
   computedSecrets,
   expires,
-  hasPublicKeys, isFilled, isNamedSecret,
+  hasPublicKeys,
+  isFilled,
+  isNamedSecret,
   mayBeSecret,
   mayBeSetting,
   purposeOf,
@@ -58,7 +60,9 @@ export function attributeMarks(catalog: Catalog, target: Target): Pick<Reference
   const secretBelow: Reference['secretBelow'] = (steps) => {
     const path = namesIn(steps).join('.');
     const isAbove = (attribute: string): boolean => path === '' || attribute.startsWith(`${path}.`);
-    const isHeld = mayBeSecret(type) ? path === '' && isNamedSecret(type, address, get) : computedSecrets(catalog, type).some(isAbove) && makesSecret();
+    const isHeld = mayBeSecret(type)
+      ? path === '' && isNamedSecret(type, address, get)
+      : computedSecrets(catalog, type).some(isAbove) && makesSecret();
     return isHeld ? source : undefined;
   };
 

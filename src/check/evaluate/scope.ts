@@ -12,7 +12,9 @@ import {
   isEmpty,
   isNull,
   list,
-  literal, mapping, marked,
+  literal,
+  mapping,
+  marked,
   record,
   unknown,
 } from '../model/value';
@@ -51,7 +53,11 @@ function suffixOf(key: Value): string {
 function allOutputs(call: Block, scopes: readonly Scope[]): Value {
   const isOpen = scopes.some((scope) => scope.call?.optional);
   const entries = scopes.map((scope) => ({ key: scope.call?.key ?? UNKNOWN, value: scope.outputs() }));
-  if (call.body().attributes.has('count')) return list(entries.map(({ value }) => value), isOpen);
+  if (call.body().attributes.has('count'))
+    return list(
+      entries.map(({ value }) => value),
+      isOpen,
+    );
   return isOpen ? mapping(new Map(), entries) : objectOf(entries);
 }
 
@@ -86,7 +92,8 @@ export class Scope implements Names {
         this.run,
       );
       return pairs.map(({ key, value }) => ({
-        key, suffix: suffixOf(key),
+        key,
+        suffix: suffixOf(key),
         optional: open,
         evaluator: this.evaluator.with(['each', record(Object.entries({ key, value }))]),
       }));
@@ -99,7 +106,8 @@ export class Scope implements Names {
         ? elementsOf(UNKNOWN, this.run).pairs.map((pair) => pair.key)
         : Array.from({ length }, (_, index) => literal(index));
     return indexes.map((index) => ({
-      key: index, suffix: suffixOf(index),
+      key: index,
+      suffix: suffixOf(index),
       optional: length === undefined,
       evaluator: this.evaluator.with(['count', record([['index', index]])]),
     }));
@@ -297,7 +305,12 @@ export class Scope implements Names {
       isFetched || isEphemeral
         ? { ...(isFetched && { fetched: true as const }), ...(isEphemeral && { ephemeral: true as const }) }
         : undefined;
-    return unknown(marks, { address: this.prefix + address, type: type === 'module' ? '' : type, path: [], ...secrets });
+    return unknown(marks, {
+      address: this.prefix + address,
+      type: type === 'module' ? '' : type,
+      path: [],
+      ...secrets,
+    });
   }
 
   /** An argument or nested block of a resource, as a list of what its instances give it. */

@@ -7,7 +7,11 @@ import { type Source, type Value, entriesOf } from '../model/value';
 /** The addresses of the generators whose whole result some field takes as a secret. */
 export function provenGenerators(fields: readonly SecretField[]): ReadonlySet<string> {
   const values = fields.map(({ field }) => unwrapped(field.value));
-  return new Set(values.flatMap(({ kind, marks: { source, secrets } }) => kind === 'unknown' && !secrets && source?.kind === 'generator' ? source.address : []));
+  return new Set(
+    values.flatMap(({ kind, marks: { source, secrets } }) =>
+      kind === 'unknown' && !secrets && source?.kind === 'generator' ? source.address : [],
+    ),
+  );
 }
 
 function sourcesIn(value: Value | string): Source[] {
@@ -20,7 +24,12 @@ function sourcesIn(value: Value | string): Source[] {
 }
 
 /** The fields that hold the result of one of those generators, and are not `known` to. */
-export function copiesIn(field: Field, proven: ReadonlySet<string>, known: readonly SecretField[], path: readonly string[] = []): SecretField[] {
+export function copiesIn(
+  field: Field,
+  proven: ReadonlySet<string>,
+  known: readonly SecretField[],
+  path: readonly string[] = [],
+): SecretField[] {
   const { value } = field;
   if (proven.size === 0 || !value.marks.source) return [];
   if (value.kind === 'list') return field.items().flatMap((item) => copiesIn(item, proven, known, path));
@@ -31,7 +40,11 @@ export function copiesIn(field: Field, proven: ReadonlySet<string>, known: reado
     });
   }
   const isKnown = ({ address }: Source): boolean =>
-    known.some((one) => path.every((step, index) => one.path[index] === step) && one.sources.some((source) => source.address === address));
+    known.some(
+      (one) =>
+        path.every((step, index) => one.path[index] === step) &&
+        one.sources.some((source) => source.address === address),
+    );
   const sources = sourcesIn(value).filter((source) => proven.has(source.address) && !isKnown(source));
   return sources.length > 0 ? [{ field, path, sources }] : [];
 }

@@ -136,7 +136,8 @@ export function traceFlows(unit: SourceUnit): Flow[] {
     unit.guarded(resource.at, () => given.set(resource, argumentSecrets(unit.catalog, resource)));
   }
   const proven = provenGenerators([...given.values()].flat());
-  for (const [resource, found] of given) tracer.arguments(resource, [...found, ...copiesIn(resource.body, proven, found)]);
+  for (const [resource, found] of given)
+    tracer.arguments(resource, [...found, ...copiesIn(resource.body, proven, found)]);
   for (const resource of resources) if (!resource.type.startsWith('ephemeral.')) tracer.computed(resource);
   const { declared, hops } = unit.root.run;
   return [...tracer.flows].map(([address, flow]) => {

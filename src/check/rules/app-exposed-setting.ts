@@ -9,7 +9,10 @@ import type { ResourceReport, Rule } from './report';
 function checkSetting(name: Field, value: Field, label: string, fix: string, report: ResourceReport): void {
   const [found] = isSettingReference(value.value) ? [] : secretFields(value, { name: name.text ?? '' });
   if (!found) return;
-  report.flag(value, `${label} holds ${describeSources(found.sources)}, which all who can list the app's settings can read. ${fix}`);
+  report.flag(
+    value,
+    `${label} holds ${describeSources(found.sources)}, which all who can list the app's settings can read. ${fix}`,
+  );
 }
 
 export const appExposedSetting: Rule = {
@@ -18,11 +21,23 @@ export const appExposedSetting: Rule = {
   check(unit, report) {
     if (unit.origin !== 'source') return;
     for (const { resource, name, value, label } of settingsOf(unit)) {
-      checkSetting(name, value, label, 'Keep it in Key Vault, and write "@Microsoft.KeyVault(SecretUri=URL)".', report.on(resource));
+      checkSetting(
+        name,
+        value,
+        label,
+        'Keep it in Key Vault, and write "@Microsoft.KeyVault(SecretUri=URL)".',
+        report.on(resource),
+      );
     }
     for (const { app, field, name } of variablesOf(unit)) {
       const fix = `Declare a secret with ${app.dialect.url} and an identity, and name it in ${app.dialect.secretName}.`;
-      checkSetting(name, field.getAnyCase('value'), `variable ${quoted(name, '')}`.trimEnd(), fix, report.on(app.resource));
+      checkSetting(
+        name,
+        field.getAnyCase('value'),
+        `variable ${quoted(name, '')}`.trimEnd(),
+        fix,
+        report.on(app.resource),
+      );
     }
   },
 };

@@ -9,7 +9,13 @@ export const pullTrailingNewline: Rule = {
   summary: 'A one-line password ends in a newline.',
   check(unit, report) {
     for (const { resource, label, password, source } of pullLoginsOf(unit)) {
-      if (satisfies(NO_TRAILING_NEWLINE, textWith(password, () => 'x'))) continue;
+      if (
+        satisfies(
+          NO_TRAILING_NEWLINE,
+          textWith(password, () => 'x'),
+        )
+      )
+        continue;
       const message = `the password in ${label} ${NO_TRAILING_NEWLINE.message} Use chomp(), or printf in place of echo.`;
       report.on(resource).flag(source, message);
     }

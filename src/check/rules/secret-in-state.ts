@@ -18,13 +18,11 @@ export const secretInState: Rule = {
         wayOut.kind !== 'none' && isKnown && unit.origin === 'state'
           ? ` Then ${replace}rotate the value: earlier states still hold it.`
           : '';
-      report
-        .on(resource)
-        .flag(at, `${attribute} ${what}. ${describeWayOut(wayOut)}${after}`, {
-          attribute,
-          sources: [source],
-          wayOut: wayOut.kind,
-        });
+      report.on(resource).flag(at, `${attribute} ${what}. ${describeWayOut(wayOut)}${after}`, {
+        attribute,
+        sources: [source],
+        wayOut: wayOut.kind,
+      });
     }
   },
 };
