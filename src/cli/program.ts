@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
 import { type CheckOptions, UsageError, check } from '../check/check';
 import { explainPull } from '../check/explain';
+import { type FixOptions, fix } from '../check/fix/fix';
+import { formatFix } from '../check/fix/report';
 import { InputError, LIMITS } from '../check/limits';
 import { STANDARD_INPUT, readNamed, readStream } from '../check/readers/files';
 import { printable, printableJson } from '../check/reporters/printable';
@@ -65,6 +67,20 @@ export function createProgram(terminal: Terminal = process): Command {
       if (format === 'text') terminal.stdout.write(formatText(result, wantsColour(terminal)));
       else terminal.stdout.write(format === 'json' ? printableJson(result) : formatSarif(result, version));
       terminal.exitCode = result.findings.some(({ severity }) => severity === 'error') ? EXIT.found : EXIT.clean;
+    });
+
+  program
+    .command('fix')
+    .description('rewrite Terraform source so that its secrets leave state and go on rotating')
+    .argument('<path...>', 'folders, which must hold the local modules too')
+    .option('--write', 'edit the files; without it, only print the diff')
+    .addHelpText(
+      'after',
+      '\nExit code: 0 it ran, also if it left some secrets as they are, 2 it could not run and changed nothing.',
+    )
+    .action(async (paths: string[], options: FixOptions) => {
+      terminal.stdout.write(formatFix(await fix(paths, options)));
+      terminal.exitCode = EXIT.clean;
     });
 
   program
