@@ -5,6 +5,7 @@ import { BYTE_ORDER_MARK } from './transforms';
 // The part of the .env format that its parsers agree on. All else is refused.
 
 const NAME = '[A-Za-z0-9_.-]+';
+const DIGIT = '[A-Za-z0-9+/]';
 
 export const DOTENV_NAME: Rule = {
   pattern: new RegExp(`^${NAME}$`),
@@ -12,20 +13,23 @@ export const DOTENV_NAME: Rule = {
 };
 
 /** Parsers differ on whether `\'` closes it. */
-export const IN_SINGLE_QUOTES = String.raw`(?:[^']*[^'\\])?`;
+const IN_SINGLE_QUOTES = String.raw`(?:[^']*[^'\\])?`;
 const IN_DOUBLE_QUOTES = String.raw`(?:[^"\\]|\\[nr])*`;
 const BLANK = String.raw`\p{Z}\p{Cc}\x{FEFF}`;
 /** Some parsers end it at any `#`, or trim white space that others keep. */
 const BARE = String.raw`(?:[^#'"\x60${BLANK}](?:[^#\n\x{2028}\x{2029}]*[^#${BLANK}])?)`;
-/** Outside single quotes, some parsers replace these with a variable, a command's output or the next line. */
-const EXPANDED = String.raw`\$[A-Za-z_{(]|[ \t]\\$`;
+/** Outside single quotes, some parsers replace these with a variable, one `$`, a command's output or the next line. */
+const EXPANDED = String.raw`\$[A-Za-z_{($]|[ \t]\\$`;
 
 const START = String.raw`[ \t]*(?:export[ \t]+)?(?P<name>${NAME})[ \t]*=`;
 const VALUE = String.raw`[ \t]*(?:'(?P<single>${IN_SINGLE_QUOTES})'|"(?P<double>${IN_DOUBLE_QUOTES})"|(?P<bare>${BARE}))`;
 const END = String.raw`(?:[ \t]+#.*|[ \t]*)`;
 
-/** Every line is in one match: a comment or a blank line, an assignment, or a `bad` line. */
-const STATEMENT = String.raw`(?P<text>(?:[ \t]*(?:#.*)?|${START}(?:${VALUE})?${END}|(?P<bad>.+))\n)`;
+/** Base64 as Ruby, openssl and base64 wrap it. Its last line looks like an assignment, whose name would be secret. */
+const WRAPPED = String.raw`[^=\n]*=(?:${DIGIT}{60}|${DIGIT}{64}|${DIGIT}{76})\n(?:${DIGIT}{4})*${DIGIT}{2}(?:${DIGIT}=|==)`;
+
+/** Every line is in one match: a comment or a blank line, an assignment, or what is `wrapped` or otherwise `bad`. */
+const STATEMENT = String.raw`(?P<text>(?:[ \t]*(?:#.*)?|(?P<wrapped>${WRAPPED})|${START}(?:${VALUE})?${END}|(?P<bad>.+))\n)`;
 
 /** The statements of a file, as a list. */
 export function statementsOf(text: Term): Expr {
@@ -80,8 +84,9 @@ export function firstProblem(statements: Expr, positions: Expr): Expr {
     const isBad = op(get(statement, 'bad'), '!=', null);
     const isUnclear = or(isBad, op(call('length', call('regexall', EXPANDED, open)), '>', 0));
     const isNamed = call('can', call('regex', `^${START}`, get(statement, 'text')));
-    const what = when(isUnclear, when(isNamed, UNCLEAR, NO_ASSIGNMENT), REPEATED);
-    return { value: [position, what], filter: or(isUnclear, isRepeated) };
+    const isWrapped = op(get(statement, 'wrapped'), '!=', null);
+    const what = when(isUnclear, when(isNamed, UNCLEAR, NO_ASSIGNMENT), when(isWrapped, RUNS_ON, REPEATED));
+    return { value: [position, what], filter: or(isUnclear, isWrapped, isRepeated) };
   });
   const first = loop('position, problem', problems, (position, problem) => {
     const before = loop('statement', call('slice', statements, 0, get(problem, 0)), (statement) => ({
@@ -96,4 +101,5 @@ export function firstProblem(statements: Expr, positions: Expr): Expr {
 const NO_ASSIGNMENT = 'is not NAME=value. Start a comment with #, and put a value of several lines in quotes.';
 const UNCLEAR =
   'has a value that parsers read in different ways, for a #, $, backslash or quote in it. Put it in single quotes.';
+const RUNS_ON = 'has base64 that seems to go on in the next line. Join the lines, or put the value in quotes.';
 const REPEATED = 'sets a name that a later line sets again. Keep one of them.';

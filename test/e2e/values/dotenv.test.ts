@@ -36,6 +36,10 @@ const ACCEPTED: [string, Record<string, string>][] = [
   ['\uFEFFA=1\r\nB="x\r\ny"\r\nC=3\rD=4', { A: '1', B: 'x\ny', C: '3', D: '4' }],
   [`A='a #b $c \\n "d"' # it's a comment\nB=" it's\\n\\r#"`, { A: 'a #b $c \\n "d"', B: " it's\n\r#" }],
   ['A={"a": "it\'s"}\nB=C:\\dir\\\nC=a\\nb\nD=5$ $1', { A: '{"a": "it\'s"}', B: 'C:\\dir\\', C: 'a\\nb', D: '5$ $1' }],
+  [
+    `A=${'f'.repeat(64)}\nTOKEN=\nB='${'f'.repeat(64)}'\nSSL=`,
+    { A: 'f'.repeat(64), TOKEN: '', B: 'f'.repeat(64), SSL: '' },
+  ],
   ["KEY='-----BEGIN-----\nA=\n\n# b\n-----END-----\n'", { KEY: '-----BEGIN-----\nA=\n\n# b\n-----END-----\n' }],
 ];
 
@@ -45,6 +49,7 @@ const UNCLEAR = [
   '$HOME',
   '"${a}"',
   '$(id)',
+  'a$$1',
   '"a\\"b"',
   '"a\\tb"',
   "'a\\'",
@@ -59,6 +64,14 @@ const REFUSED: [string, string][] = [
   ...['A', 'A: 1', '=1', 'A B=1', 'export A', '[section]', '// A=1', 'É=1'].map((line): [string, string] => [
     `X="1\r\n2"\r\n${line}\r\n${line}`,
     'line 3 is not NAME=value',
+  ]),
+  ...[
+    [60, 'Zm8='],
+    [64, 'Zm9vYg=='],
+    [76, 'Zm+vYmE='],
+  ].map(([width, rest]): [string, string] => [
+    `A=1\r\nKEY=${'Q'.repeat(width as number)}\r\n${rest}\r\nB=2`,
+    'line 2 has base64 that seems to go on',
   ]),
   ['# c\nA=1\nB=2\nA=1', 'line 2 sets a name that a later line sets again'],
 ];
