@@ -19,7 +19,7 @@ export interface Field {
   /** Whether it may be empty where the program says so itself. */
   readonly mayBeBlank?: boolean;
   /** What its text must be. */
-  readonly rule?: Rule;
+  readonly rules?: readonly Rule[];
   /** What it should be. */
   readonly advice?: Rule;
 }
@@ -59,11 +59,11 @@ export function secretContent(
 }
 
 function take(delivery: Delivery, field: Field, allowEmpty: boolean): Taken {
-  const { key, prop, value, mayBePlain, mayBeBlank, rule } = field;
+  const { key, prop, value, mayBePlain, mayBeBlank, rules } = field;
   delivery.track(key);
   delivery.describe(key, value);
   if (mayBePlain && typeof stringIfToken(value) === 'string') {
-    return { field, text: delivery.textOrSecret(prop, value, ...(mayBeBlank || rule ? [] : [FILLED])) };
+    return { field, text: delivery.textOrSecret(prop, value, ...(mayBeBlank || rules ? [] : [FILLED])) };
   }
   const secret = delivery.bytes(prop, value);
   const saidSo = mayBeBlank && knownText(secret.value) !== undefined;
@@ -75,18 +75,19 @@ function take(delivery: Delivery, field: Field, allowEmpty: boolean): Taken {
 function checkContent(delivery: Delivery, values: readonly Taken[]): void {
   const earlier: Expr[] = [];
   for (const { field, text, secret } of values) {
-    const { prop, rule, advice } = field;
+    const { prop, rules = [], advice } = field;
     if (advice) delivery.advise(prop, text, advice);
-    if (!rule) continue;
-    if (knownText(text) !== undefined) {
-      delivery.rule(prop, text, rule);
-      continue;
+    for (const rule of rules) {
+      if (knownText(text) !== undefined) {
+        delivery.rule(prop, text, rule);
+        continue;
+      }
+      const holds = ruleCondition(rule, text);
+      const condition = earlier.length === 0 ? holds : or(holds, not(and(...earlier)));
+      if (secret) delivery.requireOf(secret, prop, condition, rule.message);
+      else delivery.require(prop, condition, rule.message);
+      earlier.push(holds);
     }
-    const holds = ruleCondition(rule, text);
-    const condition = earlier.length === 0 ? holds : or(holds, not(and(...earlier)));
-    if (secret) delivery.requireOf(secret, prop, condition, rule.message);
-    else delivery.require(prop, condition, rule.message);
-    earlier.push(holds);
   }
 }
 

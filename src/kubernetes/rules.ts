@@ -62,6 +62,15 @@ export const PEM_PRIVATE_KEY: Rule = {
   message: `must hold a private key in PEM without a passphrase, under a line such as -----BEGIN PRIVATE KEY-----. ${AS_PEM}`,
 };
 
+/** Go passes over such a block in silence, which leaves a chain without one of its certificates. */
+export const WHOLE_PEM_BLOCKS: Rule = {
+  pattern: /[^\n]-----BEGIN |-----END [A-Z ]+-----[ \t\r]*[^ \t\r\n]|-----BEGIN [A-Z ]+-----[^-]*(-----BEGIN |$)/,
+  forbidden: true,
+  message:
+    'has a PEM block that is cut off, or whose BEGIN or END is not alone on its line. Put a line break between ' +
+    'joined files, and add .trimmed() to a file with a byte order mark.',
+};
+
 export const SSH_PRIVATE_KEY: Rule = {
   pattern: /(^|\n)-----BEGIN ([A-Z]+ )?PRIVATE KEY-----[ \t\r]*\n/,
   message: `must hold a private key, under a line such as -----BEGIN OPENSSH PRIVATE KEY-----. Is it the public key? ${AS_PEM}`,

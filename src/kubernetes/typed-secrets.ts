@@ -4,9 +4,11 @@ import type { SecretValue } from '../secret-value';
 import { NO_REFERENCE } from '../stores/references/parse';
 import { satisfies } from '../terraform/rule';
 import { secretContent, type Field } from './content';
-import { PEM_CERTIFICATE, PEM_PRIVATE_KEY, READABLE_BY_OPENSSH, SSH_PRIVATE_KEY } from './rules';
+import { PEM_CERTIFICATE, PEM_PRIVATE_KEY, READABLE_BY_OPENSSH, SSH_PRIVATE_KEY, WHOLE_PEM_BLOCKS } from './rules';
 import { SecretBase, secretKind, type SecretContent } from './secret-base';
 import type { SecretOptions } from './secret-options';
+
+const CERTIFICATES = [PEM_CERTIFICATE, WHOLE_PEM_BLOCKS];
 
 function typedContent(delivery: Delivery, type: string, fields: Field[]): SecretContent {
   for (const { prop, value } of fields) {
@@ -42,14 +44,14 @@ export class TlsSecret extends SecretBase {
       props,
       secretKind<TlsSecretProps>({ certificate: true, privateKey: true, caCertificate: true }, (delivery) =>
         typedContent(delivery, 'kubernetes.io/tls', [
-          { key: 'tls.crt', prop: 'certificate', value: props.certificate, mayBePlain: true, rule: PEM_CERTIFICATE },
-          { key: 'tls.key', prop: 'privateKey', value: props.privateKey, rule: PEM_PRIVATE_KEY },
+          { key: 'tls.crt', prop: 'certificate', value: props.certificate, mayBePlain: true, rules: CERTIFICATES },
+          { key: 'tls.key', prop: 'privateKey', value: props.privateKey, rules: [PEM_PRIVATE_KEY, WHOLE_PEM_BLOCKS] },
           ...optional({
             key: 'ca.crt',
             prop: 'caCertificate',
             value: props.caCertificate,
             mayBePlain: true,
-            rule: PEM_CERTIFICATE,
+            rules: CERTIFICATES,
           }),
         ]),
       ),
@@ -107,7 +109,7 @@ export class SshAuthSecret extends SecretBase {
             key: 'ssh-privatekey',
             prop: 'privateKey',
             value: props.privateKey,
-            rule: SSH_PRIVATE_KEY,
+            rules: [SSH_PRIVATE_KEY],
             advice: READABLE_BY_OPENSSH,
           },
           ...optional({ key: 'known_hosts', prop: 'knownHosts', value: props.knownHosts, mayBePlain: true }),

@@ -8,10 +8,18 @@ import {
   isEncodable,
   NOT_ENCODABLE,
 } from '../kubernetes/docker-config';
-import { MATCHABLE_SERVER, NO_DATA, SECRET_TOO_LARGE, SERVER, USERNAME } from '../kubernetes/rules';
+import {
+  LASTING_LOGIN,
+  MATCHABLE_SERVER,
+  NO_DATA,
+  NO_TRAILING_NEWLINE,
+  SECRET_TOO_LARGE,
+  SERVER,
+  USERNAME,
+} from '../kubernetes/rules';
 import { byteLength, fitsInSecret } from '../kubernetes/secret-resource';
-import { conditions, noted } from '../terraform/body';
-import { call, every, get, loop, object, op, template } from '../terraform/expression';
+import { conditions, noted, type Check } from '../terraform/body';
+import { call, every, get, loop, object, op, or, template } from '../terraform/expression';
 import {
   GIVEN_REVISION,
   local,
@@ -36,6 +44,13 @@ const entries = loop('server, registry', registries, (server, registry) => ({
     email: get(registry, 'email'),
   }),
 }));
+
+function unless(flag: string, { condition, message }: Check, fix: string): Check {
+  return {
+    condition: or(variable(flag), condition),
+    message: template(message, ` ${fix}, or set ${flag} if it is meant.`),
+  };
+}
 
 export const imagePullSecret: ModuleDefinition = secretModule({
   name: 'image-pull-secret',
@@ -69,6 +84,17 @@ export const imagePullSecret: ModuleDefinition = secretModule({
     },
     sources: sourcesVariable('the servers of registries', servers),
     revision: revisionVariable('Change it to deliver changed passwords. Any other change is delivered by itself.'),
+    allow_trailing_newline: {
+      description: 'Whether a password may end in a newline without a warning.',
+      type: types.bool,
+      default: false,
+    },
+    allow_expiring_token: {
+      description:
+        'Whether a user name that goes with a short-lived token, such as AWS, may be used without a warning.',
+      type: types.bool,
+      default: false,
+    },
   },
   blocks: [
     {
@@ -103,6 +129,25 @@ export const imagePullSecret: ModuleDefinition = secretModule({
         assert: conditions(
           MATCHABLE_SERVER.map((rule) => validateEach('a server of registries', 'server', servers, rule)),
         ),
+      },
+    },
+    {
+      header: ['check', 'logins'],
+      body: {
+        assert: conditions([
+          unless(
+            'allow_trailing_newline',
+            validateEach('one of passwords', 'password', passwords, NO_TRAILING_NEWLINE),
+            'Use chomp()',
+          ),
+          unless(
+            'allow_expiring_token',
+            validateEach('a username of registries', 'registry', registries, LASTING_LOGIN, (entry) =>
+              get(entry, 'username'),
+            ),
+            'Use a lasting login',
+          ),
+        ]),
       },
     },
   ],

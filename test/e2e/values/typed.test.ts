@@ -7,6 +7,7 @@ import { Cluster } from '../../support/cluster';
 import { output, scratch } from '../../support/process';
 import { suite, tool } from '../../support/tools';
 import { Workspace } from '../../support/workspace';
+import { secretVariables } from '../parity/root-module';
 import { diagnostics, held, oneEach } from './support';
 
 suite('typed Secrets', ['tools'], () => {
@@ -39,6 +40,7 @@ suite('typed Secrets', ['tools'], () => {
       tls('plain', { certificate: read('crt'), privateKey: file('sec1'), caCertificate: file('crt') });
       tls('one-file', { certificate: file('both'), privateKey: file('both') });
       tls('windows', { certificate: text(`\uFEFF${read('crt').replaceAll('\n', '\r\n')}`).trimmed() });
+      tls('chain', { certificate: text(`${read('crt')}\n# issuer\n${read('crt').trim()}`) });
       tls('decoded', { privateKey: text(read('key', 'base64')).base64Decoded() });
       new SshAuthSecret(stack, 'ssh', { name: 'ssh', privateKey: file('sec1') });
 
@@ -51,11 +53,15 @@ suite('typed Secrets', ['tools'], () => {
       tls('locked8', { privateKey: file('locked8') });
       tls('one-line', { privateKey: text(read('key').replaceAll('\n', '\\n')) });
       tls('cut', { certificate: text(read('crt').slice(0, 200)) });
+      tls('glued', { certificate: text(read('crt').trim() + read('crt')) });
+      tls('cut-chain', { certificate: text(read('crt') + read('crt').slice(0, 200)) });
+      tls('marked-chain', { certificate: text(`\uFEFF${read('crt')}${read('crt')}`) });
       tls('token', { caCertificate: new TerraformVariable(stack, 'ca', { default: '' }).stringValue });
       tls('absent', { certificate: file('absent') });
       new SshAuthSecret(stack, 'public', { name: 'public', privateKey: text('ssh-ed25519 AAAA') });
     });
     const [certificate, key] = ['certificate must hold a certificate in PEM', 'privateKey must hold a private key'];
+    const block = 'certificate has a PEM block that is cut off, or';
     expect(await diagnostics(workspace)).toEqual(
       oneEach({
         swapped: 'Is it swapped with the private key?',
@@ -66,6 +72,9 @@ suite('typed Secrets', ['tools'], () => {
         locked8: 'without a passphrase',
         'one-line': key,
         cut: certificate,
+        glued: block,
+        'cut-chain': block,
+        'marked-chain': block,
         token: 'caCertificate must hold a certificate',
         absent: 'which Terraform cannot read',
         public: 'Is it the public key?',
@@ -113,5 +122,30 @@ suite('typed Secrets', ['tools'], () => {
     await workspace.deploy();
     expect((await cluster.secretData(`newline-${format}`))['.dockerconfigjson']).toContain(`"${marker}\\n"`);
     expect(workspace.leaks(marker)).toEqual([]);
+  });
+
+  test.each(['minimum', 'opentofu'] as const)('%s: the module warns of the same logins', async (toolset) => {
+    const workspace = new Workspace({ toolset, env: cluster.env });
+    workspace.variables = { echoed: 'MARKER-login-Zq8x\n' };
+    const call = (name: string, username: string, password: string, more = '') => `module "${name}" {
+      source = "./modules/image-pull-secret"
+      name = "${name}"
+      registries = { "registry.example.com" = { username = "${username}" } }
+      passwords = { "registry.example.com" = ${password} }
+      revision = 1
+      ${more}
+    }\n`;
+    const calls = [
+      call('newline', 'ci', 'var.echoed'),
+      call('ecr', 'AWS', 'chomp(var.echoed)'),
+      call('meant', 'AWS', 'var.echoed', 'allow_trailing_newline = true\nallow_expiring_token = true'),
+    ];
+    workspace.write('main.tf', secretVariables('echoed') + calls.join(''));
+    const { other } = await diagnostics(workspace, 'warning');
+    expect(other?.map((warning) => JSON.parse(warning).detail).sort()).toEqual([
+      expect.stringMatching(/^a username of registries goes with a token that expires.*allow_expiring_token/),
+      expect.stringMatching(/^one of passwords ends in a newline.*allow_trailing_newline/),
+    ]);
+    expect(workspace.leaks('MARKER-login-Zq8x')).toEqual([]);
   });
 });
