@@ -43,24 +43,38 @@ export class SecretFields {
   /** Where the fields live, and what is done to their names. It never holds a value. */
   readonly description: string;
 
-  private constructor(source: SecretSource) {
+  /** `mayHave` is false for a name that `prefixed` or `renamed` has ruled out. */
+  private constructor(
+    source: SecretSource,
+    private readonly mayHave: (name: string) => boolean = () => true,
+  ) {
     attachFields(this, source);
     this.description = printable(lineOf(source.describe()));
   }
 
   /** These fields alone. One that is missing fails the plan. */
   only(...names: string[]): SecretFields {
-    return new SecretFields(only(this.source(), checkedNames('only', names)));
+    return new SecretFields(only(this.source(), checkedNames('only', names)), this.mayHave);
   }
 
   /** All but these fields, which need not exist. */
   except(...names: string[]): SecretFields {
-    return new SecretFields(except(this.source(), checkedNames('except', names)));
+    const checked = checkedNames('except', names);
+    const stale = names.find((name) => !Token.isUnresolved(name) && !this.mayHave(name));
+    if (stale !== undefined) {
+      argumentsOf('except').fail(
+        `'${stale}'`,
+        'names no field after prefixed or renamed. Call except first, or give the new name.',
+      );
+    }
+    return new SecretFields(except(this.source(), checked), this.mayHave);
   }
 
   /** With `prefix` before each name. */
   prefixed(prefix: string): SecretFields {
-    return new SecretFields(prefixed(this.source(), argumentsOf('prefixed').text('prefix', prefix)));
+    const mayHave = (name: string): boolean =>
+      Token.isUnresolved(prefix) || (name.startsWith(prefix) && this.mayHave(name.slice(prefix.length)));
+    return new SecretFields(prefixed(this.source(), argumentsOf('prefixed').text('prefix', prefix)), mayHave);
   }
 
   /** With new names for some fields: `{ oldName: 'NEW_NAME' }`. One that is missing fails the plan. */
@@ -72,7 +86,9 @@ export class SecretFields {
     if (pairs.flat().some((name) => Token.isUnresolved(name))) call.fail('each name', 'must be known at synth.');
     const twice = pairs.find(([, to], position) => pairs.findIndex(([, other]) => other === to) < position);
     if (twice) call.fail('names', `gives two fields the name '${twice[1]}'. Give each its own.`);
-    return new SecretFields(renamed(this.source(), pairs));
+    const mayHave = (name: string): boolean =>
+      pairs.some(([, to]) => to === name) || (!pairs.some(([from]) => from === name) && this.mayHave(name));
+    return new SecretFields(renamed(this.source(), pairs), mayHave);
   }
 
   /** One of the fields. If it is missing, the plan fails. */

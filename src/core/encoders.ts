@@ -81,7 +81,7 @@ export const YAML_FORMAT: Format = {
   }),
 };
 
-const PLAIN_KEY = /^(?!(y|n|yes|no|on|off|true|false|null)$)[a-z_][\w./-]*$/i;
+const PLAIN_KEY = /^(?!(y|n|yes|no|on|off|true|false|null|e-?\d+)$)[a-z_][\w./-]*$/i;
 
 function isBlock(node: Expr): boolean {
   return node.kind === 'object' ? node.entries.length > 0 : node.kind === 'list' && node.items.length > 0;
@@ -234,7 +234,7 @@ export function encoded(format: Format, data: unknown, rule: Rule, options: Enco
         version: [format.name, shape, ...[...inputs.values()].map(({ version }) => version)],
         checks: [...checks, ...(written.checks ?? [])],
         warnings: [...inputs.values()].flatMap(({ warnings = [] }) => warnings),
-        isEscaped: true,
+        fits: 'whole',
       };
     },
   };
@@ -243,6 +243,6 @@ export function encoded(format: Format, data: unknown, rule: Rule, options: Enco
 export function quoted(source: SecretSource): SecretSource {
   return transform(source, 'quoted', ' (quoted)', (input, support) => {
     const value = hidden(support, safeInYaml(call('jsonencode', input.value)));
-    return { value, checks: [...filledPart(input), isIntact(value)], isEscaped: true };
+    return { value, checks: [...filledPart(input), isIntact(value)], fits: 'whole' };
   });
 }

@@ -27,8 +27,8 @@ export interface BoundSecret {
   readonly textChecks?: readonly SourceCheck[];
   /** For synth. Each follows the name of the prop that was given the value. */
   readonly warnings?: readonly string[];
-  /** Whether it is encoded already, so that it cannot break the JSON or YAML around it. */
-  readonly isEscaped?: boolean;
+  /** Where it can stand in JSON or YAML without harm: anywhere, or as a whole value. Other text can break them. */
+  readonly fits?: 'anywhere' | 'whole';
 }
 
 /** Where a value lives. Blocks that read it belong under `StackSupport.once`, so that a stack reads it once. */

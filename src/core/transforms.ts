@@ -50,7 +50,7 @@ export function urlEncoded(source: SecretSource): SecretSource {
   // urlencode writes a space as '+', which only a query string reads back as a space.
   return transform(source, 'urlEncoded', ' (URL-encoded)', ({ value }) => ({
     value: call('replace', call('urlencode', value), '+', '%20'),
-    isEscaped: true,
+    fits: 'anywhere',
   }));
 }
 
@@ -65,7 +65,7 @@ export function base64Encoded(source: SecretSource): SecretSource {
   };
   return transform(bytes, 'base64Encoded', ' (base64-encoded)', ({ value, base64 }) => ({
     value: base64 ?? call('base64encode', value),
-    isEscaped: true,
+    fits: 'anywhere',
   }));
 }
 
@@ -162,8 +162,8 @@ export function concatenated(parts: readonly SecretSource[], secrets: ReadonlySe
         throw new Error(`SecretValue.concat: the joined text ${CHANGED_BY_TERRAFORM}`);
       }
       const filled = [...secrets].flatMap((part) => filledPart(bind(part, support)));
-      const outline = inputs.map(({ value: part, isEscaped = false }, position): Piece => {
-        return secrets.has(parts[position] as SecretSource) ? { isEscaped } : printable(part);
+      const outline = inputs.map(({ value: part, fits }, position): Piece => {
+        return secrets.has(parts[position] as SecretSource) ? { fits } : printable(part);
       });
       return {
         label: 'the joined text',

@@ -34,6 +34,11 @@ test.each<[string, () => unknown]>([
   ],
   ['SecretFields.only: the list of names must not be empty', () => fields.only()],
   ['SecretFields.except: each name must be a string', () => fields.except(['a'] as any)],
+  ["SecretFields.except: 'ADMIN' names no field", () => fields.prefixed('DB_').except('DB_A').except('ADMIN')],
+  [
+    "SecretFields.except: 'DB_a' names no field",
+    () => fields.renamed({ a: 'b' }).prefixed('DB_').except('DB_b', 'DB_a'),
+  ],
   ['SecretFields.prefixed: prefix is required', () => fields.prefixed(undefined as any)],
   ["gives two fields the name 'c'", () => fields.renamed({ a: 'c', b: 'c' })],
   ['SecretFields.renamed: names must be an object', () => fields.renamed('a' as any)],
@@ -172,7 +177,19 @@ describe('a secret that is joined into a document', () => {
   });
 
   test.each([
+    concat("clientSecret: '", secret.quoted(), "'"),
+    concat('{"password": "', secret.quoted(), '"}'),
+    concat('url: postgres://app:', secret.quoted(), '@db'),
+    concat("config: '", json({ secret }), "'"),
+  ])('draws a warning where it is quoted inside a value (%#)', (value) => {
+    expect(warned(value)).toContain("data['a'] puts a quoted secret or a document inside a value");
+  });
+
+  test.each([
     concat('clientSecret: ', secret.quoted()),
+    concat('a: &a ', secret.quoted(), '\nb:\n  - ', secret.quoted(), '\n', yaml({ secret })),
+    concat('{"a":', secret.quoted(), ',"b":[', secret.quoted(), ',', secret.quoted(), ']}'),
+    concat('url: ', concat('postgres://app:', secret, '@db').quoted()),
     concat('{"password": ', secret.quoted(), ', "all": ', json(fields), '}'),
     concat('url: postgres://app:', secret.urlEncoded(), '@db'),
     concat('a: 1\n', secret),
