@@ -96,6 +96,20 @@ variable "revision" {
   }
 }
 
+variable "allow_trailing_newline" {
+  description = "Whether a password may end in a newline without a warning."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "allow_expiring_token" {
+  description = "Whether a user name that goes with a short-lived token, such as AWS, may be used without a warning."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
 variable "labels" {
   description = "Labels of the Secret."
   type        = map(string)

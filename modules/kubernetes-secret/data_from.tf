@@ -5,7 +5,7 @@ locals {
   dotenv_statements = {
     for name, from in var.data_from : name =>
     regexall(
-      "(?P<text>(?:[ \\t]*(?:#.*)?|[ \\t]*(?:export[ \\t]+)?(?P<name>[A-Za-z0-9_.-]+)[ \\t]*=(?:[ \\t]*(?:'(?P<single>(?:[^']*[^'\\\\])?)'|\"(?P<double>(?:[^\"\\\\]|\\\\[nr])*)\"|(?P<bare>(?:[^#'\"\\x60\\p{Z}\\p{Cc}\\x{FEFF}](?:[^#\\n\\x{2028}\\x{2029}]*[^#\\p{Z}\\p{Cc}\\x{FEFF}])?))))?(?:[ \\t]+#.*|[ \\t]*)|(?P<bad>.+))\\n)",
+      "(?P<text>(?:[ \\t]*(?:#.*)?|(?P<wrapped>[^=\\n]*=(?:[A-Za-z0-9+/]{60}|[A-Za-z0-9+/]{64}|[A-Za-z0-9+/]{76})\\n(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]=|==))|[ \\t]*(?:export[ \\t]+)?(?P<name>[A-Za-z0-9_.-]+)[ \\t]*=(?:[ \\t]*(?:'(?P<single>(?:[^']*[^'\\\\])?)'|\"(?P<double>(?:[^\"\\\\]|\\\\[nr])*)\"|(?P<bare>(?:[^#'\"\\x60\\p{Z}\\p{Cc}\\x{FEFF}](?:[^#\\n\\x{2028}\\x{2029}]*[^#\\p{Z}\\p{Cc}\\x{FEFF}])?))))?(?:[ \\t]+#.*|[ \\t]*)|(?P<bad>.+))\\n)",
       "${replace(trimprefix(var.secret_documents[name], "\ufeff"), "/\\r\\n?/", "\n")}\n",
     )
     if from.format == "dotenv"
@@ -78,20 +78,25 @@ locals {
                     (
                       (
                         statement.bad != null ||
-                        length(regexall("\\$[A-Za-z_{(]|[ \\t]\\\\$", join("", compact([statement.double, statement.bare])))) > 0
+                        length(regexall("\\$[A-Za-z_{($]|[ \\t]\\\\$", join("", compact([statement.double, statement.bare])))) > 0
                       )
                       ? (
                         can(regex("^[ \\t]*(?:export[ \\t]+)?(?P<name>[A-Za-z0-9_.-]+)[ \\t]*=", statement.text))
                         ? "has a value that parsers read in different ways, for a #, $, backslash or quote in it. Put it in single quotes."
                         : "is not NAME=value. Start a comment with #, and put a value of several lines in quotes."
                       )
-                      : "sets a name that a later line sets again. Keep one of them."
+                      : (
+                        statement.wrapped != null
+                        ? "has base64 that seems to go on in the next line. Join the lines, or put the value in quotes."
+                        : "sets a name that a later line sets again. Keep one of them."
+                      )
                     ),
                   ]
                   if(
                     statement.bad != null ||
-                    length(regexall("\\$[A-Za-z_{(]|[ \\t]\\\\$", join("", compact([statement.double, statement.bare])))) > 0
+                    length(regexall("\\$[A-Za-z_{($]|[ \\t]\\\\$", join("", compact([statement.double, statement.bare])))) > 0
                   ) ||
+                  statement.wrapped != null ||
                   (
                     statement.name != null &&
                     local.dotenv_positions[name][coalesce(statement.name, "#")] != position

@@ -78,6 +78,30 @@ check "servers" {
   }
 }
 
+check "logins" {
+  assert {
+    condition = (
+      var.allow_trailing_newline ||
+      alltrue([
+        for password in var.passwords :
+        !can(regex("^((\\{[ \\t]*[^\" \\t\\n]|[^{\\n])[^\\n]*|\\{?)\\n+$", password))
+      ])
+    )
+    error_message = "one of passwords ends in a newline, which the registry takes as part of it. Use chomp(), or set allow_trailing_newline if it is meant."
+  }
+
+  assert {
+    condition = (
+      var.allow_expiring_token ||
+      alltrue([
+        for registry in var.registries :
+        !can(regex("^(AWS|oauth2accesstoken|00000000-0000-0000-0000-000000000000)$", registry.username))
+      ])
+    )
+    error_message = "a username of registries goes with a token that expires within hours, while the Secret stays. Use a lasting login, or set allow_expiring_token if it is meant."
+  }
+}
+
 # Checks the finished data once, however many namespaces there are.
 resource "terraform_data" "checks" {
   lifecycle {
