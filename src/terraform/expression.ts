@@ -51,7 +51,7 @@ function listToken([only, ...rest]: readonly unknown[]): IResolvable | undefined
 }
 
 /** How CDKTF hides a string token, and a number token, inside a string. */
-const TOKEN_MARKER = /(\$\{TfToken\[[\w:.-]+\]\}|-1\.888154589\d*e\+289)/;
+const TOKEN_MARKER = /(\$\{TfToken\[[\w:.-]+\]\}|-8\.\d+e\+298)/;
 
 function text(value: string): Expr {
   if (!TOKEN_MARKER.test(value)) return { kind: 'literal', value };

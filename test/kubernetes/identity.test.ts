@@ -1,6 +1,6 @@
 import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
 import { NamespaceV1 } from '@cdktf/provider-kubernetes/lib/namespace-v1';
-import { App, TerraformStack } from 'cdktf';
+import { App, TerraformStack, TerraformVariable, Testing } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { KubernetesSecret } from 'cdktf-secrets/kubernetes';
 
@@ -47,4 +47,11 @@ test('the output that carries a name to another stack does not depend on unrelat
   };
   expect(outputs(false)).toHaveLength(1);
   expect(outputs(true)).toEqual(outputs(false));
+});
+
+test('the revision follows a number token inside text', () => {
+  const [stack] = stacks('own');
+  const port = new TerraformVariable(stack!, 'port', { type: 'number' }).numberValue;
+  new KubernetesSecret(stack!, 'db', { name: 'db', data: { url: `db:${port}` } });
+  expect(JSON.parse(Testing.synth(stack!)).locals.secret_db_revision).toContain('tostring(var.port)');
 });
