@@ -2,6 +2,7 @@ import { Annotations, dependable, type ITerraformDependable, type TerraformResou
 import type { Construct } from 'constructs';
 import { argument, codeOf } from '../terraform/argument';
 import { conditions, type Check } from '../terraform/body';
+import { overrideOf } from '../terraform/cdktf-internals';
 import { ruleCondition } from '../terraform/conditions';
 import { Resource } from '../terraform/elements';
 import { knownText, somePart, template, type Expr, type Term } from '../terraform/expression';
@@ -119,20 +120,20 @@ function advice(support: StackSupport): Check[] {
   });
 }
 
-const preconditions = new WeakMap<TerraformResource, readonly Check[]>();
+interface Precondition {
+  readonly condition: string;
+  readonly error_message: string;
+}
 
 function addPreconditions(resource: TerraformResource, checks: readonly Check[]): void {
-  const held = preconditions.get(resource) ?? [];
-  const code = ({ condition, message }: Check): string => codeOf(resource, [condition, message]);
+  const held = [overrideOf(resource, 'lifecycle', 'precondition') ?? []].flat() as Precondition[];
+  const code = ({ condition, error_message }: Precondition): string => codeOf(resource, [condition, error_message]);
   const known = new Set(held.map(code));
-  const all = known.size === 0 ? checks : [...held, ...checks.filter((check) => !known.has(code(check)))];
-  preconditions.set(resource, all);
-  const rendered = all.map(({ condition, message }) => ({
-    condition: argument(condition),
-    error_message: argument(message),
-  }));
+  const added = checks
+    .map(({ condition, message }) => ({ condition: argument(condition), error_message: argument(message) }))
+    .filter((precondition) => known.size === 0 || !known.has(code(precondition)));
   // An override outlasts a `lifecycle` that the user sets on the resource later.
-  resource.addOverride('lifecycle.precondition', rendered);
+  resource.addOverride('lifecycle.precondition', [...held, ...added]);
 }
 
 function unenforced(support: StackSupport): Set<Checks> {

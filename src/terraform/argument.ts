@@ -1,7 +1,7 @@
 import { DefaultTokenResolver, StringConcat, TerraformStack, Token, Tokenization, type IResolveContext } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { codeToken, isLazy, isTokenObject, originOf, resolveAlone } from './cdktf-internals';
-import { data, expr, knownText, type Expr, type Term } from './expression';
+import { data, expr, hasToken, knownText, type Expr, type Term } from './expression';
 import { print, type TokenPrinter } from './print';
 import { templateToHcl } from './template-syntax';
 
@@ -32,6 +32,11 @@ export function argument(term: Term): string {
     return '';
   });
   return hasTokens ? token(node) : `\${${code}}`;
+}
+
+/** The same expression as one piece of code, if it has no token. It takes less memory than its tree. */
+export function printed(node: Expr): Expr {
+  return hasToken(node) ? node : { kind: 'name', name: print(node) };
 }
 
 /** An expression as a real CDKTF token, for what users pass on to props, to `Fn` or back to this library. */

@@ -65,6 +65,14 @@ export function appendHcl(stack: TerraformStack, render: () => string): void {
   };
 }
 
+/** Wraps the two steps that render a stack's elements as JSON. Only the second has a result. */
+export function aroundJsonPasses(stack: TerraformStack, around: (pass: () => object | void) => object | void): void {
+  for (const step of ['prepareStack', 'toTerraform'] as const) {
+    const pass = stack[step].bind(stack);
+    stack[step] = () => around(pass);
+  }
+}
+
 /** Gives CDKTF's HCL renderer `fragment` in place of the element. */
 export function replaceHcl(element: TerraformElement, fragment: object): void {
   element.toHclTerraform = () => fragment;

@@ -5,6 +5,7 @@ import { codeOf, json } from './argument';
 import { data, expr, ref, type Expr, type Term } from './expression';
 import { ownHcl } from './hcl-synthesis';
 import { removeStaleOutput } from './stale-output';
+import { skipTokenSearch } from './token-free';
 
 /** The first version with write-only arguments, of Terraform and of OpenTofu. */
 export const REQUIRED_VERSION = '>= 1.11';
@@ -35,6 +36,7 @@ export class StackSupport extends TerraformElement {
     this.stackPath = stack.node.path;
     ownHcl(this);
     removeStaleOutput(this);
+    skipTokenSearch(this);
     this.node.addValidation({
       validate: () => this.absent(this.neededProviders).map(([, message]) => message),
     });

@@ -31,6 +31,10 @@ export function metadataOf(secret: Expr): Expr {
   return get(secret, 'metadata', 0);
 }
 
+export function nameOf(metadata: Expr): Expr {
+  return template(get(metadata, 'namespace'), '/', get(metadata, 'name'));
+}
+
 /** For a record. It is unknown at plan, because the provider plans an update with the version from before it. */
 export function afterWrite(versions: Term, otherwise: Term): Expr {
   return when(op(call('timestamp'), '==', ''), otherwise, versions);
@@ -51,10 +55,7 @@ export function resourceVersions(metadata: Term): Expr {
 export function editedSince(metadata: Term, noted: Expr): Expr {
   return loop('position, secret', metadata, (position, secret) => {
     const differs = op(get(secret, 'resource_version'), '!=', get(call('split', ' ', noted), position));
-    return {
-      value: template(get(secret, 'namespace'), '/', get(secret, 'name')),
-      filter: differs,
-    };
+    return { value: nameOf(secret), filter: differs };
   });
 }
 

@@ -1,13 +1,14 @@
 import type { TerraformResource } from 'cdktf';
 import { sharedConfirmation, stampOf, timeOf } from '../../core/confirmed-write';
 import { resendMark } from '../../core/feature-flags';
+import { printed } from '../../terraform/argument';
 import type { Block } from '../../terraform/body';
 import { addressOf } from '../../terraform/elements';
-import { call, entries, get, object, op, ref, when, type Expr, type Term } from '../../terraform/expression';
+import { call, entries, get, loop, object, op, ref, when, type Expr, type Term } from '../../terraform/expression';
 import { LateBlocks } from '../../terraform/late-blocks';
 import { PLAN_TIME, record } from '../../terraform/record';
 import { shortHash, StackSupport } from '../../terraform/stack-support';
-import { driftCheck, eachSecret, editedSince, metadataOf, resourceVersions } from './drift';
+import { driftCheck, eachSecret, editedSince, metadataOf, nameOf, resourceVersions } from './drift';
 import type { Layout, SecretWrite } from './layout';
 
 // A handful of records for all Secrets of a stack. Only `secrets_resend` comes before them, and it depends on nothing,
@@ -23,19 +24,30 @@ const NAMES = { resend: 'secrets_resend', written: 'secrets_written', confirmed:
 const RESEND = `terraform_data.${NAMES.resend}`;
 const STAMP = ref('local.secrets_stamp');
 
+interface Member extends SecretWrite {
+  readonly path: string;
+  readonly group: number;
+}
+
 export const leanLayout: Layout = (write) => {
   const support = StackSupport.of(write.owner);
   const writes = support.once(['lean-layout'], (id) => {
-    const all: SecretWrite[] = [];
+    const all: Member[] = [];
     new LateBlocks(support, id, () => blocksFor(support, all));
     return all;
   });
-  writes.push(write);
+  const path = support.pathOf(write.owner);
+  writes.push({
+    ...write,
+    descriptions: printed(write.descriptions),
+    path,
+    group: parseInt(shortHash(path), 16) % GROUPS,
+  });
   return write.immutable ? write.revision : op(write.revision, '+', STAMP);
 };
 
-function blocksFor(support: StackSupport, writes: readonly SecretWrite[]): Block[] {
-  const groups = [...grouped(support, writes)].map(([name, members]) => group(support, name, members));
+function blocksFor(support: StackSupport, writes: readonly Member[]): Block[] {
+  const groups = [...grouped(support, writes)].map(([name, members]) => group(name, members));
   const updated = writes.filter(({ immutable }) => !immutable).flatMap(({ resources }) => resources);
   const edited = groups.flatMap((each) => each.edited ?? []);
   return [
@@ -63,35 +75,33 @@ function confirmation(support: StackSupport, secrets: readonly TerraformResource
 }
 
 /** By the name of their record. As long as there are enough records, each construct has its own. */
-function grouped(support: StackSupport, writes: readonly SecretWrite[]): Map<string, SecretWrite[]> {
-  const groups = new Map<string, SecretWrite[]>();
+function grouped(support: StackSupport, writes: readonly Member[]): Map<string, Member[]> {
+  const groups = new Map<string, Member[]>();
   for (const write of writes) {
     const name =
       writes.length <= GROUPS
         ? `secrets_of_${support.cdktfStack.getLogicalId(write.owner.node)}`
-        : `secrets_group_${parseInt(shortHash(support.pathOf(write.owner)), 16) % GROUPS}`;
+        : `secrets_group_${write.group}`;
     if (!groups.get(name)?.push(write)) groups.set(name, [write]);
   }
   // The noted versions are in this order, which must not follow the order of the program's lines.
-  for (const members of groups.values()) members.sort((a, b) => (a.owner.node.path < b.owner.node.path ? -1 : 1));
+  for (const members of groups.values()) members.sort((a, b) => (a.path < b.path ? -1 : 1));
   return groups;
 }
 
-function group(
-  support: StackSupport,
-  name: string,
-  writes: readonly SecretWrite[],
-): { blocks: Block[]; edited?: Expr } {
+function group(name: string, writes: readonly Member[]): { blocks: Block[]; edited?: Expr } {
   const header: Block['header'] = ['resource', 'terraform_data', name];
   // A plan shows only what differs of a record's triggers, but all of its input.
-  const lines = writes.map(({ owner, descriptions }): [Term, Term] => [support.pathOf(owner), descriptions]);
+  const lines = writes.map(({ path, descriptions }): [Term, Term] => [path, descriptions]);
   const watched = writes.filter(({ immutable, warnOnDrift }) => warnOnDrift && !immutable);
   const secrets = watched.flatMap(({ resources }) => resources);
   if (secrets.length === 0) return { blocks: [{ header, body: { triggers_replace: entries(lines) } }] };
 
   const [self, metadata] = [ref(`terraform_data.${name}`), ref(`local.${name}`)];
-  // An ID is unknown in a plan that creates its Secret, which replace_triggered_by does not count.
-  const ids = eachSecret(secrets, (secret) => get(secret, 'id'));
+  // A UID is unknown in a plan that creates its Secret, which replace_triggered_by does not count.
+  const ids = loop('secret', metadata, (secret) => ({
+    value: when(op(get(secret, 'uid'), '==', ''), '', nameOf(secret)),
+  }));
   const body = record(
     object({ at: PLAN_TIME, resource_versions: resourceVersions(metadata) }),
     entries([...lines, ['(watched)', ids]]),
