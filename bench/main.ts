@@ -1,6 +1,6 @@
 import { cpus, totalmem } from 'node:os';
 import { installTools, NO_INSTALLER } from '../scripts/install-tools';
-import { markdownTable } from '../src/modules/render';
+import { markdownTable } from '../scripts/reports/markdown';
 import { cleanUp } from '../test/support/process';
 import { benchCheck } from './check';
 import { benchDeploy, benchStoreReads } from './deploy';

@@ -6,6 +6,7 @@ const ROOT = join(__dirname, '..');
 const ENVIRONMENTS = {
   current: 'environment.yml',
   compat: 'environment.compat.yml',
+  docs: 'environment.docs.yml',
   flavours: 'environment.flavours.yml',
 };
 

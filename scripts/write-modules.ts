@@ -4,9 +4,11 @@ import { dirname, join } from 'node:path';
 import type { ModuleDefinition } from '../src/modules/definition';
 import { renderModule } from '../src/modules/render';
 
-export const TERRAFORM = join(__dirname, '..', '.tools', 'current', 'bin', 'terraform');
+const TOOLS = join(__dirname, '..', '.tools');
+export const TERRAFORM = join(TOOLS, 'current', 'bin', 'terraform');
+export const TERRAFORM_DOCS = join(TOOLS, 'docs', 'bin', 'terraform-docs');
 
-/** Writes each module to a folder of its name, and has the Terraform in .tools/ format it. */
+/** Writes each module to a folder of its name, has Terraform format it, and terraform-docs complete its README. */
 export function writeModules(modules: readonly ModuleDefinition[], parent: string): void {
   for (const module of modules) {
     const folder = join(parent, module.name);
@@ -17,4 +19,7 @@ export function writeModules(modules: readonly ModuleDefinition[], parent: strin
     }
   }
   execFileSync(TERRAFORM, ['fmt', '-recursive', parent], { env: { CHECKPOINT_DISABLE: '1' } });
+  for (const { name } of modules.flatMap((module) => [module, ...Object.values(module.submodules ?? {})])) {
+    execFileSync(TERRAFORM_DOCS, ['--config', join(__dirname, 'terraform-docs.yml'), join(parent, name)]);
+  }
 }

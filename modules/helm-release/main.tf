@@ -20,9 +20,7 @@ locals {
 
   # A local, because a failed condition prints the values that it refers to.
   has_no_password = var.repository_password == null
-}
 
-locals {
   # The arguments that state holds. A change to any starts an upgrade.
   release = {
     name                       = var.name

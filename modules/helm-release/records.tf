@@ -5,21 +5,19 @@
 resource "terraform_data" "revision" {
   input = { at = plantimestamp(), sources = local.descriptions }
   triggers_replace = sha256(jsonencode(concat(
-    concat(
-      [
-        try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
-        local.release,
-        var.values,
-        local.chart_files,
-        local.chart_archive,
-        var.always_resend ? plantimestamp() : null,
-      ],
-      [for key, source in var.sources : [key, source]],
-    ),
+    [
+      try(tonumber(regex("^[1-9][0-9]*$", var.revision)), var.revision),
+      local.release,
+      var.values,
+      local.chart_files,
+      local.chart_archive,
+      var.always_resend ? plantimestamp() : null,
+    ],
     [
       for name, list in { set = var.set, set_list = var.set_list, set_sensitive = var.set_sensitive } : [name, list]
       if list != null
     ],
+    [for key, source in var.sources : [key, source]],
   )))
 
   lifecycle {

@@ -68,9 +68,6 @@ locals {
     }
     if substr(local.shape, at, 1) == "."
   ]
-}
-
-locals {
   secret_leaves = [for leaf in local.leaves : leaf if strcontains(leaf.json, "{{secret:")]
 
   # Helm merges maps but replaces a list whole, so all of a list that holds a secret is sent write-only.

@@ -94,7 +94,7 @@ variable "values_yaml" {
 }
 
 variable "secrets" {
-  description = "Secret text, by name. Each takes the place of `{{secret:NAME}}` in values."
+  description = "Secret text, by name. Each takes the place of `{{secret:NAME}}` in values. Ephemeral."
   type        = map(string)
   default     = {}
   nullable    = false
@@ -404,7 +404,7 @@ variable "set_sensitive" {
 }
 
 variable "set_wo" {
-  description = "helm_release's argument of this name, in the syntax of `helm --set`: nothing is escaped for you. Only a change of revision delivers a change to it."
+  description = "helm_release's argument of this name, in the syntax of `helm --set`: nothing is escaped for you. Only a change of revision delivers a change to it. Ephemeral."
   type = list(object({
     name  = string
     value = optional(string)

@@ -56,7 +56,7 @@ variable "registries" {
 }
 
 variable "passwords" {
-  description = "The password or token for each server of registries. It is written as it is, never trimmed."
+  description = "The password or token for each server of registries. It is written as it is, never trimmed. Ephemeral."
   type        = map(string)
   nullable    = false
   ephemeral   = true

@@ -50,7 +50,7 @@ variable "secret_keys" {
 }
 
 variable "secret_data" {
-  description = "Secret text, by key."
+  description = "Secret text, by key. Ephemeral."
   type        = map(string)
   default     = {}
   nullable    = false
@@ -69,7 +69,7 @@ variable "secret_data" {
 }
 
 variable "secret_data_base64" {
-  description = "Secret bytes in base64, by key. Use it with filebase64 for a file that must arrive byte for byte."
+  description = "Secret bytes in base64, by key. Use it with filebase64 for a file that must arrive byte for byte. Ephemeral."
   type        = map(string)
   default     = {}
   nullable    = false
@@ -137,7 +137,7 @@ variable "data_from" {
 }
 
 variable "secret_documents" {
-  description = "The text of each document of data_from: a JSON object, such as a Vault entry, or a .env file."
+  description = "The text of each document of data_from: a JSON object, such as a Vault entry, or a .env file. Ephemeral."
   type        = map(string)
   default     = {}
   nullable    = false

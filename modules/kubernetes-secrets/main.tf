@@ -2,6 +2,7 @@
 
 locals {
   ids        = nonsensitive(toset(keys(var.secrets)))
+  names      = { for id in local.ids : id => split("/", id)[1] }
   text       = { for id in local.ids : id => try(var.secret_data[id], {}) }
   binary     = { for id in local.ids : id => try(var.secret_data_base64[id], {}) }
   given_keys = { for id in local.ids : id => concat(keys(local.text[id]), keys(local.binary[id])) }
@@ -60,7 +61,7 @@ resource "kubernetes_secret_v1" "this" {
   for_each = local.ids
 
   metadata {
-    name        = split("/", each.key)[1]
+    name        = local.names[each.key]
     namespace   = split("/", each.key)[0]
     labels      = var.secrets[each.key].labels
     annotations = var.secrets[each.key].annotations

@@ -2,21 +2,21 @@
 
 output "names" {
   description = "The name of each Secret, by its key. Whatever uses one is applied after all Secrets."
-  value       = { for id in local.ids : id => split("/", id)[1] }
+  value       = local.names
 
   precondition {
     condition     = local.stores_no_data
     error_message = "A Secret that was moved or imported here still has its old data in state, and only a replacement takes that out. Run: terraform apply -replace='${var.address}.kubernetes_secret_v1.this[\"NAMESPACE/NAME\"]', with that flag for each of them."
   }
 
-  depends_on = [terraform_data.migration]
+  depends_on = [terraform_data.created]
 }
 
 output "pod_annotations" {
   description = "Annotations for a pod template, by the Secret's key. They change with it, which rolls the pods."
   value = {
-    for id in local.ids : id => {
-      "cdktf-secrets/${length(split("/", id)[1]) <= 63 ? split("/", id)[1] : substr(sha256(split("/", id)[1]), 0, 12)}" = tostring(local.revisions[id])
+    for id, name in local.names : id => {
+      "cdktf-secrets/${length(name) <= 63 ? name : substr(sha256(name), 0, 12)}" = tostring(local.revisions[id])
     }
   }
 

@@ -84,6 +84,7 @@ locals {
   sent_revisions = {
     for id, attempt in terraform_data.attempt : id =>
     local.revisions[id] + tonumber(formatdate("YYYYMMDDhhmmss", try(attempt.input.at, attempt.input)))
+    if can(local.names[id])
   }
 }
 
@@ -109,41 +110,6 @@ resource "terraform_data" "written" {
   depends_on = [kubernetes_secret_v1.this]
 }
 
-# Any edit moves the resource version of a Secret. So does a change of our own to its metadata, after which
-# the version tells nothing until the next write. The digest before it shows that.
-locals {
-  metadata = [for secret in kubernetes_secret_v1.this : secret.metadata[0]]
-  live = {
-    for metadata in local.metadata : nonsensitive("${metadata.namespace}/${metadata.name}") =>
-    "${nonsensitive(substr(sha256(jsonencode([metadata.uid, merge(metadata.labels, {}), merge(metadata.annotations, {})])), 0, 8))} ${metadata.resource_version}"
-  }
-}
-
-locals {
-  notes = {
-    for time, written in terraform_data.written : time => written.input.secrets
-    if written.input.at != plantimestamp()
-  }
-  edited = [
-    for id, live in local.live : id
-    if try(
-      local.notes[local.began[id]][id] != live && startswith(local.notes[local.began[id]][id], substr(live, 0, 8)),
-      false,
-    )
-  ]
-}
-
-locals {
-  secrets_edited = [for id in local.edited : id if var.secrets[id].warn_on_drift]
-}
-
-check "secrets_unedited" {
-  assert {
-    condition     = length(local.secrets_edited) == 0
-    error_message = "Changed outside Terraform since the last write: the Secret ${join(", the Secret ", local.secrets_edited)}. The data may no longer be what its source holds. The next write replaces all keys, also those that were added. Send it again: terraform apply ${join(" ", [for key in local.secrets_edited : "-replace='${var.address}.terraform_data.attempt[\"${key}\"]'"])}"
-  }
-}
-
 # After a move or an import the provider keeps the old values in state.
 locals {
   stored = [for id, secret in kubernetes_secret_v1.this : id if try(nonsensitive(length(secret.data)), 0) > 0]
@@ -155,12 +121,77 @@ locals {
   )
 }
 
-# Refuses a plan that leaves them there.
-resource "terraform_data" "migration" {
+# Notes the UIDs whenever Terraform creates a Secret, and refuses a plan that leaves old values in state.
+resource "terraform_data" "created" {
+  input = {
+    at   = plantimestamp()
+    uids = timestamp() == "" ? "" : join(" ", [for line in local.live : substr(line, 0, 8)])
+  }
+  triggers_replace = [for secret in kubernetes_secret_v1.this : secret.id]
+
   lifecycle {
+    ignore_changes = [input]
+
     precondition {
       condition     = !var.refuse_stored_data || length(local.stored) == 0
       error_message = "Each of the Secrets ${join(", ", local.stored)} still has its old data in state, and only a replacement takes that out. Run: terraform apply ${join(" ", [for key in local.stored : "-replace='${var.address}.kubernetes_secret_v1.this[\"${key}\"]'"])}"
     }
+  }
+}
+
+# Any edit moves the resource version of a Secret. So does Terraform, when it creates the Secret again or
+# changes its metadata. The UID and the digest before the version show that, and it tells nothing until the
+# next write.
+locals {
+  metadata = [for secret in kubernetes_secret_v1.this : secret.metadata[0]]
+  live = {
+    for secret in local.metadata : nonsensitive("${secret.namespace}/${secret.name}") =>
+    nonsensitive(join(" ", [
+      substr(secret.uid, 0, 8),
+      substr(sha256(jsonencode([merge(secret.labels, {}), merge(secret.annotations, {})])), 0, 8),
+      secret.resource_version,
+    ]))
+  }
+  notes = {
+    for time, written in terraform_data.written : time => written.input.secrets
+    if written.input.at != plantimestamp()
+  }
+  edited = [
+    for name, line in local.live : name
+    if try(
+      (
+        local.notes[local.began[name]][name] != line &&
+        startswith(local.notes[local.began[name]][name], substr(line, 0, 17))
+      ),
+      false,
+    )
+  ]
+
+  # Deleted and made anew by someone else.
+  replaced = (
+    terraform_data.created.input.at == plantimestamp()
+    ? []
+    : [
+      for name, line in local.live : name
+      if try(
+        (
+          !strcontains(substr(local.notes[local.began[name]][name], 0, 8), substr(line, 0, 8)) &&
+          !strcontains(terraform_data.created.input.uids, substr(line, 0, 8))
+        ),
+        false,
+      )
+    ]
+  )
+
+  secrets_edited = [
+    for id in concat(local.edited, local.replaced) : id
+    if try(nonsensitive(var.secrets[id].warn_on_drift), false)
+  ]
+}
+
+check "secrets_unedited" {
+  assert {
+    condition     = length(local.secrets_edited) == 0
+    error_message = "Changed outside Terraform since the last write: the Secret ${join(", the Secret ", local.secrets_edited)}. The data may no longer be what its source holds. The next write replaces all keys, also those that were added. Send it again: terraform apply ${join(" ", [for key in local.secrets_edited : "-replace='${var.address}.terraform_data.attempt[\"${key}\"]'"])}"
   }
 }

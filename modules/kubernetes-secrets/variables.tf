@@ -84,7 +84,7 @@ variable "secrets" {
 }
 
 variable "secret_data" {
-  description = "Secret text, by the key of its Secret in secrets and then by its own."
+  description = "Secret text, by the key of its Secret in secrets and then by its own. Ephemeral."
   type        = map(map(string))
   default     = {}
   nullable    = false
@@ -98,7 +98,7 @@ variable "secret_data" {
 }
 
 variable "secret_data_base64" {
-  description = "Secret bytes in base64, by the key of its Secret in secrets and then by its own."
+  description = "Secret bytes in base64, by the key of its Secret in secrets and then by its own. Ephemeral."
   type        = map(map(string))
   default     = {}
   nullable    = false

@@ -18,9 +18,7 @@ locals {
 
   # What the plan says of each secret.
   descriptions = { for key, line in local.lines : key => nonsensitive(issensitive(line) ? "(sensitive)" : line) }
-}
 
-locals {
   # The arguments that state holds. A change to any starts an upgrade.
   release = {
     name             = var.name

@@ -97,7 +97,7 @@ variable "manifests" {
 }
 
 variable "secrets" {
-  description = "Secret text, by name. Each takes the place of `{{secret:NAME}}` in manifests."
+  description = "Secret text, by name. Each takes the place of `{{secret:NAME}}` in manifests. Ephemeral."
   type        = map(string)
   default     = {}
   nullable    = false

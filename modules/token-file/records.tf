@@ -74,30 +74,29 @@ locals {
   replace_secrets = "-replace='${var.address}.kubernetes_secret_v1.this[0]'"
 }
 
-# Any edit moves the resource version of a Secret. So does a change of our own to its metadata, after which
-# the version tells nothing until the next write. The digest before it shows that.
+# Any edit moves the resource version of a Secret. So does Terraform, when it creates the Secret again or
+# changes its metadata. The UID and the digest before the version show that, and it tells nothing until the
+# next write.
 locals {
   metadata = [for secret in kubernetes_secret_v1.this : secret.metadata[0]]
   live = {
-    for metadata in local.metadata : nonsensitive("${metadata.namespace}/${metadata.name}") =>
-    "${nonsensitive(substr(sha256(jsonencode([metadata.uid, merge(metadata.labels, {}), merge(metadata.annotations, {})])), 0, 8))} ${metadata.resource_version}"
+    for secret in local.metadata : nonsensitive("${secret.namespace}/${secret.name}") =>
+    nonsensitive(join(" ", [
+      substr(secret.uid, 0, 8),
+      substr(sha256(jsonencode([merge(secret.labels, {}), merge(secret.annotations, {})])), 0, 8),
+      secret.resource_version,
+    ]))
   }
-}
-
-locals {
   edited = [
-    for id, live in local.live : id
+    for name, line in local.live : name
     if try(
       (
-        terraform_data.written.input.secrets[id] != live &&
-        startswith(terraform_data.written.input.secrets[id], substr(live, 0, 8))
+        terraform_data.written.input.secrets[name] != line &&
+        startswith(terraform_data.written.input.secrets[name], substr(line, 0, 17))
       ),
       false,
     )
   ]
-}
-
-locals {
   secrets_edited = (
     var.warn_on_drift && !(try(terraform_data.written.input.at, terraform_data.written.input) == plantimestamp())
     ? local.edited

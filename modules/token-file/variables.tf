@@ -32,7 +32,7 @@ variable "namespace" {
 }
 
 variable "token" {
-  description = "The bearer token. It is written without the white space around it."
+  description = "The bearer token. It is written without the white space around it. Ephemeral."
   type        = string
   default     = null
   ephemeral   = true

@@ -1,4 +1,4 @@
-import { markdownTable } from '../../src/modules/render';
+import { markdownTable } from './markdown';
 import type { Export, Member } from './public-api';
 
 function fallbackOf({ fallback, isRequiredProp }: Member): string {

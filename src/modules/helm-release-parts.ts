@@ -100,7 +100,7 @@ export function releaseBlocks(parts: Release): ModuleBlock[] {
       'revision',
       'The provider sends set_wo only when set_wo_revision rises, and any other upgrade drops the secrets. So the ' +
         'revision is the time of the last plan in which an input had changed. That plan shows the sources here.',
-      attemptBody(givenLists ? call('concat', withSources(inputs), givenLists) : withSources(inputs), descriptions),
+      attemptBody(withSources(inputs, ...(givenLists ? [givenLists] : [])), descriptions),
     ),
     {
       header: ['resource', 'helm_release', 'this'],

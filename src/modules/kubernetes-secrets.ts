@@ -1,11 +1,7 @@
-import { attemptRecord, stampOf } from '../core/confirmed-write';
 import { revisionOf } from '../core/revision';
-import { unfinishedWrite } from '../kubernetes/confirmation';
-import { holdsNoData, storedValues } from '../kubernetes/migration';
-import { afterWrite, driftCheck } from '../kubernetes/records/drift';
 import { DATA_KEY, SECRET_TOO_LARGE } from '../kubernetes/rules';
 import { fitsInSecret } from '../kubernetes/secret-resource';
-import { conditions, nested, noted, type Block, type Check } from '../terraform/body';
+import { nested, noted, type Block, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
 import {
   call,
@@ -13,36 +9,21 @@ import {
   every,
   get,
   loop,
-  not,
   object,
   op,
-  or,
   ref,
   template,
   when,
   type Expr,
   type Term,
 } from '../terraform/expression';
-import { PLAN_TIME, record } from '../terraform/record';
-import { inFile, local, replaceFlag, replaceFlags, variable, type ModuleDefinition } from './definition';
+import { local, variable, type ModuleDefinition } from './definition';
+import { CREATED, manyRecords, NONE_STORED } from './kubernetes-secrets-records';
 import { nameIn, namespaceIn, VARIABLES } from './kubernetes-secrets-variables';
 import { AS_BASE64, asBase64, base64Checks, isFilled, sizeOf } from './secret-data';
-import {
-  afterReading,
-  editedSecrets,
-  FIRST_BLOCK,
-  LIVE,
-  LIVE_BLOCK,
-  recordBlock,
-  SECRETS,
-  STORES_NO_DATA,
-  withPreconditions,
-} from './secret-records';
+import { SECRETS } from './secret-records';
 import { annotationKey, KUBERNETES_PROVIDER } from './secret-resource';
 import { linesOf, shown, textLine } from './sources';
-
-// A module cannot have the import blocks with which a stack confirms all its writes at once. So each Secret has an
-// attempt of its own, and one `written` confirms all attempts of the same plan.
 
 const secrets = variable('secrets');
 const KEY = ref('each.key');
@@ -69,6 +50,7 @@ const dataBlock: Block = {
   header: ['locals'],
   body: {
     ids: call('nonsensitive', call('toset', call('keys', secrets))),
+    names: bySecret((_, id) => nameIn(id)),
     text: given('secret_data'),
     binary: given('secret_data_base64'),
     given_keys: bySecret((_, id) =>
@@ -118,104 +100,6 @@ function valueChecks(): Check[] {
   return checks.map(({ condition, message }) => ({ condition, message: template(KEY, ': ', message) }));
 }
 
-function recordBlocks(): Block[] {
-  const [attempts, began, notes] = [ref('terraform_data.attempt'), local('began'), local('notes')];
-  const attempt = attemptRecord([own(local('revisions')), variable('revision')], own(local('descriptions')));
-  const members = own(local('writes'));
-  const versions = loop('id', members, (id) => ({ key: id, value: get(LIVE, id) }));
-  const finished = (kept: Expr): Check[] => [
-    {
-      condition: or(op(get(kept, 'at'), '==', KEY), op(KEY, '==', ref('terraform_data.first.input'))),
-      message: unfinishedWrite(
-        template('Each of the Secrets ', call('join', ', ', members)),
-        template(
-          "Change the module's revision, or run:\n  terraform apply ",
-          replaceFlags('terraform_data.attempt', members),
-        ),
-      ),
-    },
-  ];
-  const stored = loop('id, secret', SECRETS, (id, secret) => ({ value: id, filter: op(storedValues(secret), '>', 0) }));
-  const watched = loop('id', local('edited'), (id) => ({
-    value: id,
-    filter: get(secrets, id, 'warn_on_drift'),
-  }));
-  return [
-    FIRST_BLOCK,
-    recordBlock(
-      'attempt',
-      "Notes the plan that began a Secret's latest write. That plan shows the source of each key here.",
-      {
-        for_each: local('ids'),
-        ...withPreconditions(attempt, valueChecks()),
-        ...afterReading(local('data')),
-      },
-    ),
-    {
-      header: ['locals'],
-      body: {
-        began: loop('id, attempt', attempts, (id, each) => ({ key: id, value: get(each, 'input', 'at') })),
-        writes: noted(
-          'The Secrets by the time of the plan that began their latest write.',
-          call(
-            'transpose',
-            loop('id, time', began, (id, time) => ({ key: id, value: [time] })),
-          ),
-        ),
-        sent_revisions: noted(
-          'Each also changes when its attempt is replaced by hand, which sends the data again.',
-          loop('id, attempt', attempts, (id, each) => ({
-            key: id,
-            value: op(get(local('revisions'), id), '+', stampOf(each)),
-          })),
-        ),
-      },
-    },
-    recordBlock(
-      'written',
-      'Notes the plan that finished the writes of one plan, which must be the same one. timestamp() has the apply ' +
-        'read the Secrets, not the plan.',
-      {
-        for_each: call('toset', call('keys', local('writes'))),
-        ...record(object({ at: PLAN_TIME, secrets: afterWrite(versions, null) }), undefined, finished),
-        depends_on: [SECRETS],
-      },
-    ),
-    LIVE_BLOCK,
-    {
-      header: ['locals'],
-      body: {
-        notes: loop('time, written', ref('terraform_data.written'), (time, written) => ({
-          key: time,
-          value: get(written, 'input', 'secrets'),
-          filter: op(get(written, 'input', 'at'), '!=', PLAN_TIME),
-        })),
-        edited: editedSecrets((id) => get(notes, get(began, id), id)),
-      },
-    },
-    ...driftCheck(watched, replaceFlags('terraform_data.attempt', local('secrets_edited'))),
-    {
-      comment: 'After a move or an import the provider keeps the old values in state.',
-      header: ['locals'],
-      body: {
-        stored,
-        stores_no_data: noted('Unlike the names, this is known in a plan that also creates a Secret.', STORES_NO_DATA),
-      },
-    },
-    recordBlock('migration', 'Refuses a plan that leaves them there.', {
-      lifecycle: nested({
-        precondition: conditions([
-          holdsNoData(
-            template('Each of the Secrets ', call('join', ', ', local('stored'))),
-            replaceFlags('kubernetes_secret_v1.this', local('stored')),
-            or(not(variable('refuse_stored_data')), op(call('length', local('stored')), '==', 0)),
-          ),
-        ]),
-      }),
-    }),
-  ];
-}
-
 export const kubernetesSecrets: ModuleDefinition = {
   name: 'kubernetes-secrets',
   description:
@@ -230,7 +114,7 @@ export const kubernetesSecrets: ModuleDefinition = {
       body: {
         for_each: local('ids'),
         metadata: nested({
-          name: nameIn(KEY),
+          name: own(local('names')),
           namespace: namespaceIn(KEY),
           labels: own(secrets, 'labels'),
           annotations: own(secrets, 'annotations'),
@@ -240,24 +124,21 @@ export const kubernetesSecrets: ModuleDefinition = {
         binary_data_wo_revision: own(local('sent_revisions')),
       },
     },
-    ...inFile('records.tf', recordBlocks()),
+    ...manyRecords(valueChecks()),
   ],
   outputs: {
     names: {
       description: 'The name of each Secret, by its key. Whatever uses one is applied after all Secrets.',
-      value: bySecret((_, id) => nameIn(id)),
-      preconditions: [
-        holdsNoData(
-          'A Secret that was moved or imported here',
-          template(replaceFlag('kubernetes_secret_v1.this["NAMESPACE/NAME"]'), ', with that flag for each of them.'),
-          local('stores_no_data'),
-        ),
-      ],
-      dependsOn: [ref('terraform_data.migration')],
+      value: local('names'),
+      preconditions: [NONE_STORED],
+      dependsOn: [CREATED],
     },
     pod_annotations: {
       description: "Annotations for a pod template, by the Secret's key. They change with it, which rolls the pods.",
-      value: bySecret((_, id) => entries([[annotationKey(nameIn(id)), call('tostring', get(local('revisions'), id))]])),
+      value: loop('id, name', local('names'), (id, name) => ({
+        key: id,
+        value: entries([[annotationKey(name), call('tostring', get(local('revisions'), id))]]),
+      })),
       dependsOn: [SECRETS],
     },
   },

@@ -38,7 +38,8 @@ const SECRET = ref('kubernetes_secret_v1.this');
 const CHECKS = ref('terraform_data.checks');
 
 const IMMUTABLE_DESCRIPTION =
-  'Each revision is an immutable Secret with a name of its own, created before the one before it is deleted.\n\n' +
+  'Each revision is an immutable Secret with a name of its own, created before the one before it is deleted. ' +
+  'Set `unique_names = true`, so that a rotation that failed halfway can be reverted.\n\n' +
   'Terraform extends that order, `create_before_destroy`, to every resource that this module depends on. When one of ' +
   'those is replaced under the same name, its creation fails, or the deletion that follows removes the new object. ' +
   'See "Immutable Secrets" in `docs/kubernetes-secrets.md` of the repository.';
@@ -105,7 +106,7 @@ function immutableModule(kind: SecretKind): ModuleDefinition {
   const only = (name: string): Expr => get(ref(`terraform_data.${name}`), 0);
   const suffix = noted(
     'The Secret of an earlier revision stays until all its users have moved on, so a revert needs another name.',
-    when(isUnique, uniqueSuffix(revision, only('first'), only('attempt')), revision),
+    call('try', uniqueSuffix(revision, only('first'), only('attempt')), revision),
   );
   const blocks: Block[] = [
     recordBlock('first', 'Notes the first plan with unique_names.', { count, ...firstRecord() }),

@@ -1,7 +1,7 @@
 import { attemptRecord, firstRecord, isNew } from '../core/confirmed-write';
 import { sentRevision, writtenBody } from '../kubernetes/confirmation';
 import { holdsNoData, storedValues } from '../kubernetes/migration';
-import { afterWrite, besideData, driftCheck, metadataOf } from '../kubernetes/records/drift';
+import { afterWrite, driftCheck, editedAmong, liveVersions, metadataOf } from '../kubernetes/records/drift';
 import { conditions, nested, noted, type Block, type Body, type Check, type Nested } from '../terraform/body';
 import { and, call, get, loop, not, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
 import {
@@ -82,33 +82,16 @@ export function afterReading(values: Expr): Body {
 /** What a plan sees of each Secret, by `namespace/name`. */
 export const LIVE = local('live');
 
-const DIGITS = 8;
-
-function besideDigest(metadata: Expr): Expr {
-  return call('nonsensitive', call('substr', call('sha256', call('jsonencode', besideData(metadata))), 0, DIGITS));
-}
-
 export const LIVE_BLOCK: Block = {
   comment:
-    'Any edit moves the resource version of a Secret. So does a change of our own to its metadata, after which the ' +
-    'version tells nothing until the next write. The digest before it shows that.',
+    'Any edit moves the resource version of a Secret. So does Terraform, when it creates the Secret again or changes ' +
+    'its metadata. The UID and the digest before the version show that, and it tells nothing until the next write.',
   header: ['locals'],
   body: {
     metadata: loop('secret', SECRETS, (secret) => ({ value: metadataOf(secret) })),
-    live: loop('metadata', local('metadata'), (metadata) => ({
-      key: call('nonsensitive', template(get(metadata, 'namespace'), '/', get(metadata, 'name'))),
-      value: template(besideDigest(metadata), ' ', get(metadata, 'resource_version')),
-    })),
+    live: liveVersions(local('metadata')),
   },
 };
-
-/** The Secrets that were edited. `kept` gives what the last write noted of one, and fails where there is nothing. */
-export function editedSecrets(kept: (id: Expr) => Expr): Expr {
-  return loop('id, live', LIVE, (id, live) => {
-    const isEdited = and(op(kept(id), '!=', live), call('startswith', kept(id), call('substr', live, 0, DIGITS)));
-    return { value: id, filter: call('try', isEdited, false) };
-  });
-}
 
 /**
  * For a module with one Secret, in any number of namespaces. It needs `local.revision`, and `local.descriptions` with
@@ -119,7 +102,7 @@ export function recordBlocks(values: Expr, flags: Term): ModuleBlock[] {
   const subject = template('The Secret ', call('nonsensitive', variable('name')));
   const sendAgain = local('send_again');
   const fix = template('Change revision, or run: terraform apply ', sendAgain);
-  const edited = editedSecrets((id) => get(written, 'input', 'secrets', id));
+  const edited = editedAmong(LIVE, (name) => get(written, 'input', 'secrets', name));
   const confirmed = writtenBody(ref('terraform_data.first'), attempt, subject, fix, {
     secrets: afterWrite(LIVE, null),
   });

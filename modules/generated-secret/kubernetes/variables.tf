@@ -252,7 +252,7 @@ variable "adopt_revision" {
 }
 
 variable "adopt_value" {
-  description = "The value that adopt_revision keeps, as a JSON object for fields."
+  description = "The value that adopt_revision keeps, as a JSON object for fields. Ephemeral."
   type        = string
   default     = ""
   nullable    = false

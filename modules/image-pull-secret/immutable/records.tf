@@ -25,9 +25,8 @@ resource "terraform_data" "attempt" {
 
 locals {
   # The Secret of an earlier revision stays until all its users have moved on, so a revert needs another name.
-  suffix = (
-    var.unique_names
-    ? (
+  suffix = try(
+    (
       (
         try(terraform_data.attempt[0].input.at, terraform_data.attempt[0].input) ==
         try(terraform_data.first[0].input.at, terraform_data.first[0].input)
@@ -40,8 +39,8 @@ locals {
           try(terraform_data.attempt[0].input.at, terraform_data.attempt[0].input),
         ))
       )
-    )
-    : local.revision
+    ),
+    local.revision,
   )
 
   name = "${var.name}-${local.suffix}"

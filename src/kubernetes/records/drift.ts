@@ -2,6 +2,7 @@ import type { TerraformResource } from 'cdktf';
 import { conditions, type Block } from '../../terraform/body';
 import { addressOf } from '../../terraform/elements';
 import {
+  and,
   call,
   entries,
   expr,
@@ -40,12 +41,39 @@ export function afterWrite(versions: Term, otherwise: Term): Expr {
   return when(op(call('timestamp'), '==', ''), otherwise, versions);
 }
 
-/** All that Terraform may change in a Secret without writing its data. */
-export function besideData(metadata: Expr): Term {
-  const pairs = (name: string): Expr => call('merge', get(metadata, name), entries([]));
-  return [get(metadata, 'uid'), pairs('labels'), pairs('annotations')];
+const DIGITS = 8;
+
+/** Enough of a Secret's UID to tell it from another one of the same name. It is also how a line of `liveVersions` starts. */
+export function shortUid(uid: Term): Expr {
+  return call('substr', uid, 0, DIGITS);
 }
 
+/**
+ * For a record that is made only when data is written: a line for each Secret, by `namespace/name`. Terraform also
+ * moves a resource version when it changes labels or creates the Secret again, so the line says which Secret it is of.
+ */
+export function liveVersions(metadata: Term): Expr {
+  return loop('secret', metadata, (secret) => {
+    const pairs = ['labels', 'annotations'].map((name) => call('merge', get(secret, name), entries([])));
+    const digest = call('substr', call('sha256', call('jsonencode', pairs)), 0, DIGITS);
+    const words = [shortUid(get(secret, 'uid')), digest, get(secret, 'resource_version')];
+    return { key: call('nonsensitive', nameOf(secret)), value: call('nonsensitive', call('join', ' ', words)) };
+  });
+}
+
+/** The names in `live` whose line differs in the version alone. `noted` gives the earlier line, or fails. */
+export function editedAmong(live: Term, noted: (name: Expr) => Expr): Expr {
+  return loop('name, line', live, (name, line) => {
+    const isSameSecret = call('startswith', noted(name), call('substr', line, 0, 2 * DIGITS + 1));
+    return { value: name, filter: call('try', and(op(noted(name), '!=', line), isSameSecret), false) };
+  });
+}
+
+function nameOf(metadata: Expr): Expr {
+  return template(get(metadata, 'namespace'), '/', get(metadata, 'name'));
+}
+
+/** For a record that is made with every change to its Secrets. The versions alone will do, which keeps a plan short. */
 export function resourceVersions(metadata: Term): Expr {
   const versions = loop('secret', metadata, (secret) => ({ value: get(secret, 'resource_version') }));
   return afterWrite(call('join', ' ', versions), '');

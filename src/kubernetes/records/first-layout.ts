@@ -2,7 +2,6 @@ import { Lazy } from 'cdktf';
 import { Construct } from 'constructs';
 import { attemptRecord, firstRecord, timeOf } from '../../core/confirmed-write';
 import { LEAN_LAYOUT, RESEND, resendMark } from '../../core/feature-flags';
-import { revisionOf } from '../../core/revision';
 import { lazily } from '../../terraform/argument';
 import type { Block } from '../../terraform/body';
 import { addressOf, Resource } from '../../terraform/elements';
@@ -23,7 +22,7 @@ import { LateBlocks } from '../../terraform/late-blocks';
 import { PLAN_TIME } from '../../terraform/record';
 import { shortHash, StackSupport } from '../../terraform/stack-support';
 import { sentRevision, writtenBody } from '../confirmation';
-import { besideData, driftCheck, eachSecret, editedSince, metadataOf, resourceVersions } from './drift';
+import { afterWrite, driftCheck, eachSecret, editedAmong, liveVersions, metadataOf } from './drift';
 import type { Layout, SecretWrite } from './layout';
 
 // The layout of stacks without the flag for the lean one: `first`, `attempt` and `written` for each construct. Its
@@ -66,8 +65,7 @@ class Records extends Construct {
       this.flag(KEY),
       `\nTo send all Secrets again, give ${RESEND} a new value in the context of cdktf.json, or turn on ${LEAN_LAYOUT}.`,
     );
-    const own = get(this.metadata, KEY);
-    const notes = { resource_versions: resourceVersions(own), objects: objectsDigest(own) };
+    const notes = { secrets: afterWrite(liveVersions(get(this.metadata, KEY)), null) };
     this.written = new Resource(this, 'written', {
       type,
       body: {
@@ -93,13 +91,9 @@ class Records extends Construct {
     const keys = [...this.writes].filter(([, write]) => write.warnOnDrift).map(([key]) => key);
     if (keys.length === 0) return undefined;
     return loop('key', keys, (key) => {
-      const [written, metadata] = [this.written.instance(key), get(this.metadata, key)];
-      // The record is made anew only with the data. After our own change to anything else, the versions tell nothing.
-      const isSame = op(call('try', get(written, 'input', 'objects'), ''), '==', objectsDigest(metadata));
-      const names = when(
-        isSame,
-        call('try', editedSince(metadata, get(written, 'input', 'resource_versions')), []),
-        [],
+      const written = this.written.instance(key);
+      const names = editedAmong(liveVersions(get(this.metadata, key)), (name) =>
+        get(written, 'input', 'secrets', name),
       );
       return { key: this.flag(key), value: when(op(timeOf(written), '==', PLAN_TIME), [], names) };
     });
@@ -113,11 +107,6 @@ class Records extends Construct {
     const all = lazily(() => entries([...this.writes].map(([key, write]) => [key, pick(write)])));
     return StackSupport.of(this).local(name, all, this);
   }
-}
-
-/** Changes with all that Terraform may change in Secrets without writing their data. */
-function objectsDigest(metadata: Expr): Expr {
-  return revisionOf(loop('secret', metadata, (secret) => ({ value: besideData(secret) })));
 }
 
 function driftBlocks(all: readonly Records[]): Block[] {

@@ -60,7 +60,7 @@ suite('a release keeps its secrets', ['tools'], () => {
       VaultServer.start(),
       chartRepository(['echo'], ['1.0.0', '1.1.0']),
     ]);
-    workspace = new Workspace({ env: cluster.env });
+    workspace = new Workspace({ env: { ...cluster.env, VAULT_MAX_RETRIES: '0' } });
     props = { repository: repository.url, version: '1.0.0' };
     await rotate();
   });
@@ -108,6 +108,14 @@ suite('a release keeps its secrets', ['tools'], () => {
     await workspace.applySaved();
     await expectSecrets(marker(version - 1));
     await workspace.deploy();
+    await expectSecrets();
+  });
+
+  test('through a store that is down between plan and apply, with no repair', async () => {
+    await rotate();
+    await workspace.plan();
+    expect(await vault.whileSealed(() => workspace.terraform('apply', 'tfplan'))).toMatchObject({ code: 1 });
+    await apply();
     await expectSecrets();
   });
 
@@ -185,6 +193,6 @@ suite('a release keeps its secrets', ['tools'], () => {
   });
 
   test('and no version of them has been anywhere else', () => {
-    expect(workspace.leaks(marker(1), marker(2), marker(3), marker(4))).toEqual([]);
+    expect(workspace.leaks(marker(1), marker(2), marker(3), marker(4), marker(5))).toEqual([]);
   });
 });

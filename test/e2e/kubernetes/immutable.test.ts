@@ -51,6 +51,7 @@ suite('an immutable Secret', ['tools'], () => {
 
     await configure(1, false).succeed('apply', '-auto-approve');
     const before = await inUse();
+    await configure(1).succeed('plan', '-refresh-only');
     await configure(1).succeed('apply', '-auto-approve');
     expect(await inUse()).toEqual(before);
 
@@ -59,5 +60,12 @@ suite('an immutable Secret', ['tools'], () => {
     });
     await configure(1).deploy();
     expect((await inUse()).data).toEqual({ a: 'word 1' });
+
+    // With names from the revision alone, the revert is stuck, and a revision that was never used is the way on.
+    await configure(3, false).succeed('apply', '-auto-approve');
+    await cluster.whileRefusingUpdates(form, 'user', () => configure(4, false).refused('apply'));
+    expect(await configure(3, false).refused('apply')).toContain('already exists');
+    await configure(5).succeed('apply', '-auto-approve');
+    expect((await inUse()).data).toEqual({ a: 'word 5' });
   });
 });

@@ -45,6 +45,7 @@ suite('the module kubernetes-secrets', ['tools'], () => {
 
     // A first creation that fails is simply retried, and so is an apply while the store is down.
     await rotate(1);
+    await workspace.succeed('plan', '-refresh-only');
     expect(await workspace.refused('apply')).toContain(`namespaces "${toolset}" not found`);
     await cluster.createNamespaces(toolset);
     await apply();
@@ -74,6 +75,15 @@ suite('the module kubernetes-secrets', ['tools'], () => {
     const warning = await workspace.shownPlan('-detailed-exitcode');
     expect(warning).toContain(`since the last write: the Secret ${toolset}/${b}. `);
     await apply(...flagsIn(warning));
+
+    // A Secret that Terraform has to create again is no edit. One that someone else made anew is.
+    await cluster.kubectl(['delete', 'secret', b, '-n', toolset]);
+    await apply();
+    await cluster.kubectl(['delete', 'secret', c, '-n', toolset]);
+    await cluster.kubectl(['create', 'secret', 'generic', c, '-n', toolset, '--from-literal=password=theirs']);
+    const replaced = await workspace.shownPlan();
+    expect(replaced).toContain(`since the last write: the Secret ${toolset}/${c}. `);
+    await apply(...flagsIn(replaced));
 
     // One goes and one comes.
     delete stored[a];
