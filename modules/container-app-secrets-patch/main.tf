@@ -247,7 +247,7 @@ resource "terraform_data" "guards" {
 
     precondition {
       condition     = length(local.uses_of_removed_secrets) == 0
-      error_message = "remove names a secret that is still in use. Bind each use to another secret, or remove the variable. Found: ${join(", ", local.uses_of_removed_secrets)}."
+      error_message = "remove or detach takes off a secret that is still in use. Bind each use to another secret, or remove the variable. Found: ${join(", ", local.uses_of_removed_secrets)}."
     }
   }
 }
@@ -532,14 +532,14 @@ locals {
       merge(container, {
         env = try(
           coalescelist([
-            for item in try(coalescelist(container.env), []) : item
+            for item in container.env : item
             if !contains(try(local.unbound[container.name], []), try(item.name, ""))
           ]),
           null,
         )
         volumeMounts = try(
           coalescelist([
-            for item in try(coalescelist(container.volumeMounts), []) : item
+            for item in container.volumeMounts : item
             if !contains(
               [for name, v in local.detached_volumes : name if can(v.mounts[container.name])],
               try(item.volumeName, ""),
@@ -557,7 +557,7 @@ locals {
         merge(settings, {
           auth = try(
             coalescelist([
-              for item in try(coalescelist(settings.auth), []) : item
+              for item in settings.auth : item
               if !contains(try(keys(local.detached_rules[rule.name]), []), try(item.triggerParameter, ""))
             ]),
             null,
@@ -573,7 +573,7 @@ locals {
     merge(rule, {
       auth = try(
         coalescelist([
-          for item in try(coalescelist(rule.auth), []) : item
+          for item in rule.auth : item
           if !contains(try(keys(local.detached_rules[rule.name]), []), try(item.triggerParameter, ""))
         ]),
         null,
@@ -590,7 +590,7 @@ locals {
     merge(volume, {
       secrets = try(
         coalescelist([
-          for item in try(coalescelist(volume.secrets), []) : item
+          for item in volume.secrets : item
           if !contains(try(keys(local.detached_volumes[volume.name].files), []), try(item.path, ""))
         ]),
         null,
@@ -836,8 +836,8 @@ resource "azapi_update_resource" "update" {
 resource "azapi_resource_action" "detach_before_destroy" {
   count = (
     (
-      terraform_data.guards.input != null &&
-      (var.grants_per_secret || var.assign_identity || var.stop_destroy != null)
+      var.stop_destroy != null ||
+      terraform_data.guards.input != null && (var.grants_per_secret || var.assign_identity)
     )
     ? 1
     : 0
@@ -853,7 +853,7 @@ resource "azapi_resource_action" "detach_before_destroy" {
   headers = (
     var.stop_destroy != false && !var.detach
     ? {
-      "This patch is still on the app. Apply it with detach set to true, and only then destroy it." = ""
+      "This patch is still on the app. Apply it with detach set to true, and only then destroy it. If the app is gone, take this resource out with terraform state rm." = ""
     }
     : {}
   )

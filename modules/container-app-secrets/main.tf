@@ -286,24 +286,27 @@ data "azurerm_key_vault_secrets" "listed" {
 locals {
   guards_removal = (
     length(local.containers) > 0 &&
-    length(local.grants) > 0 &&
+    length(local.secret_by_grant) > 0 &&
     terraform_data.access_guards.input != null
   )
 }
 
 # Notes since when each of these has been true, which tells a later plan whether a grant has left.
 resource "terraform_data" "seen" {
-  for_each = toset(
-    local.guards_removal
-    ? concat(
-      formatlist("grant %s", keys(local.grants)),
-      formatlist("at least %d", range(1, length(keys(local.grants)) + 1)),
-      ["total ${length(keys(local.grants))}"],
-    )
-    : [],
-  )
+  for_each = {
+    for fact, subject in merge(
+      { for key, name in local.secret_by_grant : "grant ${key}" => "secret ${name}" },
+      {
+        for fact in concat(
+          formatlist("at least %d", range(1, length(local.secret_by_grant) + 1)),
+          ["total ${length(local.secret_by_grant)}"],
+        ) : fact => "true"
+      },
+    ) : fact => subject
+    if local.guards_removal
+  }
 
-  input = plantimestamp()
+  input = "${each.value} since ${plantimestamp()}"
 
   lifecycle {
     ignore_changes = [input]
@@ -311,13 +314,13 @@ resource "terraform_data" "seen" {
 }
 
 locals {
-  true_before    = [for fact, since in terraform_data.seen : fact if since.input != plantimestamp()]
+  true_before    = [for fact, note in terraform_data.seen : fact if !endswith(note.input, plantimestamp())]
   staying_grants = length([for fact in local.true_before : fact if startswith(fact, "grant")])
   a_grant_leaves = (
     length([for fact in local.true_before : fact if startswith(fact, "at least")]) > local.staying_grants ||
     (
-      local.staying_grants == length(keys(local.grants)) &&
-      !contains(local.true_before, "total ${length(keys(local.grants))}")
+      local.staying_grants == length(local.secret_by_grant) &&
+      !contains(local.true_before, "total ${length(local.secret_by_grant)}")
     )
   )
 }
@@ -334,7 +337,7 @@ resource "terraform_data" "uses" {
 
     postcondition {
       condition     = self.input != plantimestamp() || !local.a_grant_leaves || var.access.remove_at_once
-      error_message = "secrets loses a secret in the plan that changes which secrets are in use, so its grant would go while the running revision needs it. Take two steps: first apply with that secret named in secrets but used nowhere, then drop it. If no revision uses it, set access.remove_at_once."
+      error_message = "secrets loses a secret in the plan that changes which secrets are in use, so its grant would go while the running revision needs it. Take two steps: first apply with that secret named in secrets but used nowhere, then drop it. The plan names it where it destroys the input \"secret NAME since ...\". If no revision uses it, set access.remove_at_once."
     }
   }
 }

@@ -91,7 +91,7 @@ export function declareAccess(to: Declarations, input: AccessInput): readonly Ex
   const principals = to.local('principals', isEmpty(grants) ? grants : call('merge', found, input.principals));
   const guards = declareAccessGuards(to, input, { grants, unknown, found });
   const existence = declareExistence(to, input);
-  const checked = [...input.after, ...guards.address, ...existence, ...declareRemoval(to, input, grants, guards)];
+  const checked = [...input.after, ...guards.address, ...existence, ...declareRemoval(to, input, guards)];
   const { own, shared } = input.share?.({ grants, principals, after: checked }) ?? { own: grants, shared: NONE };
   const principal = get(principals, KEY);
   const granted = merged(
@@ -112,10 +112,10 @@ export function declareAccess(to: Declarations, input: AccessInput): readonly Ex
   return [...checked, ...wait.address];
 }
 
-function declareRemoval(to: Declarations, { removal }: AccessInput, grants: Expr, { isRecent }: Guards): Expr[] {
+function declareRemoval(to: Declarations, { removal, grants }: AccessInput, { isRecent }: Guards): Expr[] {
   if (!removal || isEmpty(grants)) return [];
   const wanted = to.local('guards_removal', both(removal.wanted, anyIn(grants), isRecent));
-  return declareRemovalGuard(to, { ...removal, grants: call('keys', grants), wanted });
+  return declareRemovalGuard(to, { ...removal, grants, wanted });
 }
 
 function declareLookup(to: Declarations, grants: Expr): Expr {

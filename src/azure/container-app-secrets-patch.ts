@@ -105,12 +105,12 @@ export class ContainerAppSecretsPatch extends Construct {
     const app = declareTarget(to, to.local('app_id', appId), apiVersion);
     const input = declareInput(to, settingsOf(checks, to, props, references), app);
     const stops = checks.flag('stopDestroy', props.stopDestroy ?? !!(props.access ?? props.newIdentity));
-    // An armed stop fails when it is taken away, so stopDestroy: false keeps it and disarms it.
-    const hasStop = stops || props.stopDestroy === false;
     const guards = declarePatchGuards(to, input, app);
     const ready = new Access(checks, to, props, references).grant({ system: app.has('system') });
     const update = new PatchRecipe(to, input, app, [...guards.address, ...ready]).declare();
-    declareDestroyStop(to, app, hasStop && guards.isRecent, stops && !input.detach, [update]);
+    // An armed stop fails when it is taken away, so stopDestroy: false keeps it and disarms it.
+    const hasStop = props.stopDestroy !== undefined || (stops && guards.isRecent);
+    declareDestroyStop(to, app, hasStop, stops && !input.detach, [update]);
     checks.guard(to.resources);
 
     if (hasSteps(input)) requireAzapi(this, AZAPI_MINIMUM_FOR_STEPS, 'to remove or to assign an identity');

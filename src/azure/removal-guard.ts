@@ -1,4 +1,4 @@
-import { and, call, expr, get, not, op, or, template, when, type Expr } from '../terraform/expression';
+import { and, call, get, not, op, or, ref, template, type Expr } from '../terraform/expression';
 import { PLAN_TIME, record } from '../terraform/record';
 import { declare, each, type Declarations, type Flag } from './declarations';
 
@@ -10,7 +10,7 @@ import { declare, each, type Declarations, type Flag } from './declarations';
 // to count the grants that there were, and those of them that stay.
 
 export interface RemovalInput {
-  /** The keys of the grants that the app needs. */
+  /** For each grant that the app needs, by its key, the name of a secret that needs it. */
   readonly grants: Expr;
   /** The names of the secrets that a revision of the app uses. */
   readonly uses: Expr;
@@ -23,23 +23,26 @@ export interface RemovalInput {
 export function declareRemovalGuard(to: Declarations, { grants, uses, wanted, atOnce }: RemovalInput): Expr[] {
   const size = call('length', grants);
   const total = template('total ', size);
+  const counts = call('concat', call('formatlist', 'at least %d', call('range', 1, op(size, '+', 1))), [total]);
   const facts = call(
-    'concat',
-    call('formatlist', 'grant %s', grants),
-    call('formatlist', 'at least %d', call('range', 1, op(size, '+', 1))),
-    [total],
+    'merge',
+    each('key, name', grants, (key, name) => ({ key: template('grant ', key), value: template('secret ', name) })),
+    each('fact', counts, (key) => ({ key, value: 'true' })),
   );
   const seen = declare(to, {
     mode: 'resource',
     type: 'terraform_data',
     name: 'seen',
     comment: 'Notes since when each of these has been true, which tells a later plan whether a grant has left.',
-    forEach: call('toset', when(wanted, facts, expr([]))),
-    body: record(PLAN_TIME),
+    forEach: each('fact, subject', facts, (key, value) => ({ key, value, filter: wanted })),
+    body: record(template(ref('each.value'), ' since ', PLAN_TIME)),
   });
   const before = to.local(
     'true_before',
-    each('fact, since', seen.value, (value, since) => ({ value, filter: op(get(since, 'input'), '!=', PLAN_TIME) })),
+    each('fact, note', seen.value, (value, note) => ({
+      value,
+      filter: not(call('endswith', get(note, 'input'), PLAN_TIME)),
+    })),
   );
   const count = (start: string): Expr =>
     call(
@@ -54,7 +57,8 @@ export function declareRemovalGuard(to: Declarations, { grants, uses, wanted, at
   const message =
     `${to.place('secrets')} loses a secret in the plan that changes which secrets are in use, so its grant would go ` +
     'while the running revision needs it. Take two steps: first apply with that secret named in secrets but used ' +
-    `nowhere, then drop it. If no revision uses it, set ${to.name('access.removeAtOnce')}.`;
+    'nowhere, then drop it. The plan names it where it destroys the input "secret NAME since ...". ' +
+    `If no revision uses it, set ${to.name('access.removeAtOnce')}.`;
   const used = declare(to, {
     mode: 'resource',
     type: 'terraform_data',

@@ -151,9 +151,9 @@ const input = declareInput(to, settings, app);
 const guards = declarePatchGuards(to, input, app);
 // Waiting for the variable makes the reads of current values come after any grant that it waits for.
 const update = new PatchRecipe(to, input, app, [variable('secrets'), ...guards.address]).declare();
-const hasStop = and(
-  guards.isRecent,
-  or(settings.grantsPerSecret, settings.assignIdentity, op(stopDestroy, '!=', null)),
+const hasStop = or(
+  op(stopDestroy, '!=', null),
+  and(guards.isRecent, or(settings.grantsPerSecret, settings.assignIdentity)),
 );
 declareDestroyStop(to, app, hasStop, and(op(stopDestroy, '!=', false), not(detach)), [update]);
 

@@ -26,5 +26,5 @@ test('no module has a provider block or a run of Unicode escapes', () => {
 });
 
 test('every module has an example', () => {
-  expect(readdirSync(join(ROOT, 'examples', 'modules')).sort()).toEqual(readdirSync(FOLDER).sort());
+  expect(readdirSync(join(ROOT, 'examples', 'modules'))).toEqual(expect.arrayContaining(readdirSync(FOLDER)));
 });

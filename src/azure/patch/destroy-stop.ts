@@ -1,5 +1,5 @@
 import { nested, noted } from '../../terraform/body';
-import { entries, ref, type Expr } from '../../terraform/expression';
+import { entries, object, ref, type Expr } from '../../terraform/expression';
 import { choose, declare, NONE, type Declarations, type Flag } from '../declarations';
 import type { Target } from './target';
 
@@ -16,7 +16,9 @@ export function declareDestroyStop(
   stops: Flag,
   after: readonly Expr[],
 ): void {
-  const message = `This patch is still on the app. Apply it with ${to.name('detach')} set to true, and only then destroy it.`;
+  const message =
+    `This patch is still on the app. Apply it with ${to.name('detach')} set to true, and only then destroy it. ` +
+    'If the app is gone, take this resource out with terraform state rm.';
   declare(to, {
     mode: 'resource',
     type: 'azapi_resource_action',
@@ -32,6 +34,10 @@ export function declareDestroyStop(
       headers: noted(
         'azapi refuses a header of this name, and shows it, before it sends anything.',
         choose(stops, entries([[message, '']]), NONE),
+      ),
+      retry: noted(
+        'Matches no error. Without it, azapi tries that request again for half an hour.',
+        object({ error_message_regex: ['^none$'] }),
       ),
       lifecycle: nested({ ignore_changes: [ref('resource_id'), ref('type')] }),
     },

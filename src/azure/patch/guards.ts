@@ -88,7 +88,8 @@ export function declarePatchGuards(to: Declarations, input: PatchInput, app: Tar
     {
       name: 'uses_of_removed_secrets',
       input: 'remove',
-      message: 'names a secret that is still in use. Bind each use to another secret, or remove the variable.',
+      message:
+        'or detach takes off a secret that is still in use. Bind each use to another secret, or remove the variable.',
       offenders: isEmpty(leaving) ? leaving : usesThatStay(input, app),
     },
   ];

@@ -19,10 +19,10 @@ const LISTS = {
 /** Azure gives an absent list as null, or not at all. */
 const listAt = (owner: Expr, list: string): Expr => call('try', call('coalescelist', get(owner, list)), []);
 
-/** The `list` of `owner` without the items whose `key` is among `names`, or null if none is left. */
+/** The `list` of `owner` without the items whose `key` is among `names`, or null if it has none or none is left. */
 function without(owner: Expr, list: string, key: string, names: Term): Record<string, Expr> {
   if (isEmpty(names)) return {};
-  const items = each('item', listAt(owner, list), (value) => ({
+  const items = each('item', get(owner, list), (value) => ({
     value,
     filter: not(call('contains', names, call('try', get(value, key), ''))),
   }));

@@ -32,3 +32,13 @@ suite('the example container-app-secrets-patch', ['tools', 'azapi'], () => {
     expect(workspace.leaks(...ALL_MARKERS)).toEqual([]);
   });
 });
+
+suite('the example key-vault-versions', ['tools', 'azapi'], () => {
+  test('pins the latest version', async () => {
+    const { vault, reader, workspace, foreignApp } = await world();
+    const app = foreignApp();
+    workspace.variables = { app_id: app.id, identity_id: reader.id, vault_id: vault.id };
+    await workspace.moduleExample('key-vault-versions').deploy();
+    expect(app.listSecrets().at(-1).keyVaultUrl).toBe(`${vault.url('db')}/${vault.get('db')!.version}`);
+  });
+});

@@ -124,7 +124,7 @@ suite('ContainerAppSecretsPatch with the real azapi provider', ['tools', 'azapi'
           remove: ['first'],
         };
         expect(await patch(workspace, form, careless).refused('apply')).toContain(
-          'remove names a secret that is still in use. Bind each use to another secret, or remove the variable. ' +
+          'remove or detach takes off a secret that is still in use. Bind each use to another secret, or remove the variable. ' +
             'Found: variable DB of container migrate, registry ghcr.io, volume chosen, scale rule queue.',
         );
         expect(app.writes).toHaveLength(writes);

@@ -36,7 +36,9 @@ suite('a secret leaves an app that azurerm owns', ['tools'], () => {
     const granted = ['db', 'shop--db--password', 'shop--old'].map((name) => `made kv1/secrets/${name}`);
     expect(grants(here)).toEqual(granted);
 
-    expect(await configure({ 'db-v1': v1 }, 'db-v1', ['shop--OLD']).refused('apply')).toContain(TWO_STEPS);
+    const refusal = await configure({ 'db-v1': v1 }, 'db-v1', ['shop--OLD']).refused('apply');
+    expect(refusal).toContain(TWO_STEPS);
+    expect(refusal.match(/(?<=- input += "secret )\S+/g)).toEqual(['shop-old']);
     expect(grants(here)).toEqual(granted);
     const atOnce = await configure({ 'db-v1': v1 }, 'db-v1', ['Shop--Old'], { removeAtOnce: true }).plan();
     expect(Object.entries(atOnce)).toContainEqual([expect.stringMatching(/role_assignment/), 'delete']);
