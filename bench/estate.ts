@@ -12,54 +12,77 @@ type Form = (workspace: Workspace, names: string[], namespace: string) => unknow
 const SIZES = [300, 30];
 const PROVIDERS = 'provider "vault" {\n  skip_child_token = true\n}\n';
 
-const versionOf = (instance: string): string => `data.vault_kv_secret.${instance}.data.current_version`;
-
 /** The version in an entry's metadata, and that version's values. */
-function reads(label: string, name: string, forEach?: string): string {
-  const [head, key] = forEach ? [`for_each = ${forEach}`, '[each.key]'] : ['', ''];
-  return `data "vault_kv_secret" "${label}" {
-  ${head}
+function reads(name: string): string {
+  return `data "vault_kv_secret" "${name}" {
   path = "secret/metadata/apps/${name}"
 }
-ephemeral "vault_kv_secret_v2" "${label}" {
-  ${head}
+ephemeral "vault_kv_secret_v2" "${name}" {
   mount   = "secret"
   name    = "apps/${name}"
-  version = ${versionOf(label + key)}
+  version = data.vault_kv_secret.${name}.data.current_version
+}\n`;
+}
+
+/** The same with `for_each`. The locals spare Terraform going through all instances again for each one. */
+function allReads(names: string[]): string {
+  return `data "vault_kv_secret" "app" {
+  for_each = toset(${JSON.stringify(names)})
+  path     = "secret/metadata/apps/\${each.key}"
+}
+ephemeral "vault_kv_secret_v2" "app" {
+  for_each = local.versions
+  mount    = "secret"
+  name     = "apps/\${each.key}"
+  version  = each.value
+}
+locals {
+  versions = { for name, entry in data.vault_kv_secret.app : name => nonsensitive(entry.data.current_version) }
+  values   = { for name, entry in ephemeral.vault_kv_secret_v2.app : name => entry.data }
 }\n`;
 }
 
 /** It follows rotations too: the revision is the version. */
-function byHand(label: string, name: string, namespace: string, forEach?: string): string {
-  const [head, key] = forEach ? [`for_each = ${forEach}`, '[each.key]'] : ['', ''];
-  return `${reads(label, name, forEach)}resource "kubernetes_secret_v1" "${label}" {
-  ${head}
+function secret(name: string, namespace: string): string {
+  return `${reads(name)}resource "kubernetes_secret_v1" "${name}" {
   metadata {
     name      = "${name}"
     namespace = "${namespace}"
   }
-  data_wo          = { password = ephemeral.vault_kv_secret_v2.${label}${key}.data.password }
-  data_wo_revision = ${versionOf(label + key)}
+  data_wo          = { password = ephemeral.vault_kv_secret_v2.${name}.data.password }
+  data_wo_revision = data.vault_kv_secret.${name}.data.current_version
+}\n`;
+}
+
+function allSecrets(names: string[], namespace: string): string {
+  return `${allReads(names)}resource "kubernetes_secret_v1" "app" {
+  for_each = local.versions
+  metadata {
+    name      = each.key
+    namespace = "${namespace}"
+  }
+  data_wo          = { password = local.values[each.key].password }
+  data_wo_revision = each.value
 }\n`;
 }
 
 function moduleCall(names: string[], namespace: string): string {
-  return `${reads('app', '${each.key}', `toset(${JSON.stringify(names)})`)}module "secrets" {
+  return `${allReads(names)}module "secrets" {
   source = "./modules/kubernetes-secrets"
-  secrets = { for name, entry in data.vault_kv_secret.app : "${namespace}/\${name}" => {
+  secrets = { for name, version in local.versions : "${namespace}/\${name}" => {
     secret_keys = ["password"]
     source      = "Vault secret/apps/\${name}"
-    revision    = nonsensitive(entry.data.current_version)
+    revision    = version
   } }
-  secret_data = { for name, entry in ephemeral.vault_kv_secret_v2.app : "${namespace}/\${name}" => entry.data }
+  secret_data = { for name, values in local.values : "${namespace}/\${name}" => values }
 }\n`;
 }
 
 const BY_HAND: Form[] = [
   (workspace, names, namespace) =>
-    workspace.write('main.tf', PROVIDERS + names.map((name) => byHand(name, name, namespace)).join('')),
+    workspace.write('main.tf', PROVIDERS + names.map((name) => secret(name, namespace)).join('')),
   (workspace, names, namespace) =>
-    workspace.write('main.tf', PROVIDERS + byHand('app', '${each.key}', namespace, `toset(${JSON.stringify(names)})`)),
+    workspace.write('main.tf', PROVIDERS + allSecrets(names, namespace)),
 ];
 
 export async function benchEstate(): Promise<Row[]> {
