@@ -69,10 +69,6 @@ export function editedAmong(live: Term, noted: (name: Expr) => Expr): Expr {
   });
 }
 
-function nameOf(metadata: Expr): Expr {
-  return template(get(metadata, 'namespace'), '/', get(metadata, 'name'));
-}
-
 /** For a record that is made with every change to its Secrets. The versions alone will do, which keeps a plan short. */
 export function resourceVersions(metadata: Term): Expr {
   const versions = loop('secret', metadata, (secret) => ({ value: get(secret, 'resource_version') }));
