@@ -1,10 +1,8 @@
 - id: cdktf-secrets
   name: cdktf-secrets check
   description: Find broken and leaking secrets in Terraform and Kubernetes files
-  # The installed package is used, because npm cannot build a git checkout during the global install that
-  # `language: node` makes.
-  entry: npx --no -- cdktf-secrets check
-  language: system
-  files: '\.(tf|tofu|tf\.json|tofu\.json|tfstate|ya?ml)$'
+  entry: scripts/pre-commit-hook.js check
+  language: script
+  files: '(\.(tf|tofu|tfvars)(\.json)?|\.tfstate(\.backup)?|\.ya?ml|(^|/)terragrunt\.hcl)$'
   exclude: '(^|/)(\.terraform|node_modules)/'
   require_serial: true

@@ -1,8 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LARGE_INPUTS } from '../test/support/large-inputs';
 import { scratch } from '../test/support/process';
 import { ROOT, tool } from '../test/support/tools';
-import { compared, node, race, type Command, type Row } from './measure';
+import { compared, node, race, type Command, type Cost, type Row } from './measure';
 
 const CLI = join(ROOT, 'lib', 'cli', 'main.js');
 
@@ -10,7 +11,7 @@ const CLI = join(ROOT, 'lib', 'cli', 'main.js');
 const SOURCES: readonly ((n: number) => string)[] = [
   (n) => `variable "token_${n}" {
   type      = string
-  sensitive = true
+  ephemeral = true
 }
 
 locals {
@@ -63,6 +64,7 @@ resource "azurerm_container_app" "app_${n}" {
 resource "helm_release" "chart_${n}" {
   name            = "chart-${n}"
   chart           = "./chart"
+  version         = "1.0.0"
   values          = [yamlencode({ replicas = 2, image = { tag = "v${n}" } })]
   set_wo          = [{ name = "auth.password", value = var.password_${n} }]
   set_wo_revision = 1
@@ -89,34 +91,21 @@ function writeTree(files: number): string {
   return folder;
 }
 
-function writeState(megabytes: number): string {
-  const file = join(scratch(), 'large.tfstate');
-  const resource = (n: number): string =>
-    JSON.stringify(
-      {
-        mode: 'managed',
-        type: n % 100 === 0 ? 'random_password' : 'aws_instance',
-        name: `r${n}`,
-        instances: [
-          {
-            attributes: {
-              result: `value-of-${n}`,
-              tags: Object.fromEntries(Array.from({ length: 50 }, (_, tag) => [`tag${tag}`, `value ${n} ${tag}`])),
-            },
-          },
-        ],
-      },
-      null,
-      2,
-    );
-  const count = Math.ceil((megabytes * 1e6) / resource(0).length);
-  const resources = Array.from({ length: count }, (_, n) => resource(n)).join(',\n');
-  writeFileSync(file, `{"version": 4, "terraform_version": "1.11.0", "resources": [${resources}]}`);
-  return file;
+/** The largest time and memory that any of the large inputs takes. */
+async function worstCost(): Promise<Cost> {
+  const costs: Cost[] = [];
+  for (const { file, text, isRefused } of Object.values(LARGE_INPUTS)) {
+    const path = join(scratch(), file);
+    writeFileSync(path, text());
+    const command = node(CLI, 'check', path);
+    costs.push(...(await race(1, [['sh', '-c', `"$@"; test $? = ${Number(isRefused)}`, 'sh', ...command]])));
+    rmSync(path);
+  }
+  return { time: Math.max(...costs.map(({ time }) => time)), memory: Math.max(...costs.map(({ memory }) => memory)) };
 }
 
 export async function benchCheck(): Promise<Row[]> {
-  const check = (path: string): Command => node(CLI, 'check', path);
+  const check = (path: string): Command => node(CLI, 'check', path, '--strict');
   const [one, thousand, tenThousand] = [writeTree(1), writeTree(1000), writeTree(10_000)];
 
   const [small, bare] = await race(41, [check(join(one, 'stack-0', 'part-0.tf')), node('-e', '')]);
@@ -125,12 +114,17 @@ export async function benchCheck(): Promise<Row[]> {
     [check('.'), [tool('tflint'), '--recursive'], check(tenThousand)],
     thousand,
   );
-  const [state] = await race(1, [check(writeState(200))]);
+  const worst = await worstCost();
   return [
     ['check, one small file', 'start-up of a bare `node`', '4x', compared(small.time, bare.time, 's')],
-    ['check, 1,000 files', '`tflint --recursive`', '0.5x', compared(medium.time, tflint.time, 's')],
+    ['check, 1,000 files', '`tflint --recursive`', '0.2x', compared(medium.time, tflint.time, 's')],
     ['check, 10,000 files', 'check, 1,000 files', '11x', compared(large.time, medium.time, 's')],
     ['check, 10,000 files, memory', '', '500 MB', `${large.memory.toFixed(0)} MB`],
-    ['check, a 200 MB state', '', '', `${state.time.toFixed(1)} s, ${state.memory.toFixed(0)} MB`],
+    [
+      'check, the worst of seven large inputs',
+      '',
+      '10 s, 1 GB',
+      `${worst.time.toFixed(1)} s, ${worst.memory.toFixed(0)} MB`,
+    ],
   ];
 }

@@ -1,8 +1,8 @@
 import { Catalog } from './catalog/catalog';
 import { UsageError } from './check';
 import { credentialsOf } from './docker/credentials';
-import { parseImage } from './docker/image';
-import { describeServer, lookUp } from './docker/keyring';
+import { HUB_HOST, HUB_INDEX, parseImage } from './docker/image';
+import { describeServer, keyOf, lookUp } from './docker/keyring';
 import { CONFIG_KEY, type KubernetesSecret, LEGACY_KEY, contentOf, secretsOf, typeFor } from './docker/secret';
 import { InputError } from './limits';
 import { DOCKER_CONFIG, type Field, type Resource, type Unit } from './model/resource';
@@ -97,8 +97,10 @@ export function explainPull(reference: string, file: string, text: string): Expl
     image,
   );
   const authenticated = matches.some((entry) => entry.usable);
+  const isMistaken = image.host !== HUB_HOST && matches.some(({ server }) => keyOf(server)?.host === HUB_INDEX);
   const lines = [
     lookup,
+    ...(isMistaken ? [`It takes ${image.host}, which has no dot or port, for a user of Docker Hub.`] : []),
     ...matches.map(
       ({ name, usable }, index) =>
         `${index === 0 ? 'It uses' : 'If that fails, it tries'} ${name}${usable ? '' : ', which has no password'}.`,

@@ -5,7 +5,7 @@ import { lookUp } from '../../src/check/docker/keyring';
 import { explainPull } from '../../src/check/explain';
 import { literal, template, unknown } from '../../src/check/model/value';
 import { readJson } from '../../src/check/readers/json';
-import { plainReference, referenceFault } from '../../src/check/rules/vault-url';
+import { plainReference, referenceFault } from '../../src/check/azure/vault-url';
 import { APP_CASES } from './support/app-cases';
 import { DELIVERY_CASES } from './support/delivery-cases';
 import { PULL_CASES } from './support/pull-cases';

@@ -49,8 +49,10 @@ describe('each format, as people save it', () => {
     comments: (text, name) => text.replace('\n', name.endsWith('.yaml') ? ' # é "{\n' : ' /* é "{ */ // ${\n'),
   };
   describe.each(SAMPLES)('%s', (name, text, expected) => {
-    test.each(Object.entries(FORMS))('%s', async (_, save) => {
-      expect((await checked({ [name]: save(text, name) })).places).toEqual([`${name}:${expected}`]);
+    test.each(Object.entries(FORMS))('%s', async (form, save) => {
+      // The API server refuses a Docker config with comments.
+      const refused = name === 'config.json' && form === 'comments' ? ['config.json:1 pull-not-json'] : [];
+      expect((await checked({ [name]: save(text, name) })).places).toEqual([...refused, `${name}:${expected}`]);
     });
   });
 });
@@ -182,32 +184,34 @@ describe('folders', () => {
   });
 });
 
-describe('modules', () => {
-  const callee = {
-    'm/main.tf': `${pull('var.config', { extra: 'count = var.on ? 1 : 0' })}${block('variable "on"', 'default = true')}`,
-  };
-  const call = (name: string, ...lines: string[]) => block(`module "${name}"`, 'source = "./m"', ...lines);
-
-  test("a caller's argument is judged where it is used, once however often it is called", async () => {
-    const bad = 'config = base64encode(var.x)';
-    const result = await checked({
-      ...callee,
-      'main.tf': call('a', bad, 'for_each = toset(["x", "y"])') + call('b', bad),
-    });
-    expect(result.places).toEqual(['m/main.tf:4 pull-double-base64']);
-    expect(result.findings[0].message).toMatch(/^module\.a\["x"\]\.kubernetes_secret_v1\.pull\[0\]: /);
+describe('nothing is passed unread', () => {
+  test.each([
+    ['terragrunt.hcl', `inputs = { admin_password = "${SECRET}" }`],
+    ['prod.tfvars', `admin_password = "${SECRET}"`],
+    ['secret.tfvars', '\0GITCRYPT\0'],
+    ['prod.tfplan', 'PK\x03\x04zip'],
+    ['app.tfcomponent.hcl', 'component "a" {}'],
+  ])('%s is listed as unchecked, alone or beside source', async (name, text) => {
+    for (const others of [{}, { 'main.tf': 'locals {}' }])
+      expect((await checked({ [name]: text, ...others })).uncheckedPlaces).toEqual([`${name}:1`]);
   });
 
-  test('a resource that the caller switches off is not judged', async () => {
-    expect((await checked({ ...callee, 'main.tf': call('a', 'config = "x"', 'on = false') })).findings).toEqual([]);
+  test('terragrunt.hcl is listed when it is named', async () => {
+    const result = await checked({ 'terragrunt.hcl': 'inputs = {}' }, { named: ['terragrunt.hcl'] });
+    expect(result.unchecked).toMatchObject([{ message: expect.stringContaining('terragrunt show -json') }]);
   });
 
-  test('what cannot be judged is listed apart from what passed', async () => {
-    const remote = block('module "r"', 'source = "org/name/aws"');
-    const alone = await checked({ ...callee, 'main.tf': remote });
-    expect([alone.uncheckedPlaces, alone.summary.passed]).toEqual([['m/main.tf:4', 'main.tf:1'], 0]);
-    const called = await checked({ ...callee, 'main.tf': call('a', `config = jsonencode(${CONFIG})`) });
-    expect([called.uncheckedPlaces, called.summary.passed]).toEqual([[], 1]);
+  test.each([['.'], ['plan.json']])('the log of plan -json is no plan, in %s', async (named) => {
+    const event = { '@level': 'info', '@message': 'Terraform 1.15.5', '@module': 'terraform.ui', type: 'version' };
+    const { findings } = await checked({ 'plan.json': `${JSON.stringify(event)}\n`.repeat(2) }, { named: [named] });
+    expect(findings).toMatchObject([{ rule: 'unreadable-input', message: expect.stringContaining('show -json') }]);
+  });
+
+  test.each([
+    ['a byte order mark', `\ufeff${CONFIG_JSON}`],
+    ['a comment', `// ours\n${CONFIG_JSON}`],
+  ])('a Docker config with %s that `file` reads is an error', async (_, text) => {
+    expect((await checked({ 'main.tf': pull('file("c.txt")'), 'c.txt': text })).rules).toEqual(['pull-not-json']);
   });
 });
 

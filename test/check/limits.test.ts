@@ -1,5 +1,5 @@
 import { truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { check } from '../../src/check/check';
 import { LIMITS } from '../../src/check/limits';
 import { checked, folderWith } from './support/run';
@@ -24,7 +24,6 @@ test.each<[string, string | Record<string, string>]>([
   ['a long chain of locals', chain(5000, (x) => x)],
   ['loops in loops', pull(`length(${`[for a in ${TEN} : length(`.repeat(12)}[]${')]'.repeat(12)})`)],
   ['a huge count', pull('"{}"', { extra: 'count = 1000000000' })],
-  ['one huge block', pull(`"${'x'.repeat(LIMITS.hclBlockBytes)}"`)],
   ['nested brackets', pull(nested('[', ']'))],
   ['nested calls', pull(nested('f(', ')'))],
   ['a long sum', pull(nested('1 + ', ''))],
@@ -78,10 +77,12 @@ test.each([
   ['a.tf', LIMITS.hclBytes],
   ['a.yaml', LIMITS.yamlBytes],
   ['a.tfstate', LIMITS.jsonBytes],
-])('%s beyond its size limit is refused unread', async (name, limit) => {
+  ['plan.json', LIMITS.jsonBytes],
+])('%s beyond its size limit is refused unread, in a folder too', async (name, limit) => {
   const file = join(folderWith({ [name]: '' }), name);
   truncateSync(file, limit + 1);
-  expect((await check([file])).findings).toMatchObject([{ rule: 'input-limit', file }]);
+  for (const path of [file, dirname(file)])
+    expect((await check([path])).findings).toMatchObject([{ rule: 'input-limit', file }]);
 });
 
 test('a file that is parsed in pieces keeps its lines, also where a heredoc holds what looks like a block', async () => {

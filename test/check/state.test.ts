@@ -22,6 +22,8 @@ const stored = async (files: Record<string, string>) =>
 
 test.each<[Parameters<typeof state>, string[]]>([
   [[['data.azurerm_key_vault_secret', { id: 'x', value: SECRET }]], ['data.azurerm_key_vault_secret.a["k"]: value']],
+  [[['terraform_data', { store: { sensitive_output: SECRET } }]], ['terraform_data.a["k"]: store.sensitive_output']],
+  [[['aws_db_instance', { username: 'app', password: SECRET }]], ['aws_db_instance.a["k"]: password']],
   [[['other', { a: SECRET, b: 'plain' }, ['a']]], ['other.a["k"]: a']],
   [
     [
@@ -94,6 +96,25 @@ test('a stored secret is a warning, and an error with --strict', async () => {
   const files = state(['random_password', { result: SECRET }]);
   const severities = [false, true].map(async (strict) => (await checked(files, { strict })).findings[0].severity);
   expect(await Promise.all(severities)).toEqual(['warning', 'error']);
+});
+
+test('only a Secret must be replaced to clear its old value', async () => {
+  const { findings } = await checked(
+    state(
+      ['kubernetes_secret', { data: { a: SECRET } }],
+      ['azurerm_container_app', { secret: [{ name: 'a', value: SECRET }] }],
+    ),
+  );
+  expect(findings.map(({ message }) => message.includes('replace'))).toEqual([true, false]);
+});
+
+test('a plan that upgrades a release under the same revision is found', async () => {
+  const change = { actions: ['update'], before: { set_wo_revision: 1 }, after: { set_wo_revision: 1 } };
+  const plan = {
+    terraform_version: '1.11.0',
+    resource_changes: [{ address: 'helm_release.a', type: 'helm_release', change }],
+  };
+  expect((await checked({ 'plan.json': JSON.stringify(plan) })).rules).toEqual(['helm-constant-revision']);
 });
 
 test('the other rules judge the values in a state too', async () => {

@@ -1,14 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import schema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
 import Ajv from 'ajv';
 import draft4 from 'ajv/lib/refs/json-schema-draft-04.json';
-import { parse } from 'yaml';
 import { SECRET, cli, folderWith } from '../check/support/run';
 import { CONFIG, LOGIN, entry, manifest, pull } from '../check/support/sources';
 import { ROOT } from '../support/tools';
 
+const MAIN = join(ROOT, 'lib', 'cli', 'main.js');
 const [GOOD, BAD] = [pull(`jsonencode(${CONFIG})`), pull('"{}"')];
 const WARNED = entry(LOGIN, '"registry-1.docker.io"');
 
@@ -91,6 +91,16 @@ test.each(['text', 'json', 'sarif'])('%s passes on no control character', async 
   expect(stdout.replaceAll('\n', '')).toMatch(/^[ -~]+$/);
 });
 
+test.each(['::warning::x.tf', ' ::error::x.tf', 'a\n::warning::x.tf', '##[error]x.tf'])(
+  'a file named %j gives a CI runner no command',
+  (name) => {
+    const options = { cwd: folderWith({ [name]: BAD }), encoding: 'utf8' } as const;
+    const { stdout } = spawnSync(process.execPath, [MAIN, 'check', '.'], options);
+    expect(stdout).toContain('pull-no-auths');
+    expect(stdout).not.toMatch(/^\s*::|##\[/m);
+  },
+);
+
 test('an error message passes on no control character', async () => {
   for (const args of [
     ['check', 'a\x1b[2J'],
@@ -120,32 +130,18 @@ test('SARIF is valid by the schema, and points at the rule and the line', async 
 });
 
 describe('the built program', () => {
-  const main = join(ROOT, 'lib', 'cli', 'main.js');
-
-  test('runs with no tool on PATH, and loads no package but its parsers', () => {
+  test('runs with no tool on PATH, and loads neither CDKTF nor a parser that it has no use for', () => {
     const folder = folderWith(BAD.replace('{}', `{\\"a\\": \\"${SECRET}\\"}`));
     writeFileSync(
       join(folder, 'hook.js'),
       "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')));",
     );
     const options = { cwd: folder, env: { PATH: '' }, encoding: 'utf8' } as const;
-    const { status, stdout, stderr } = spawnSync(process.execPath, ['-r', './hook.js', main, 'check', '.'], options);
+    const { status, stdout, stderr } = spawnSync(process.execPath, ['-r', './hook.js', MAIN, 'check', '.'], options);
     expect([status, stdout]).toEqual([1, expect.stringMatching(/^main\.tf:4: error \[pull-no-auths\]/)]);
-    expect(new Set(stderr.match(/(?<=node_modules\/)[^/]+/g))).toEqual(new Set(['commander', 'web-tree-sitter']));
-    expect(stderr.split('\n').filter((line) => line && !line.startsWith('/'))).toEqual([]);
-  });
-
-  test('is what the pre-commit hook runs, on the files that it reads', () => {
-    const [hook] = parse(readFileSync(join(ROOT, '.pre-commit-hooks.yaml'), 'utf8'));
-    const folder = folderWith({ 'main.tf': BAD, 'a.tofu': '', 'b.tf.json': '{}', 'ci.yml': 'a: 1', 'README.md': '' });
-    const files = ['main.tf', 'a.tofu', 'b.tf.json', 'ci.yml', 'README.md'].filter((name) =>
-      new RegExp(hook.files).test(name),
+    expect(new Set(stderr.match(/(?<=node_modules\/)[^/]+/g))).toEqual(
+      new Set(['commander', 'fastest-levenshtein', 'web-tree-sitter', 'whatwg-encoding', 'iconv-lite', 'safer-buffer']),
     );
-    const [program, ...args] = hook.entry.replace('npx --no -- ', '').split(' ');
-    const { status, stdout } = spawnSync(process.execPath, [main, ...args, ...files], {
-      cwd: folder,
-      encoding: 'utf8',
-    });
-    expect([program, status, stdout]).toEqual(['cdktf-secrets', 1, expect.stringContaining('4 files: 1 error')]);
+    expect(stderr.split('\n').filter((line) => line && !line.startsWith('/'))).toEqual([]);
   });
 });

@@ -23,6 +23,8 @@ test.each([
   ['[::1]:5000/app', '[::1]:5000'],
   ['nginx', 'https://index.docker.io/v1/'],
   ['nginx', 'docker.io/library'],
+  // The kubelet's isDefaultRegistryMatch takes a host without a dot or a port for a user of Docker Hub.
+  ['localhost/app', 'https://index.docker.io/v1/'],
   ['org/app', 'index.docker.io'],
   ['index.docker.io/org/app', 'docker.io'],
   ['registry-1.docker.io/org/app', 'registry-1.docker.io'],
@@ -35,6 +37,8 @@ test.each([
   ['nginx', 'registry-1.docker.io', 'the host differs'],
   ['org/app', 'index.docker.io/org', 'the host differs'],
   ['ghcr.io/app', 'https://index.docker.io/v1/', 'the host differs'],
+  ['localhost:5000/app', 'https://index.docker.io/v1/', 'the host differs'],
+  ['localhost/app', 'docker.io', 'the host differs'],
   ['ghcr.io/app', 'GHCR.io', 'differs in case'],
   ['ghcr.io/app', 'ghcr.io:443', 'the port differs'],
   ['ghcr.io/app', 'ghcr.io/v2', 'not a prefix'],
@@ -80,6 +84,20 @@ test.each([
   const file = join(folderWith(files), Object.keys(files)[0]);
   const result = await cli(['explain-pull', 'ghcr.io/app', '--secret', file]);
   expect(result).toMatchObject({ code, stdout: expect.stringContaining(text) });
+});
+
+test("says why Docker Hub's entry is sent to localhost", async () => {
+  expect((await explain('localhost/app', config('index.docker.io'))).stdout).toContain('for a user of Docker Hub');
+});
+
+test.each([
+  ['an auth without a colon', JSON.stringify({ auths: { 'a.io': { auth: base64('ci') } } }), 1],
+  ['no JSON', 'token', 1],
+  ['no entries', '{}', 0],
+])('a good Secret beside one with %s', async (_, other, code) => {
+  const secrets = [CONFIG_JSON, other].map((text) => manifest(`data: { .dockerconfigjson: ${base64(text)} }`));
+  const result = await explain('ghcr.io/app', secrets.map((files) => files['secret.yaml']).join('---\n'));
+  expect(result).toMatchObject({ code, stdout: expect.stringContaining(code ? 'fails each pull' : 'It ignores') });
 });
 
 test.each([

@@ -8,6 +8,9 @@ import { type Arguments, isOverridden, isStore, labelsOf, purposeOf } from './ex
 /** Where a store of a provider without a schema most likely takes its value. */
 const VALUES = ['value', 'plaintext_value', 'string_value', 'secret_value', 'text', 'data', 'payload'];
 
+/** The switches by which a service hides a variable's value. */
+const HIDING = ['sensitive', 'secured', 'is_secret'];
+
 /** The first label is the entry's name in its store, which decides that it is a setting. */
 function nameFrom(labels: readonly string[]): string {
   const [first = ''] = labels;
@@ -37,13 +40,19 @@ export function argumentSecrets(
     const dotted = path.join('.');
     if (marked.includes(dotted)) {
       const holds = purposeOf(type, dotted.replace(/_wo$/, ''), get);
-      const labels = path.length > 1 ? [owner.get('name').text ?? ''] : isStore(type) ? labelsOf(address, get) : [];
+      const isEntry = isStore(type) || dotted === 'value';
+      const labels = path.length > 1 ? [owner.get('name').text ?? ''] : isEntry ? labelsOf(address, get) : [];
       const isOneValue = holds !== 'secret' && field.value.kind !== 'object' && labels.length > 0;
       const name = isOneValue ? nameFrom(labels) : holds === 'store' ? '' : dotted;
       return secretFields(field, { name, holds }, path);
     }
     // Many resources are one variable or setting, with its name beside its value.
-    if (dotted === 'value') return secretFields(field, { name: nameFrom(labelsOf(address, get)) }, path);
+    if (dotted === 'value') {
+      const holds = HIDING.some((name) => get(name).text === 'true') ? 'store' : undefined;
+      return secretFields(field, { name: nameFrom(labelsOf(address, get)), holds }, path);
+    }
+    if (/^(sensitive|secure)_\w*(vars|variables)$/.test(dotted))
+      return secretFields(field, { name: '', holds: 'store' }, path);
     if (!marked.some((inner) => isWithin(inner, dotted))) return secretFields(field, { name: dotted }, path);
     return field
       .items()

@@ -1,4 +1,4 @@
-import { namesSecretMaker } from '../model/names';
+import { hintsAtSecret, namesSecretMaker } from '../model/names';
 import { SCHEMAS } from './generated';
 import { type BlockSchema, type Schemas, type WriteOnly, providerOf } from './schema';
 
@@ -9,13 +9,16 @@ export interface EphemeralForm {
   readonly since: string;
 }
 
-/** Ephemeral resources that do the work of a block of another name. */
+/** Ephemeral resources that do the work of a block of another name, or of a resource that manages no object. */
 const RENAMED = new Map(
   Object.entries({
     random_string: 'random_password',
     random_id: 'random_bytes',
     'data.google_secret_manager_secret_version_access': 'google_secret_manager_secret_version',
+    'data.azurerm_key_vault_certificate_data': 'azurerm_key_vault_certificate',
+    'data.infisical_secrets': 'infisical_secret',
     'data.vault_kv_secret': 'vault_generic_secret',
+    kubernetes_token_request_v1: 'kubernetes_token_request_v1',
   }),
 );
 
@@ -42,6 +45,11 @@ export class Catalog {
     return namesSecretMaker(type) ? undefined : {};
   }
 
+  /** Whether no schema describes the type, and its name hints at a secret. */
+  isSuspect(type: string): boolean {
+    return !this.block(type) && !type.startsWith('ephemeral.') && hintsAtSecret(type);
+  }
+
   /** The write-only twin of the argument at the path, or of the one that the path leads into. */
   writeOnly(type: string, path: string): WriteOnly | undefined {
     return Object.entries(this.block(type)?.writeOnly ?? {}).find(([plain]) => isWithin(path, plain))?.[1];
@@ -54,7 +62,7 @@ export class Catalog {
   }
 
   ephemeralForm(type: string): EphemeralForm | undefined {
-    if (!type.startsWith('data.') && !isGenerator(type)) return undefined;
+    if (!type.startsWith('data.') && !isGenerator(type) && !RENAMED.has(type)) return undefined;
     const name = RENAMED.get(type) ?? type.replace(/^data\./, '');
     const since = this.block(`ephemeral.${name}`)?.since;
     return since === undefined ? undefined : { type: name, since };

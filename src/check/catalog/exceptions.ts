@@ -25,7 +25,7 @@ export function isVaultMetadata(path: string): boolean {
 
 /** Their result is a secret only if it is used as one. */
 export function mayBeSecret(type: string): boolean {
-  return /^(random_(string|id|uuid)|data\.((local|remote)_file|external|terraform_remote_state|aws_s3_(bucket_)?object))$/.test(
+  return /^(random_(string|id|uuid)|data\.((local|remote)_file|external|http|terraform_remote_state|aws_s3_(bucket_)?object))$/.test(
     type,
   );
 }
@@ -35,6 +35,9 @@ const labelOf = (address: string): string =>
     .replace(/\[[^\]]*\]$/, '')
     .split('.')
     .at(-1) ?? '';
+
+/** Blocks are often named after their type: `db_password_version` is no version. */
+const withoutVersion = (label: string): string => label.replace(/[-_]version$/i, '');
 
 /** Whether the name of such a block says that it is one. A short random key only makes a name unique. */
 export function isNamedSecret(type: string, address: string, get: Arguments): boolean {
@@ -57,13 +60,23 @@ const ALSO_COMPUTED = new Map(
     'data.oci_secrets_secretbundle': ['secret_bundle_content'],
     'data.kubernetes_secret': ['binary_data'],
     'data.kubernetes_secret_v1': ['binary_data'],
+    aws_amplify_webhook: ['url'],
     aws_api_gateway_api_key: ['value'],
     aws_lightsail_key_pair: ['private_key'],
     aws_vpn_connection: ['tunnel1_preshared_key', 'tunnel2_preshared_key'],
     azapi_resource_action: ['output'],
     azurerm_api_management_subscription: ['primary_key', 'secondary_key'],
+    azurerm_app_service: ['site_credential'],
+    azurerm_app_service_slot: ['site_credential'],
     azurerm_automation_webhook: ['uri'],
+    azurerm_function_app: ['site_credential'],
+    azurerm_function_app_slot: ['site_credential'],
+    azurerm_iothub: ['shared_access_policy'],
+    azurerm_logic_app_standard: ['site_credential'],
+    azurerm_logic_app_trigger_http_request: ['callback_url'],
     keycloak_openid_client: ['client_secret'],
+    kubernetes_secret: ['data'],
+    kubernetes_secret_v1: ['data'],
     vault_approle_auth_backend_role_secret_id: ['secret_id'],
   }),
 );
@@ -73,6 +86,7 @@ const isOn = (field: Field): boolean => !field.absent && field.text !== 'false';
 const isOff = (field: Field): boolean => field.text === 'false';
 const listsSecrets = (get: Arguments): boolean =>
   /^list\w*(secrets|keys|credentials?|connectionstrings)$/i.test(textAt(get('action')));
+const isAccountToken = (get: Arguments): boolean => get('type').text === 'kubernetes.io/service-account-token';
 const never = (): boolean => false;
 
 /** The case in which a type's computed attributes hold a secret. Without an entry, they always do. */
@@ -84,6 +98,8 @@ const FILLED = new Map<string, (get: Arguments) => boolean>(
     'data.azapi_resource_action': listsSecrets,
     'data.google_secret_manager_secret_version': (get) =>
       get('fetch_secret_data').absent || get('fetch_secret_data').text === 'true',
+    // Keycloak masks the password.
+    'data.keycloak_realm': never,
     'data.vault_generic_secret': (get) => !isVaultMetadata(textAt(get('path'))),
     'data.vault_kv_secret': (get) => !isVaultMetadata(textAt(get('path'))) && textAt(get('path')) !== '*',
     'data.vault_kv_secret_subkeys_v2': never,
@@ -95,6 +111,10 @@ const FILLED = new Map<string, (get: Arguments) => boolean>(
     keycloak_openid_client: (get) =>
       get('access_type').text === 'CONFIDENTIAL' && get('client_secret').absent && get('client_secret_wo').absent,
     kubectl_manifest: never,
+    kubernetes_secret: isAccountToken,
+    kubernetes_secret_v1: isAccountToken,
+    vault_pki_secret_backend_intermediate_cert_request: (get) => get('type').text !== 'internal',
+    azurerm_cognitive_account: (get) => !isOff(get('local_auth_enabled')),
     azapi_resource_action: listsSecrets,
     azurerm_app_configuration: (get) => !isOff(get('local_auth_enabled')),
     azurerm_container_registry: (get) => isOn(get('admin_enabled')),
@@ -117,9 +137,12 @@ export function computedSecrets(catalog: Catalog, type: string): string[] {
     ...(catalog.block(type)?.computed ?? []),
     ...(ALSO_COMPUTED.get(type.replace(/^ephemeral\./, 'data.')) ?? []),
   ];
-  return listed.filter(
-    (path) => path === 'secret_id' || !(namesPublicValue(path) || /(validation_token|_hash)$/.test(path)),
-  );
+  // Messages name the first, which should be one that is always filled.
+  const isRare = (path: string): number => Number(/binary|admin_config|^connection_strings|^customer_/.test(path));
+  const isNoSecret = (path: string): boolean => namesPublicValue(path) || /(validation_token|_hash)$/.test(path);
+  return listed
+    .filter((path) => /^(secret_id|callback_url)$/.test(path) || !isNoSecret(path))
+    .sort((a, b) => isRare(a) - isRare(b));
 }
 
 /** What a block in a store is called there, and in the code. */
@@ -128,7 +151,8 @@ export function labelsOf(address: string, get: Arguments): string[] {
     .map((name) => get(name).value)
     .find((value) => !isEmpty(value));
   const stored = given && given.kind !== 'unknown' && given.kind !== 'list' ? [textWith(given, () => 'x')] : [];
-  return [...stored, labelOf(address)];
+  const isVersion = /_version(_access)?\.[^.]*$/.test(address.replace(/\[[^\]]*\]$/, ''));
+  return [...stored, isVersion ? withoutVersion(labelOf(address)) : labelOf(address)];
 }
 
 /** Whether the block, as it is configured, gets a secret from its provider. */
@@ -143,7 +167,7 @@ export function isFilled(type: string, address: string, get: Arguments): boolean
   return !namesStoredSetting(labels[0] ?? '');
 }
 
-const SETTING_READ = /ami|vpc|subnet|ur[il]|group|cluster|role|config|queue|topic|table/i;
+const SETTING_READ = /ami|vpc|subnet|ur[il]|group|cluster|role|config|queue|topic|table|debug|flag|index/i;
 
 /** Parameter Store keeps more settings than secrets, so a read with a plain name makes no secret of what it goes into. */
 export function mayBeSetting(type: string, address: string, get: Arguments): boolean {
@@ -153,9 +177,12 @@ export function mayBeSetting(type: string, address: string, get: Arguments): boo
 /** The argument of a store's entry that is written elsewhere, and that each refresh reads back into state. */
 export function readBack(catalog: Catalog, { type, address, body, declaration }: Resource): string | undefined {
   const get: Arguments = (name) => body.get(name);
+  const [label = ''] = labelsOf(address, get);
   if (
-    !/^(azurerm_key_vault_secret|aws_ssm_parameter)$/.test(type) ||
-    namesStoredSetting(labelsOf(address, get)[0] ?? '')
+    !/^(azurerm_key_vault_secret|aws_ssm_parameter|vault_(generic_secret|kv_secret(_v2)?))$/.test(type) ||
+    isOn(get('disable_read')) ||
+    namesStoredSetting(label) ||
+    (namesPublicValue(label) && !soundsSecret(label))
   )
     return undefined;
   return catalog

@@ -281,7 +281,6 @@ export const SCHEMAS: Schemas = {
     "azurerm_express_route_circuit_connection": {"sensitive":["authorization_key"]},
     "azurerm_express_route_circuit_peering": {"sensitive":["shared_key"]},
     "azurerm_express_route_port_authorization": {"computed":["authorization_key"]},
-    "azurerm_federated_identity_credential": {},
     "azurerm_fluid_relay_server": {"computed":["primary_key","secondary_key"]},
     "azurerm_function_app": {"sensitive":["auth_settings.active_directory.client_secret","auth_settings.facebook.app_secret","auth_settings.google.client_secret","auth_settings.microsoft.client_secret","auth_settings.twitter.consumer_secret","connection_string.value","storage_account_access_key"]},
     "azurerm_function_app_connection": {"sensitive":["authentication.certificate","authentication.secret"]},
@@ -594,6 +593,7 @@ export const SCHEMAS: Schemas = {
   "google": { version: "7.33.0", blocks: {
     "data.google_client_config": {"computed":["access_token"]},
     "data.google_composer_user_workloads_secret": {},
+    "data.google_kms_crypto_key": {},
     "data.google_kms_secret": {"computed":["plaintext"]},
     "data.google_kms_secret_asymmetric": {"computed":["plaintext"]},
     "data.google_kms_secret_ciphertext": {"sensitive":["plaintext"]},
@@ -671,6 +671,7 @@ export const SCHEMAS: Schemas = {
     "google_iap_settings": {"sensitive":["access_settings.oauth_settings.client_secret","access_settings.workforce_identity_settings.oauth2.client_secret"]},
     "google_identity_platform_config": {"computed":["client.api_key"]},
     "google_integrations_auth_config": {"computed":["decrypted_credential.oidc_token.token"]},
+    "google_kms_crypto_key": {},
     "google_kms_secret_ciphertext": {"sensitive":["additional_authenticated_data","plaintext"]},
     "google_monitoring_notification_channel": {"sensitive":["sensitive_labels.auth_token","sensitive_labels.password","sensitive_labels.service_key"],"writeOnly":{"sensitive_labels.auth_token":{"argument":"sensitive_labels.auth_token_wo","version":"sensitive_labels.auth_token_wo_version","since":"7.20.0"},"sensitive_labels.password":{"argument":"sensitive_labels.password_wo","version":"sensitive_labels.password_wo_version","since":"7.20.0"},"sensitive_labels.service_key":{"argument":"sensitive_labels.service_key_wo","version":"sensitive_labels.service_key_wo_version","since":"7.20.0"}}},
     "google_monitoring_uptime_check_config": {"sensitive":["http_check.auth_info.password"],"writeOnly":{"http_check.auth_info.password":{"argument":"http_check.auth_info.password_wo","version":"http_check.auth_info.password_wo_version","since":"6.35.0"}}},
@@ -1037,6 +1038,12 @@ export const SCHEMAS: Schemas = {
     "random_password": {"computed":["bcrypt_hash","result"]},
   } },
   "restapi": { version: "3.0.0", blocks: {
+  } },
+  "sops": { version: "1.4.1", blocks: {
+    "data.sops_external": {"computed":["data","raw"]},
+    "data.sops_file": {"computed":["data","raw"]},
+    "ephemeral.sops_external": {"computed":["data","raw"],"since":"1.4.1"},
+    "ephemeral.sops_file": {"computed":["data","raw"],"since":"1.4.1"},
   } },
   "template": { version: "2.2.0", blocks: {
   } },

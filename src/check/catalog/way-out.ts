@@ -99,6 +99,8 @@ export function blockWayOut(catalog: Catalog, type: string, constraints: Constra
   if (type === 'variable') return { kind: 'ephemeral', type, needs: { provider: 'terraform', since: '1.10.0' } };
   const form = catalog.ephemeralForm(type);
   if (form) return { kind: 'ephemeral', type: form.type, needs: requirement(type, form.since, constraints) };
+  if (catalog.block(`ephemeral.${type}`)?.since !== undefined)
+    return { kind: 'none', why: 'its ephemeral form makes a new credential at each run, and manages none' };
   return { kind: 'none', why: catalog.block(type) ? 'the block has no ephemeral form' : NO_SCHEMA };
 }
 

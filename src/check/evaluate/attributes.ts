@@ -6,6 +6,7 @@ import {
   hasPublicKeys,
   isFilled,
   isNamedSecret,
+  isStore,
   mayBeSecret,
   mayBeSetting,
   purposeOf,
@@ -84,7 +85,9 @@ export function attributeMarks(catalog: Catalog, target: Target): Pick<Reference
     if (made && makesSecret()) {
       return { secrets: [source], ...(expires(type) && { expiring: `${address}.${made}` }) };
     }
-    const argument = MADE_OF.get(`${type}.${first}`) ?? first;
+    // An entry in a store without a schema gives back what it was given, under whatever name.
+    const isEntry = !catalog.block(type) && isStore(type) && !get('value').absent;
+    const argument = MADE_OF.get(`${type}.${first}`) ?? (isEntry ? 'value' : first);
     const wanted = [argument, ...names.slice(1)].join('.').replace(/^store\.(sensitive_)?output/, 'store.input');
     const given = type === 'module' ? [] : instances(argument);
     const held = given

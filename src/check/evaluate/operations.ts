@@ -50,8 +50,10 @@ function inside(value: Unknown, step: string): Value {
   const path = [...(ref?.path ?? []), step];
   const own = ref?.marksAt?.(path);
   let marks: Marks = own || namesPublicValue(step) ? withoutSecret(value.marks) : value.marks;
-  const { partOf } = marks;
-  if (partOf) marks = joinMarks(withoutSecret(marks), soundsSecret(step) ? { secrets: [partOf] } : { partOf });
+  // What lies under `user` in a kubeconfig may be a secret again.
+  const partOf = marks.partOf ?? (own || marks.secrets ? undefined : (value.marks.partOf ?? value.marks.secrets?.[0]));
+  const isSecret = soundsSecret(step) && !namesPublicValue(step);
+  if (partOf) marks = joinMarks(withoutSecret(marks), isSecret ? { secrets: [partOf] } : { partOf });
   return unknown(own ? joinMarks(own, marks) : marks, ref && { ...ref, path });
 }
 

@@ -1,9 +1,9 @@
 import { posix, relative } from 'node:path';
-import type { Attribute, Block, Expression } from '../hcl/ast';
+import type { Attribute, Block } from '../hcl/ast';
 import type { Module } from '../hcl/module';
 import { InputError, LIMITS, LimitError } from '../limits';
-import { namesCredential, namesPublicValue, soundsSecret } from '../model/names';
-import { asPartlySecret, asSecret, isCredential, literalAt } from '../model/secrecy';
+import { namesCredential } from '../model/names';
+import { asSecret, isCredential, literalAt } from '../model/secrecy';
 import { objectOf, textOf } from '../model/text';
 import {
   type Source,
@@ -23,6 +23,7 @@ import { Evaluator, type Names } from './expression';
 import { elementsOf, numberOf, truthOf } from './operations';
 import type { Run } from './run';
 import { conform } from './types';
+import { leftOpen, unset, withSecrecy } from './variables';
 
 /** One instance of a block with `count` or `for_each`, or the only instance of a block without. */
 export interface Instance {
@@ -189,36 +190,21 @@ export class Scope implements Names {
     const address = `${this.prefix}var.${name}`;
     const source: Source = { kind: 'variable', address, at: block?.at };
     if (block) this.run.declared.set(address, { module: this.module, prefix: this.prefix, block });
-    const fallback = (): Value =>
-      preset ? marked(this.valueOf(preset), { assumed: true, source }) : this.unset(source);
-    const { call } = this;
-    let value = call ? this.argument(call, name, block, fallback) : this.rootVariable(name, source, fallback);
     const type = attributes?.get('type')?.expression();
-    if (type) value = conform(value, type, this.run, (expression: Expression) => this.evaluator.evaluate(expression));
+    const typed = (given: Value): Value =>
+      type ? conform(given, type, this.run, (expression) => this.evaluator.evaluate(expression)) : given;
+    const fallback = (): Value => (preset ? marked(this.valueOf(preset), { assumed: true, source }) : unset(source));
+    const { call } = this;
+    const given = call ? this.argument(call, name, block, fallback) : this.rootVariable(name, source, fallback, typed);
 
     const attribute = call?.block.body().attributes.get(name);
-    const written = attribute ? literalAt(attribute.at) : source;
-    const isSetting = type?.kind === 'variable' && type.name === 'bool';
     const isSensitive = this.flag(block, 'sensitive', 'ephemeral');
-    if (isSensitive) this.run.spend(value.size >> 6);
-    if (isSensitive && !isSetting && !namesPublicValue(name)) {
-      value = (soundsSecret(name) ? asSecret : asPartlySecret)(value, written);
-    } else if (
-      !isSetting &&
-      !(type?.kind === 'variable' && type.name === 'number') &&
-      namesCredential(name) &&
-      isCredential(value, name)
-    ) {
-      value = asSecret(value, written);
-    }
+    if (isSensitive) this.run.spend(given.size >> 6);
+    let value = withSecrecy({ name, type, isSensitive }, typed(given), attribute ? literalAt(attribute.at) : source);
     if (this.flag(block, 'ephemeral')) value = marked(value, { ephemeral: true });
     if (!call) return value;
     const caller = { module: call.scope.module, prefix: call.scope.prefix, block: call.block };
     return this.run.passes(value, { kind: 'variable', address, module: this.module, block, attribute, call: caller });
-  }
-
-  private unset(source: Source): Value {
-    return unknown({ source }, { address: source.address, type: '', path: [] });
   }
 
   private argument(call: Call, name: string, block: Block | undefined, fallback: () => Value): Value {
@@ -228,20 +214,17 @@ export class Scope implements Names {
     return isNull(value) && !nullable ? fallback() : value;
   }
 
-  private rootVariable(name: string, source: Source, fallback: () => Value): Value {
+  private rootVariable(name: string, source: Source, fallback: () => Value, typed: (value: Value) => Value): Value {
     const setters = [...this.module.variableFiles].flatMap(([file, body]) => {
       const attribute = body instanceof InputError ? undefined : body.attributes.get(name);
       return attribute ? { file, attribute } : [];
     });
     const [only] = setters;
     // With several files, or one that must be named on the command line, the value differs from run to run.
-    if (only && (setters.length > 1 || !this.module.isLoaded(only.file))) return this.unset(source);
-    const value = only
-      ? marked(this.valueOf(only.attribute), { assumed: true, source })
-      : marked(fallback(), { overridable: true });
-    // An empty default stands for what the user will give, and a switch may be turned either way.
-    const isSwitch = value.kind === 'literal' && (typeof value.value === 'boolean' || value.value === 0);
-    return isEmpty(value) || isSwitch ? this.unset(source) : value;
+    if (only && (setters.length > 1 || !this.module.isLoaded(only.file))) return unset(source);
+    if (!only) return leftOpen(marked(typed(fallback()), { overridable: true }), source);
+    const value = marked(this.valueOf(only.attribute), { assumed: true, source });
+    return value.kind === 'object' && !isEmpty(value) ? value : leftOpen(value, source);
   }
 
   private path(name: string): Value {

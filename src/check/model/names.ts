@@ -21,17 +21,24 @@ function remembered(test: (words: string) => boolean): (name: string) => boolean
 const ENCODING = /(_(b64|base64|encoded|raw|value|json|content|plain|plaintext|\d+))+$|(?<=password|key|token)\d$/;
 
 const SETTING =
-  '(client|tenant|subscription|object|project|account|app|application)?ids?|names?|user|username|host|hostname|port|region|fqdn|endpoint|arns?';
+  '(client|tenant|subscription|object|project|account|app|application)?ids?|names?|user|username|hosts?|hostnames?|port|region|fqdn|endpoint|arns?';
 const PUBLIC = new RegExp(
-  `_(${SETTING}|login|email|domain|enabled|version|revision|namespace|server|ips?|address|bucket|database|dbname|crt|ca|cert|certificate|` +
+  `_(${SETTING}|login|emails?|domains?|origins?|dns|gateway|subnets?|enabled|version|revision|namespace|server|ips?|address|bucket|database|dbname|crt|ca|cert|certificate|` +
     '(public|pub)_?keys?(_[a-z]+)?|(cert|certificate|request)_pem|ca_data|authority(_data)?|known_hosts|authorized_keys?|fingerprint|thumbprint|sha256|md5|' +
     'type|path|location|zone|count|length|size|ttl|days|date|timeout|engine|scheme|protocol|mode|level|env|environment|prefix|suffix|cidrs?|issuer|audience|scopes?|owner|org|organization|repo|repository|branch|tag|image|label|description|identifier|self_link|accessor|policy|arn|' +
     'pub|public|user_agent|model|algorithm|instrumentation_?key|(app(lication)?)?_?insights?_(connection_?string|key))$',
 );
 
+/** The address of a site. That of a database or a webhook often holds a password. */
+const namesSite = (text: string): boolean =>
+  /_(base|api|app|site|web|public|front_?end|back_?end|issuer|redirect|callback|log(in|out)|(next)?auth|server|host|repo(sitory)?|registry|endpoint|s3|vault|keycloak|grafana|supabase|root|portal|dashboard)_ur[il]s?$/.test(
+    text,
+  ) &&
+  !/slack|discord|teams|hook|sas_|signed|sql|mongo|redis|amqp|rabbit|postgres|database|_db_|result_backend/.test(text);
+
 /** A name for something that people mark sensitive, or keep beside a password, and that is no secret. */
 export const namesPublicValue = remembered(
-  (text) => PUBLIC.test(text) && !/(role|_app_?role|vault|^)_secret_id$/.test(text),
+  (text) => (PUBLIC.test(text) || namesSite(text)) && !/(role|_app_?role|vault|^)_secret_id$/.test(text),
 );
 
 const STORED_SETTING = new RegExp(
@@ -39,7 +46,9 @@ const STORED_SETTING = new RegExp(
 );
 
 /** Stores keep settings too. Narrower than the above, since a secret is often named for its user, server or database. */
-export const namesStoredSetting = remembered((text) => STORED_SETTING.test(text) && !/role_secret_id$/.test(text));
+export const namesStoredSetting = remembered(
+  (text) => (STORED_SETTING.test(text) || namesSite(text)) && !/role_secret_id$/.test(text),
+);
 
 /** Words that only look like a secret's. */
 const FALSE_FRIENDS = /key_?(vault|cloak|space|word)|author(?!iz)|(by|com)pass|passenger|external_secrets?/g;
@@ -65,12 +74,14 @@ export const namesPassword = remembered((text) =>
 
 const KEYS =
   'api|app|application|auth|private|priv|licen[sc]e|secret|encryption|signing|master|shared|preshared|account|routing|integration|' +
-  '(secret|account|storage|primary|secondary)_?access|primary|secondary|subscription|admin|unseal|fernet|hmac|jwt|client|tailscale|session|cookie';
+  '(secret|account|storage|primary|secondary)_?access|primary|secondary|subscription|admin|unseal|fernet|hmac|jwt|client|tailscale|session|cookie|' +
+  'enc|crypto|gossip|service_?role|service_?account|storage|sas|open_?ai|anthropic|stripe|sendgrid|mailgun';
 const SECRETS =
-  'client|app|application|api|jwt|webhook|cookie|shared|session|signing|oauth|nextauth|hmac|consumer|key|sp|principal|token';
+  'client|app|application|api|jwt|webhook|cookie|shared|session|signing|oauth|nextauth|hmac|consumer|key|sp|spn|principal|token|' +
+  'oidc|oauth2|sso|aad|keycloak|csrf|django|flask|rails|refresh|encryption|totp|radius';
 const CREDENTIAL = new RegExp(
-  `(password|passwd|passphrase|(?<!by|com)pass|_pwd|_kube_?config(_raw)?|_token|_pat|_psk|_(${KEYS})_?key(_pem|_openssh|_data)?|_(${SECRETS})_?secret|_secret_key_base|` +
-    '_(access|auth|api|bot)token|_webhook_?ur[il]|_connection_?string|_conn_str(ing)?|_sas_ur[il])$',
+  `(password|passwd|passphrase|(?<!by|com|(action|proxy|cgi|wsgi|grpc)_)pass|_pwd?|_kube_?config(_raw)?|_token|_pat|_psk|_(${KEYS})_?key(_pem|_openssh|_data)?|_(${SECRETS})_?secret|_secret_key_base|` +
+    '_(access|auth|api|bot)token|_webhook_?ur[il]|_connection_?string|_conn_str(ing)?|_sas_ur[il]|_(database|mongo(db)?)_ur[il])$',
 );
 const ABOUT_CREDENTIAL =
   /_(existing|encrypted|(app)?insights?|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|ssh|public|page|next|idempotency|client|creation|update|version|lock|verification|validation|correlation|resource)_(master_key|token)$/;
@@ -82,9 +93,16 @@ export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !AB
 export const namesSecretMaker = remembered(
   (text) =>
     (CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text)) ||
-    /_(secrets?|credentials?|kube_?config|(access|tailnet|spaces|service_account|setup)_key|(tunnel|user)_token|(kubernetes|k8s|lke)_cluster)$|^(_data)?_(sops_|onepassword_item|bitwarden_item)/.test(
+    /_(secrets?|credentials|kube_?config|(access|tailnet|spaces|service_account|setup)_key|(tunnel|user)_token|(kubernetes|k8s|lke|database)_cluster|database_(user|replica|connection_pool)|provider_oauth2|app_oauth|machine_configuration)$|^(_data)?_(sops_|onepassword_item|bitwarden_item|acme_(certificate|registration))/.test(
       text,
     ),
+);
+
+/** Such a type may make a secret, or may only name or describe one. */
+export const hintsAtSecret = remembered((text) =>
+  /(?<!(ssh|public|deploy|gpg|kms|crypto|signing|encryption|host|foreign|primary|tag)_)(key|credential|cert(ificate)?_key)$|(?<!_(role|group|policy))_(kubeconfig|oauth_client|service_user|tunnel|tunnel_cloudflared)$/.test(
+    text,
+  ),
 );
 
 export function namesPublicFile(path: string): boolean {

@@ -1,4 +1,12 @@
-import { endsSecret, namesCredential, namesPassword, namesPublicFile, namesPublicValue, soundsSecret } from './names';
+import {
+  endsSecret,
+  namesCredential,
+  namesPassword,
+  namesPublicFile,
+  namesPublicValue,
+  soundsSecret,
+  words,
+} from './names';
 import type { Field } from './resource';
 import { base64Content, isPlaceholder, piecesOf, unwrapped } from './text';
 import type { Marks, Place, Reference, Source, Value } from './value';
@@ -69,6 +77,14 @@ const isName = (text: string): boolean =>
   /^([A-Za-z]+([_.-][A-Za-z]+)+|[a-z]+[A-Z][a-z]+|password|secret|token|key|apikey)$/.test(text) &&
   /passw|secret|token|key|cred/i.test(text);
 
+/** `rootPassword: my-secret-pw` is a poor password. Among the names of keys, or repeating its own, it is a name. */
+function isNameAt(text: string, place: string): boolean {
+  if (!isName(text)) return false;
+  const [own, given] = [words(place), words(text)];
+  const isOwnName = given.lastIndexOf('_') > 0 && own.endsWith(given);
+  return !/passw(or)?d$/.test(own) || /secret|key|map|name/.test(own) || isOwnName;
+}
+
 /** Formats that are a credential wherever they stand: a private key, a URL with a password, a chat's webhook. */
 export function showsCredential(text: string): boolean {
   if (
@@ -77,7 +93,8 @@ export function showsCredential(text: string): boolean {
     )
   )
     return true;
-  const password = /:\/\/[\w.-]{0,64}:([^\s@/:$%{<]{3,128})@[\w-]/.exec(text)?.[1];
+  const password = (/:\/\/[\w.-]{0,64}:([^\s@/:$%{<]{3,128})@[\w-]/.exec(text) ??
+    /^[\w-]{1,64}:([^\s@/:$%{<]{3,128})@(?:tcp\(|[\w.-]{1,99}:\d{2,5}(?:\/|$))/.exec(text))?.[1];
   return password !== undefined && !isFiller(password) && !isName(password);
 }
 
@@ -89,7 +106,7 @@ export function isCredential(value: Value, name: string): boolean {
   if (typeof only === 'string') {
     const text = only.slice(0, 1000).trim();
     if (/^(admin|root|user)$/.test(text)) return namesPassword(name);
-    return showsCredential(text) || !(isFiller(text) || NOT_A_CREDENTIAL.test(text) || isName(text));
+    return showsCredential(text) || !(isFiller(text) || NOT_A_CREDENTIAL.test(text) || isNameAt(text, name));
   }
   const ref = referenceOf(only);
   const { source } = only.marks;
@@ -110,7 +127,9 @@ export function isMadeSecret(value: Value, name: string): boolean {
 /** Where a value that its use shows to be a secret was born. */
 export function sourcesOf(value: Value, fallback: Source): readonly Source[] {
   const { secrets, partOf, source } = value.marks;
-  return secrets ?? [partOf ?? source ?? fallback];
+  const ref = referenceOf(value);
+  const named = ref?.type ? [ref.address, ...ref.path.filter((step) => /^[\w-]+$/.test(step))].join('.') : undefined;
+  return secrets ?? [partOf ?? source ?? (named ? { kind: 'attribute', address: named } : fallback)];
 }
 
 function mapLeaves(value: Value, change: (leaf: Value, key?: string) => Value, key?: string): Value {

@@ -51,12 +51,16 @@ function documentIn(value: Value): Value | undefined {
   return document?.kind === 'object' || document?.kind === 'list' ? document : undefined;
 }
 
-/** The values that follow `NAME=` in a script or a file of settings, where the name is a credential's. */
+/** The password of a URL, and what follows `NAME=` in a script or a file of settings where the name is a credential's. */
 function assignedIn(value: Value): Value[] {
   const pieces = piecesOf(value);
+  const hasScheme = pieces.some((piece) => typeof piece === 'string' && piece.includes('://'));
   return pieces.flatMap((piece, index) => {
     if (typeof piece !== 'string') return [];
     if (showsCredential(piece)) return literal(piece, value.kind === 'literal' ? value.marks : undefined);
+    const [after, rest] = [pieces[index + 1], pieces[index + 2]];
+    const isLogin = /:$/.test(piece) && typeof rest === 'string' && rest.startsWith('@') && hasScheme;
+    if (isLogin && typeof after === 'object' && !isPublic(after) && after.marks.source) return after;
     return [
       ...piece.matchAll(/(?<![\w$-])([\w-]{1,64})(?: ?= ?|(?<=PASSWORD) (?='))(["']?)([^\s"';&]{0,256})/g),
     ].flatMap((match) => {
@@ -96,8 +100,20 @@ function isSecretHere(value: Value, { name, holds }: Context): boolean {
   );
 }
 
+/** Text that only a variable's name or flag made a secret, and that is used as a name or an ID. */
+function isOnlyCalledSecret({ marks }: Value, { holds }: Context, path: readonly string[]): boolean {
+  const isGuessed = marks.partOf !== undefined || marks.secrets?.every(({ kind }) => kind === 'literal') === true;
+  return (
+    isGuessed &&
+    holds !== 'secret' &&
+    /(^|_)(name|id|ids|arn)$/.test(path.at(-1) ?? '') &&
+    namesPublicValue(path.at(-1) ?? '')
+  );
+}
+
 function inText(field: Field, context: Context, path: readonly string[]): SecretField[] {
   const { value } = field;
+  if (isOnlyCalledSecret(value, context, path)) return [];
   const ref = referenceOf(value);
   const owner = value.marks.secrets ? undefined : ref?.secretBelow?.(ref.path);
   if (owner) return [{ field, path, sources: [owner] }];

@@ -1,8 +1,15 @@
 import { describeWayOut } from '../catalog/way-out';
 import { traceFlows } from '../flows/trace';
+import type { Resource } from '../model/resource';
 import { describeSources } from '../model/secrecy';
+import { textOf } from '../model/text';
 import { SourceUnit } from '../readers/source';
 import type { Rule } from './report';
+
+const SUSPECT = 'its type may make a secret, and the catalog lacks its provider. Give the schema with --schema.';
+
+/** A module that passes on both forms of an argument leaves the choice to its caller. */
+const offersWriteOnly = ({ body }: Resource): boolean => body.entries().some(({ key }) => textOf(key)?.endsWith('_wo'));
 
 export const valueKeptInState: Rule = {
   severity: 'error',
@@ -11,10 +18,15 @@ export const valueKeptInState: Rule = {
   check(unit, all) {
     if (!(unit instanceof SourceUnit)) return;
     const flows = traceFlows(unit);
-    for (const resource of unit.resources(...unit.types)) all.on(resource);
-    for (const { resource, role, path, field, sources, wayOut } of new Set(flows.flatMap(({ stored }) => stored))) {
+    const sinks = new Set(flows.flatMap(({ stored }) => stored));
+    const storing = new Set([...sinks].map(({ resource }) => resource));
+    for (const resource of unit.resources(...unit.types)) {
+      const report = all.on(resource);
+      if (!storing.has(resource) && unit.catalog.isSuspect(resource.type)) report.unchecked(resource.body, SUSPECT);
+    }
+    for (const { resource, role, path, field, sources, wayOut } of sinks) {
       const [report, attribute = '', origin] = [all.on(resource), path[0], describeSources(sources)];
-      if (sources.every((source) => unit.isOptionalInput(source))) {
+      if (offersWriteOnly(resource) && sources.every((source) => unit.isOptionalInput(source))) {
         report.unchecked(field, `${attribute} keeps a secret in state only if a caller sets ${origin}.`);
         continue;
       }

@@ -37,9 +37,23 @@ const READ = block('data "azurerm_key_vault_secret" "db"', 'name = "db"');
 const MODULE = { 'app/main.tf': `variable "id" {}\n${app(assigned('var.id'), reference(undefined, 'var.id'))}` };
 const call = (...lines: string[]) => block('module "app"', 'source = "./app"', `id = ${ID}`, ...lines);
 
+const site = (value: string, ...lines: string[]) =>
+  block(
+    'resource "azurerm_linux_web_app" "a"',
+    'resource_group_name = "g"',
+    `app_settings = { A = ${value} }`,
+    ...lines,
+  );
+const setting = (text: string) => site(`"@Microsoft.KeyVault(${text}"`, SYSTEM);
+const vault = (...lines: string[]) =>
+  block('resource "azurerm_key_vault" "kv"', ...lines) + withUrl('"${azurerm_key_vault.kv.vault_uri}secrets/db"');
+const acls = (...lines: string[]) =>
+  block('network_acls', 'default_action = "Deny"', 'bypass = "AzureServices"', ...lines);
+
 export const APP_CASES: Cases = {
   'app-plain-reference': {
     fails: {
+      'a URL as a setting of App Service': site(`"${URL}"`),
       'a URL as a value': app(plain(`"${URL}"`)),
       "a secret's ID as a value": app(plain('azurerm_key_vault_secret.db.versionless_id')),
       'a built URL': app(plain('"${azurerm_key_vault.kv.vault_uri}secrets/${var.name}"')),
@@ -66,6 +80,9 @@ export const APP_CASES: Cases = {
   },
   'app-malformed-reference': {
     fails: {
+      'a setting without its bracket': setting(`SecretUri=${URL}`),
+      'a setting that names a key': setting(`SecretUri=${URL.replace('secrets', 'keys')})`),
+      'a setting without a name': setting('VaultName=kv1)'),
       'a key': withUrl(`"${URL.replace('secrets', 'keys')}"`),
       'a key in an unknown vault': withUrl('"${var.vault}keys/db"'),
       'no scheme': withUrl('"kv1.vault.azure.net/secrets/${var.name}"'),
@@ -90,6 +107,11 @@ export const APP_CASES: Cases = {
   },
   'app-no-identity': {
     fails: {
+      'App Service without one': site(`"@Microsoft.KeyVault(SecretUri=${URL})"`),
+      'App Service with a user-assigned one that it does not name': site(
+        `"@Microsoft.KeyVault(SecretUri=${URL})"`,
+        assigned(),
+      ),
       none: app(SYSTEM, reference(undefined, 'null')),
       'a client ID': app(assigned(), reference(undefined, ID.replace('.id', '.client_id'))),
       SystemAssigned: app(SYSTEM, reference(undefined, '"SystemAssigned"')),
@@ -126,6 +148,7 @@ export const APP_CASES: Cases = {
   },
   'app-dangling-secret': {
     fails: {
+      'a password in place of a name': app(block('registry', 'username = "u"', 'password_secret_name = var.pw')),
       'a variable': app(plain('var.pw'), env('name = "DB"', 'secret_name = "database"')),
       'a value in its place': app(env('name = "DB"', `secret_name = "${SECRET}"`)),
       'a registry': app(block('registry', 'password_secret_name = "registry"')),
@@ -175,6 +198,7 @@ export const APP_CASES: Cases = {
         app(plain('var.pw')) + update('u', OWN, 'body = { properties = { configuration = { ingress = {} } } }'),
     },
     passes: {
+      'an empty list on an app without secrets': app() + update('a', OWN, `body = ${body('[]')}`),
       'the others carried along': careful('u'),
       'two apps': careful('a') + careful('b', 'var.other_id'),
       'an owner that ignores it':
@@ -220,5 +244,27 @@ export const APP_CASES: Cases = {
       'another role': grant('AcrPull') + withIdentity(),
       'a grant made elsewhere': withIdentity(),
     },
+  },
+  'app-invalid-grant': {
+    fails: {
+      'a misspelt role': grant('Key Vault Secret User'),
+      'a resource ID as the principal': grant().replace('app.principal_id', 'app.id'),
+    },
+    passes: { 'a grant': grant(), 'another role': grant('AcrPull') },
+  },
+  'app-vault-firewall': {
+    fails: { 'no network admitted': vault(acls()), 'no public access': vault('public_network_access_enabled = false') },
+    passes: {
+      'an open vault': vault(),
+      'an admitted subnet': vault(acls('virtual_network_subnet_ids = [var.subnet]')),
+      'a private endpoint': vault(acls()) + block('resource "azurerm_private_endpoint" "e"'),
+    },
+  },
+  'app-exposed-setting': {
+    fails: {
+      'a setting': site('random_password.p.result'),
+      'a variable': app(env('name = "DB_PASSWORD"', 'value = var.db_password')),
+    },
+    passes: { 'a reference by names': setting('VaultName=kv1;SecretName=db)'), 'a host': site('var.db_host') },
   },
 };

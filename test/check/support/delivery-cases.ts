@@ -40,6 +40,24 @@ export const DELIVERY_CASES: Cases = {
         release(SET_WO, 'set_wo_revision = tonumber(terraform_data.r.output)'),
     },
   },
+  'helm-constant-revision': {
+    fails: {
+      'values that a variable changes': release(
+        SET_WO,
+        'set_wo_revision = 1',
+        'values = [yamlencode({ tag = var.tag })]',
+      ),
+      'a chart without a version': release(SET_WO, 'set_wo_revision = 1', 'chart = "a"'),
+    },
+    passes: {
+      'all written out': release(SET_WO, 'set_wo_revision = 1', 'chart = "a"', 'version = "1.0.0"'),
+      'a revision that is given': release(SET_WO, 'set_wo_revision = var.revision', 'chart = "a"'),
+    },
+  },
+  'helm-expiring-token': {
+    fails: { ECR: release('repository_password = data.aws_ecrpublic_authorization_token.t.password') },
+    passes: { 'a lasting password': release('repository_password = var.pw') },
+  },
   'helm-unmasked-name': {
     fails: {
       'an escaped dot': masked('grafana\\\\.ini.password'),
@@ -58,6 +76,10 @@ export const DELIVERY_CASES: Cases = {
       'written out in a file': { 'main.tf': values('file("v.yaml")'), 'v.yaml': `auth:\n  password: ${SECRET}\n` },
       'a list of variables': values('"env:\\n- name: DB_PASSWORD\\n  value: ${var.db_password}"'),
       'a parameter that is named as one': set('auth.password', 'data.aws_ssm_parameter.db_password.value'),
+      'a literal with the word key in it': set('config.apiKey', '"vpnkey-INVENTED-0000aaaa1111bbbb"'),
+      "an application's key": block('variable "app_key"') + set('monitor.appKey', 'var.app_key'),
+      'a webhook': block('variable "webhookurl"') + set('chat.webhookurl', 'var.webhookurl'),
+      'a poor password': values('"auth:\\n  rootPassword: secret"'),
       'an encoded variable': set('apiKey', 'base64encode(var.api_key)'),
       'a secret named for its database': set('a', 'data.azurerm_key_vault_secret.database.value'),
       'the password beside a stored setting': set('a', 'data.vault_kv_secret_v2.db_host.data["password"]'),
@@ -80,6 +102,11 @@ export const DELIVERY_CASES: Cases = {
       'a path in a store': set('db.password', '"prod/app/db"'),
       'a file': set('privateKey', '"./tls.pem"'),
       'a switch': block('variable "bootstrap_token"', 'type = bool') + set('token', 'var.bootstrap_token'),
+      'a filler that set_wo replaces': release(
+        'values = ["a:\\n  password: gets-overridden-1"]',
+        'set_wo = [{ name = "a.password", value = var.pw }]',
+        'set_wo_revision = 1',
+      ),
       'a filler': set('token', '"unused"'),
       'a hash with its scheme': set('password', '"{SSHA}aGFzaA"'),
       'a setting of a sensitive object': SETTINGS + set('a', 'var.db.replicas'),

@@ -64,6 +64,7 @@ export const PULL_CASES: Cases = {
   },
   'pull-not-json': {
     fails: {
+      "ECR's token as the document": pull('data.aws_ecr_authorization_token.t.authorization_token'),
       'a bare token': pull(`"${SECRET}"`),
       'a trailing comma': pasted('"auth": "${var.auth}",'),
       'single quotes': pull(`"{'auths': {}}"`),
@@ -230,6 +231,16 @@ export const PULL_CASES: Cases = {
         'jsonencode({ auths = { "a.io" = { auth = data.aws_ecr_authorization_token.t.authorization_token } } })',
         { extra: 'lifecycle { ignore_changes = all }' },
       ),
+    },
+  },
+  'pull-mangled-username': {
+    fails: {
+      'a project that a shell ate': entry('{ username = "robot+ci", password = var.p }', '"harbor.example.com"'),
+      'an escape that stayed': entry('{ username = "robot\\\\$shop+ci", password = var.p }', '"harbor.example.com"'),
+    },
+    passes: {
+      "Harbor's robot": entry('{ username = "robot$shop+ci", password = var.p }', '"harbor.example.com"'),
+      "Quay's robot": entry('{ username = "robot+ci", password = var.p }', '"quay.io"'),
     },
   },
 };

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { Readable } from 'node:stream';
-import { check } from '../../../src/check/check';
+import { type CheckOptions, check } from '../../../src/check/check';
 import { run } from '../../../src/cli/program';
 
 export type Files = Record<string, string | Buffer>;
@@ -26,11 +26,14 @@ export function folderWith(input: Files | string) {
 }
 
 /** Checks a folder with these files, or only the named ones, and makes sure that the secret is not shown. */
-export async function checked(input: Files | string, { strict = false, named = ['.'] } = {}) {
+export async function checked(
+  input: Files | string,
+  { named = ['.'], ...options }: CheckOptions & { named?: string[] } = {},
+) {
   const folder = folderWith(input);
   const result = await check(
     named.map((name) => join(folder, name)),
-    { strict },
+    options,
   );
   for (const form of [SECRET, base64(SECRET)]) expect(JSON.stringify(result)).not.toContain(form);
   const place = ({ file, line }) => `${relative(folder, file)}:${line}`;

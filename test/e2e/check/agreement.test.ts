@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { check } from '../../src/check/check';
-import { Run } from '../../src/check/evaluate/run';
-import { Scope } from '../../src/check/evaluate/scope';
-import { ModuleLoader } from '../../src/check/hcl/module';
-import { loadParser } from '../../src/check/hcl/parser';
-import { jsonOf } from '../../src/check/model/text';
-import { Cluster } from '../support/cluster';
-import { suite } from '../support/tools';
-import { Workspace } from '../support/workspace';
+import { check } from '../../../src/check/check';
+import { Run } from '../../../src/check/evaluate/run';
+import { Scope } from '../../../src/check/evaluate/scope';
+import { ModuleLoader } from '../../../src/check/hcl/module';
+import { loadParser } from '../../../src/check/hcl/parser';
+import { jsonOf } from '../../../src/check/model/text';
+import { Cluster } from '../../support/cluster';
+import { suite } from '../../support/tools';
+import { Workspace } from '../../support/workspace';
 
 const SECRET = 'zq8-s3cr3t-v4lue';
 
@@ -71,6 +71,30 @@ suite('check, against real Terraform', ['tools'], () => {
     });
     const { outputs } = workspace.state();
     expect(ours).toEqual(EXPRESSIONS.map((_, index) => outputs[`o${index}`].value));
+  });
+
+  test('a first plan shows the secrets that its apply will store, and its log is not taken for it', async () => {
+    const workspace = new Workspace().write(
+      'main.tf',
+      `resource "random_password" "db" { length = 20 }
+      resource "random_string" "suffix" { length = 6 }
+      resource "tls_private_key" "ssh" { algorithm = "ED25519" }
+      resource "terraform_data" "copy" { input = random_password.db.result }
+      resource "terraform_data" "name" { input = random_string.suffix.result }`,
+    );
+    const found = async (name: string, content: string) => {
+      const { findings } = await check([join(workspace.write(name, content).dir, name)], { strict: true });
+      return [
+        ...new Set(findings.map(({ rule, message }) => (rule === 'secret-in-state' ? message.split(':')[0] : rule))),
+      ].sort();
+    };
+    const STORING = ['random_password.db', 'terraform_data.copy', 'tls_private_key.ssh'];
+    expect(await found('log.json', await workspace.succeed('plan', '-json', '-out=tfplan'))).toEqual([
+      'unreadable-input',
+    ]);
+    expect(await found('plan.json', await workspace.succeed('show', '-json', 'tfplan'))).toEqual(STORING);
+    await workspace.applySaved();
+    expect(await found('state.json', await workspace.succeed('show', '-json'))).toEqual(STORING);
   });
 
   test('source, plan, both forms of state and the live Secret agree on what is broken and what is stored', async () => {
