@@ -1,4 +1,5 @@
 import { Token } from 'cdktf';
+import { isNullToken } from '../terraform/cdktf-internals';
 import { data, entries, expr, IDENTIFIER, type Expr, type Term } from '../terraform/expression';
 import { satisfies, type Rule } from '../terraform/rule';
 import { fieldsOf, sourceOf } from './source';
@@ -25,11 +26,16 @@ export function isObjectToken(value: unknown): boolean {
 
 /** The members of a map or list in a fixed order, so that moving a key changes nothing. Undefined for all else. */
 export function membersOf(value: unknown): [string | number, unknown][] | undefined {
-  if (Array.isArray(value)) return isListToken(value) ? undefined : [...value.entries()];
+  if (Array.isArray(value)) return isListToken(value) ? undefined : [...value.entries()].map(withNull);
   if (!isMap(value)) return undefined;
   return Object.entries(value)
     .filter(([, member]) => member !== undefined)
-    .sort(([a], [b]) => (a < b ? -1 : 1));
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(withNull);
+}
+
+function withNull<Step>([step, member]: [Step, unknown]): [Step, unknown] {
+  return [step, isNullToken(member) ? null : member];
 }
 
 function isListToken(list: unknown[]): boolean {

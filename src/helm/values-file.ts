@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Token } from 'cdktf';
 import type { Checks } from '../core/checks';
 import { fieldsOf } from '../core/source';
-import { isMap, isObjectToken, placeOf, type Path } from '../core/tree';
+import { isMap, isObjectToken, membersOf, placeOf, type Path } from '../core/tree';
 import { fileWithSecrets, propWithSecrets } from '../references';
 import { decodeText } from '../text-file';
 import type { HelmReleaseProps } from './helm-release-props';
@@ -52,8 +52,8 @@ function merged(checks: Checks, lower: unknown, upper: unknown, path: Path): unk
     checks.fail(placeOf('values', path), 'is SecretFields, which would replace the map in valuesFiles. Keep one.');
   }
   if (!isMap(lower) || !isMap(upper)) return upper;
-  const members = new Map(Object.entries(lower));
-  for (const [key, member] of Object.entries(upper)) {
+  const members = new Map<string | number, unknown>(Object.entries(lower));
+  for (const [key, member] of membersOf(upper) ?? []) {
     members.set(key, merged(checks, members.get(key), member, [...path, key]));
   }
   return Object.fromEntries(members);

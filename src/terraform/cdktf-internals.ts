@@ -39,6 +39,18 @@ export function isTokenObject(value: unknown): value is IResolvable {
   return Tokenization.isResolvable(value) && 'creationStack' in value;
 }
 
+/** `Token.nullValue()`, which is how other languages say null. */
+export function isNullToken(value: unknown): boolean {
+  return isTokenObject(value) && (value as { value?: unknown }).value === null;
+}
+
+/** The package that a class of stacks comes from at its root: cdktf or cdktn. */
+export function cdkOf(stackClass: object): string | undefined {
+  const { fqn = '' } = (stackClass as Record<symbol, { fqn?: string }>)[Symbol.for('jsii.rtti')] ?? {};
+  const base: object | null = Object.getPrototypeOf(stackClass);
+  return /^(cdktf|cdktn)\.TerraformStack$/.exec(fqn)?.[1] ?? (base ? cdkOf(base) : undefined);
+}
+
 /** The stack of the block that a token refers to, if it is a reference. */
 export function originOf(token: IResolvable): TerraformStack | undefined {
   return (token as { originStack?: TerraformStack }).originStack;
