@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { TerraformVariable, type TerraformStack } from 'cdktf';
+import { Annotations, TerraformVariable, type TerraformStack } from 'cdktf';
 import { codeOf, resolveTokens, stringIfToken } from '../terraform/argument';
 import { call, expr, IDENTIFIER, knownText, op, ref, template, type Expr, type Term } from '../terraform/expression';
 import { shortHash, type StackSupport } from '../terraform/stack-support';
@@ -117,7 +117,8 @@ export function tokenSource(source: string, revision: unknown): SecretSource {
     bind(support) {
       // Terraform's errors show the values that an expression refers to. Behind this local, that is a sensitive one.
       const value = support.local('token', call('sensitive', call('tostring', token)));
-      if (!given) support.node.addValidation({ validate: () => refuseEphemeral(support, token) });
+      if (given) checkEphemeralResource(support, codeOf(support, token));
+      else support.node.addValidation({ validate: () => refuseEphemeral(support, token) });
       return {
         label: 'the token',
         value,
@@ -132,6 +133,21 @@ export function tokenSource(source: string, revision: unknown): SecretSource {
 function describeToken(support: StackSupport, token: Term): string {
   const reference = /^[\w.[\]-]+(?= \/\*|$)/.exec(codeOf(support, token))?.[0];
   return `token ${reference ?? shortHash(codeOf(support, token))}`;
+}
+
+function checkEphemeralResource(support: StackSupport, code: string): void {
+  const [, reference, otherStack] = /^(ephemeral\.[\w.[\]-]+)(?: \/\* (.*) \*\/)?$/.exec(code) ?? [];
+  if (otherStack) {
+    throw new Error(
+      `SecretValue.fromToken: ${reference} cannot leave the stack ${otherStack}. Declare it in each stack.`,
+    );
+  }
+  if (reference && /^ephemeral\.(random_\w+|tls_private_key|aws_secretsmanager_random_password)\./.test(reference)) {
+    const warning =
+      `SecretValue.fromToken: ${reference} gives a new value in every run, so a destination that is written again, ` +
+      'for any reason, gets another than the rest. To make a value once, use GeneratedSecret.';
+    support.once(['regenerated', reference], () => Annotations.of(support).addWarning(warning));
+  }
 }
 
 function refuseEphemeral(support: StackSupport, token: Term): string[] {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { ref as stackReference, TerraformElement, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { codeOf, json } from './argument';
+import { cdkOf } from './cdktf-internals';
 import { data, expr, ref, type Expr, type Term } from './expression';
 import { ownHcl } from './hcl-synthesis';
 import { removeStaleOutput } from './stale-output';
@@ -33,6 +34,12 @@ export class StackSupport extends TerraformElement {
 
   private constructor(stack: TerraformStack) {
     super(stack, SUPPORT_ID);
+    const [ours, theirs] = [cdkOf(TerraformStack), cdkOf(stack.constructor)];
+    if (ours && theirs && ours !== theirs) {
+      throw new Error(
+        `${stack.node.path} is a stack of ${theirs}. Install ${theirs}-secrets in place of ${ours}-secrets.`,
+      );
+    }
     this.stackPath = stack.node.path;
     ownHcl(this);
     removeStaleOutput(this);
