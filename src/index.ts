@@ -14,7 +14,7 @@ export { SecretFields } from './secret-fields';
 export { SecretValue, type FromTokenOptions } from './secret-value';
 export type { AwsOptions } from './stores/aws';
 export type { AwsSecretsManagerOptions } from './stores/aws-secrets-manager/source';
-export type { AwsSsmLatestOptions, AwsSsmPinnedOptions } from './stores/aws-ssm/source';
+export type { AwsSsmFollowedOptions, AwsSsmLatestOptions, AwsSsmPinnedOptions } from './stores/aws-ssm/source';
 export type { GcpSecretManagerOptions } from './stores/gcp-secret-manager/source';
 export type { GcpOptions } from './stores/gcp-secret-manager/store';
 export type { InfisicalOptions } from './stores/infisical/source';

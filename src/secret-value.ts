@@ -16,10 +16,14 @@ import { fileSource, textSource, tokenSource, variableSource } from './core/loca
 import type { RevisionOptions } from './core/revision';
 import { attachSource, sourceOf, type SecretSource } from './core/source';
 import { base64Decoded, base64Encoded, concatenated, jsonField, trimmed, urlEncoded } from './core/transforms';
-import type { AwsOptions } from './stores/aws';
 import type { SecretFields } from './secret-fields';
 import { secretsManagerSource, type AwsSecretsManagerOptions } from './stores/aws-secrets-manager/source';
-import { ssmSource, type AwsSsmLatestOptions, type AwsSsmPinnedOptions } from './stores/aws-ssm/source';
+import {
+  ssmSource,
+  type AwsSsmFollowedOptions,
+  type AwsSsmLatestOptions,
+  type AwsSsmPinnedOptions,
+} from './stores/aws-ssm/source';
 import { gcpSource, type GcpSecretManagerOptions } from './stores/gcp-secret-manager/source';
 import { infisicalSource, type InfisicalOptions } from './stores/infisical/source';
 import {
@@ -81,7 +85,10 @@ export class SecretValue {
   }
 
   /** A parameter in AWS Systems Manager, by name or ARN. A SecureString's rotation lands with the next apply. */
-  static awsSsm(name: string, options?: AwsSsmPinnedOptions | AwsSsmLatestOptions | AwsOptions): SecretValue {
+  static awsSsm(
+    name: string,
+    options?: AwsSsmPinnedOptions | AwsSsmLatestOptions | AwsSsmFollowedOptions,
+  ): SecretValue {
     return new SecretValue(ssmSource(name, options));
   }
 

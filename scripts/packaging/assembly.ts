@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { loadAssemblyFromPath } from '@jsii/spec';
+import { silentLosses } from './silent-losses';
 import { executeTool, filesUnder, MANIFEST, manifestOf, ROOT, sourceOf, stage, SUBMODULES } from './stage';
 import type { Cdk, Flavour } from './stage';
 
@@ -48,7 +50,9 @@ export function compileAssembly(cdk: Cdk): string {
     'package.json': JSON.stringify(manifest, null, 2),
     'tsconfig.json': JSON.stringify(tsconfig, null, 2),
   };
-  return stage(flavour, files, (folder) =>
-    executeTool(folder, 'jsii', '--no-fix-peer-dependencies', '--silence-warnings=reserved-word', '--fail-on-warnings'),
-  );
+  return stage(flavour, files, (folder) => {
+    executeTool(folder, 'jsii', '--no-fix-peer-dependencies', '--silence-warnings=reserved-word', '--fail-on-warnings');
+    const losses = silentLosses(Object.values(loadAssemblyFromPath(folder).types ?? {}));
+    if (losses.length > 0) throw new Error(losses.join('\n'));
+  });
 }

@@ -15,7 +15,8 @@ import { secretText, withoutSecrets } from './tree';
 /** Props of `SecretManifest`. */
 export interface SecretManifestProps extends ReleaseOptions {
   /** Kubernetes objects, with tokens and SecretValues at any depth. One that names no namespace gets the release's. */
-  readonly manifests: object[];
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- jsii takes `object` for JSON, which has no SecretValue
+  readonly manifests: Record<string, any>[];
   /**
    * Whether to wait until built-in kinds are ready, and at destroy until every object is gone. Without it, a failed
    * apply is not undone.

@@ -13,6 +13,10 @@ import { stackBlocks } from '../stack-blocks';
 import type { Entry } from '../store';
 import { SSM, ssmEntry, parameterArn, open, type SsmPlace } from './store';
 
+/** Options of `SecretValue.awsSsm` for a SecureString whose rotations are followed. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- in a union, jsii would cut the others down to their base
+export interface AwsSsmFollowedOptions extends AwsOptions {}
+
 /** Options of `SecretValue.awsSsm` for one version. */
 export interface AwsSsmPinnedOptions extends AwsOptions {
   /** The number of the parameter's latest version. The plan fails once there is a later one. */
