@@ -6,12 +6,14 @@ import { benchCheck } from './check';
 import { benchDeploy, benchStoreReads } from './deploy';
 import { benchEstate } from './estate';
 import { benchFields } from './fields';
+import { benchPythonImports } from './imports-python';
 import type { Row } from './measure';
 import { benchImports, benchSynth } from './synth';
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   synth: benchSynth,
   imports: benchImports,
+  python: benchPythonImports,
   deploy: benchDeploy,
   estate: benchEstate,
   reads: benchStoreReads,

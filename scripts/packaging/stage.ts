@@ -30,13 +30,15 @@ export const SUBMODULES = Object.keys(MANIFEST.exports).flatMap((path) => /^\.\/
 
 /** Imports, and messages that name a package or a command. Names that reach state, such as annotations, are kept. */
 function adapt(source: string, { cdk, language }: Flavour): string {
-  const code = source.replaceAll("from 'cdktf';", `from '${cdk}';`).replaceAll('cdktf get', `${cdk} get`);
+  const code = source
+    .replaceAll("from 'cdktf';", `from '${cdk}';`)
+    .replace(/\bcdktf (get|deploy|synth)\b/g, `${cdk} $1`);
   const entry = new RegExp(`from 'cdktf-secrets/(${SUBMODULES.join('|')})'`, 'g');
   if (language === 'typescript') {
     return code.replaceAll('@cdktf/provider-', `@${cdk}/provider-`).replace(entry, `from '${cdk}-secrets/$1'`);
   }
   return code
-    .replaceAll('npm install @cdktf/provider-', 'pip install @cdktf/provider-')
+    .replace(/npm install (@cdktf\/provider-\w+, then )new /g, 'pip install $1')
     .replaceAll('@cdktf/provider-', cdk === 'cdktf' ? 'cdktf-cdktf-provider-' : 'cdktn-provider-')
     .replace(entry, `from ${cdk}_secrets.$1`);
 }

@@ -26,7 +26,7 @@ function epilogue(cdk: Cdk, types: Type[]): string {
   return [
     '',
     `from ${cdk} import Token as _Token`,
-    'from ._arguments import converting_jsii as _converting_jsii',
+    'from ._calls import converting_jsii as _converting_jsii',
     'from ._formatting import refuse_formatting as _refuse_formatting',
     'if not typing.TYPE_CHECKING:',
     '    jsii = _converting_jsii(_Token.null_value)',

@@ -10,7 +10,9 @@ import { ROOT } from '../support/tools';
 const blocks = (language?: string) => DOCUMENTS.flatMap((document) => codeBlocks(document, language));
 
 test('every block names a language that is checked, or is output', () => {
-  const others = blocks().filter(({ language }) => !['ts', 'hcl', 'json', 'yaml', 'sh', 'text'].includes(language));
+  const others = blocks().filter(
+    ({ language }) => !['ts', 'python', 'hcl', 'json', 'yaml', 'sh', 'text'].includes(language),
+  );
   expect(others.map(({ place }) => place)).toEqual([]);
 });
 

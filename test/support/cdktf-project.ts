@@ -1,28 +1,36 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { filesIn, placesWith } from './leaks';
-import { output, scratch } from './process';
+import { output, scratch, type RunOptions } from './process';
 import { ROOT, tool } from './tools';
 import { cliConfiguration } from './toolsets';
 
 /** A project that the real `cdktf` command deploys, with the settings of this repository's cdktf.json. */
 export class CdktfProject {
   readonly dir = scratch();
+  /** The command of CDKTF, or of cdktn. */
+  cli = join(ROOT, 'node_modules/.bin/cdktf');
   private readonly logs: [string, string][] = [];
 
-  /** `args` follow `tsx` to run the app. */
+  /** `args` follow `tsx` to run the app. Without them, cdktf.json is left to the caller. */
   constructor(
-    private readonly env: Record<string, string>,
+    private readonly env: RunOptions['env'],
     ...args: string[]
   ) {
+    if (args.length === 0) return;
     const words = [join(ROOT, 'node_modules/.bin/tsx'), '--tsconfig', join(ROOT, 'tsconfig.json'), ...args];
-    const settings = JSON.parse(readFileSync(join(ROOT, 'cdktf.json'), 'utf8'));
-    const app = words.map((word) => JSON.stringify(word)).join(' ');
-    writeFileSync(join(this.dir, 'cdktf.json'), JSON.stringify({ ...settings, app }));
+    this.configure({ app: words.map((word) => JSON.stringify(word)).join(' ') });
+  }
+
+  /** Changes settings of cdktf.json, which starts as a copy of this repository's. */
+  configure(changes: object): void {
+    const path = join(this.dir, 'cdktf.json');
+    const settings = JSON.parse(readFileSync(existsSync(path) ? path : join(ROOT, 'cdktf.json'), 'utf8'));
+    writeFileSync(path, JSON.stringify({ ...settings, ...changes }));
   }
 
   /** Gives what the command printed. */
-  async deploy(extra: Record<string, string> = {}): Promise<string> {
+  command(args: string[], extra: RunOptions['env'] = {}): Promise<string> {
     const env = {
       DISABLE_VERSION_CHECK: '1',
       TERRAFORM_BINARY_NAME: tool('terraform'),
@@ -30,8 +38,11 @@ export class CdktfProject {
       ...this.env,
       ...extra,
     };
-    const args = ['deploy', '--auto-approve', '--skip-provider-lock', '--no-color'];
-    const log = await output(join(ROOT, 'node_modules/.bin/cdktf'), args, { cwd: this.dir, env });
+    return output(this.cli, args, { cwd: this.dir, env });
+  }
+
+  async deploy(extra: RunOptions['env'] = {}, ...args: string[]): Promise<string> {
+    const log = await this.command(['deploy', ...args, '--auto-approve', '--skip-provider-lock', '--no-color'], extra);
     this.logs.push(['the log', log], ...filesIn(this.dir));
     return log;
   }

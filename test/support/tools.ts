@@ -4,6 +4,8 @@ import { delimiter, join } from 'node:path';
 export const ROOT = join(__dirname, '..', '..');
 export const CURRENT = join(ROOT, '.tools', 'current');
 export const COMPAT = join(ROOT, '.tools', 'compat');
+/** The programs of environment.flavours.yml: Python, and the Node that cdktn needs. */
+export const FLAVOURS_BIN = join(ROOT, '.tools', 'flavours', 'bin');
 
 /** Other projects' schemas and CRDs: `schemas/azapi.json`, `crds/infisical` and `crds/external-secrets`. */
 export const REFERENCE_DIR = process.env.CDKTF_SECRETS_REFERENCE_DIR;
@@ -42,7 +44,7 @@ export const REGISTRY = (process.env.PATH ?? '')
 
 const NEEDS = {
   tools: {
-    met: existsSync(tool('terraform')) && existsSync(join(COMPAT, 'bin', 'terraform')),
+    met: [tool('terraform'), join(COMPAT, 'bin', 'terraform'), join(FLAVOURS_BIN, 'python')].every(existsSync),
     reason: 'the real tools are not installed; put micromamba, mamba or conda on PATH and run npm test',
     optional: false,
   },

@@ -1,6 +1,7 @@
 """Keeps jsii from changing plain dicts on their way to JavaScript.
 
-jsii silently drops a key whose value is None, and a key that a struct does not have, such as one in snake case.
+jsii silently drops a key whose value is None, and a key that a struct does not have, such as one in snake case. It
+takes an object that it does not know for an empty dict.
 """
 
 import copy
@@ -9,28 +10,10 @@ import functools
 import importlib
 import importlib.resources
 import json
-import types
-
-import jsii
+from collections.abc import Mapping
 
 ANY = {"primitive": "any"}
 LARGEST_EXACT_NUMBER = 2**53
-
-
-def converting_jsii(null_token):
-    """The jsii module, with calls that convert their arguments. `null_token()` stands for None in a dict."""
-    converter = Converter(null_token)
-
-    def create(cls, instance, args):
-        return jsii.create(cls, instance, [converter.convert(arg, [], "") for arg in args])
-
-    def invoke(instance, method, args):
-        return jsii.invoke(instance, method, converter.arguments(type(instance), method, args))
-
-    def sinvoke(cls, method, args):
-        return jsii.sinvoke(cls, method, converter.arguments(cls, method, args))
-
-    return types.SimpleNamespace(**{**vars(jsii), "create": create, "invoke": invoke, "sinvoke": sinvoke})
 
 
 @functools.cache
@@ -61,6 +44,11 @@ def is_our_struct(cls):
     return hasattr(cls, "__jsii_name_mapping__") and cls.__jsii_type__ in signatures()
 
 
+def is_carried(value):
+    is_plain = value is None or isinstance(value, (str, int, float))
+    return is_plain or any(hasattr(value, mark) for mark in ("__jsii_ref__", "__jsii_type__", "__jsii_ifaces__"))
+
+
 def structs_among(allowed):
     package = importlib.import_module(__package__)
     classes = [getattr(package, each["fqn"].split(".")[-1]) for each in allowed if each.get("fqn") in signatures()]
@@ -76,11 +64,16 @@ def struct_of(given, candidates, place):
     """The struct that has every key of the dict, and demands no other."""
     keys = [key for key, value in given.items() if value is not None]
     fitting = [struct for struct in candidates if all(key in python_names(struct) for key in keys)]
+    needs = []
     for struct in fitting:
         fields = {python_names(struct)[key]: given[key] for key in keys}
-        required = [name for name, other in struct.__jsii_name_mapping__.items() if members_of(struct)[other]["required"]]
-        if struct is fitting[-1] or all(name in fields for name in required):
+        absent = [(name, other) for name, other in struct.__jsii_name_mapping__.items() if name not in fields]
+        missing = [name for name, other in absent if members_of(struct)[other]["required"]]
+        if not missing:
             return struct(**fields)
+        needs.append(" and ".join(missing))
+    if needs:
+        raise TypeError(f"{place} needs the key {', or '.join(needs)}.")
 
     known = sorted({name for struct in candidates for name in struct.__jsii_name_mapping__})
     for key in keys:
@@ -93,6 +86,8 @@ def struct_of(given, candidates, place):
 
 
 class Converter:
+    """`null_token()` stands for None in a dict."""
+
     def __init__(self, null_token):
         self.null_token = null_token
 
@@ -107,12 +102,15 @@ class Converter:
         if isinstance(value, (list, tuple)):
             elements = elements_of("array", allowed)
             return [self.convert(item, elements, f"{place}[{position}]") for position, item in enumerate(value)]
-        if isinstance(value, dict):
+        if isinstance(value, Mapping):
             return self.convert_dict(value, allowed, place)
         if isinstance(value, int) and abs(value) > LARGEST_EXACT_NUMBER:
             raise ValueError(f"{place} is too large a number for JavaScript, which would round it. Give it as text.")
         if is_our_struct(type(value)):
             return self.convert_struct(value, place)
+        if ANY in allowed and not is_carried(value):
+            fix = "Give text, a number, a boolean, None, a list, a dict or a SecretValue."
+            raise TypeError(f"{place} is a {type(value).__name__}. {fix}")
         return value
 
     def convert_dict(self, given, allowed, place):
@@ -120,10 +118,14 @@ class Converter:
         if candidates:
             return self.convert_struct(struct_of(given, candidates, place), place)
         elements = elements_of("map", allowed)
-        return {
-            key: self.null_token() if item is None and ANY in elements else self.convert(item, elements, f"{place}[{key!r}]")
-            for key, item in given.items()
-        }
+        return {key: self.convert_entry(item, elements, f"{place}[{key!r}]") for key, item in given.items()}
+
+    def convert_entry(self, value, allowed, place):
+        if value is None and ANY in allowed:
+            return self.null_token()
+        if value is None and allowed:
+            raise TypeError(f"{place} is None. Give it a value, or leave the key out.")
+        return self.convert(value, allowed, place)
 
     def convert_struct(self, struct, place):
         converted = copy.copy(struct)

@@ -9,7 +9,7 @@ const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 
 export const pinned = (name: string) => `${name}@${devDependencies[name]}`;
 
 /** npm keeps the developer's registry settings and cache, but not the options of the `npm test` around it. */
-const NPM_ENV = Object.fromEntries(
+export const NPM_ENV = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name)),
 );
 
