@@ -21,15 +21,17 @@ const BARE = String.raw`(?:[^#'"\x60${BLANK}](?:[^#\n\x{2028}\x{2029}]*[^#${BLAN
 /** Outside single quotes, some parsers replace these with a variable, one `$`, a command's output or the next line. */
 const EXPANDED = String.raw`\$[A-Za-z_{($]|[ \t]\\$`;
 
-const START = String.raw`[ \t]*(?:export[ \t]+)?(?P<name>${NAME})[ \t]*=`;
+const start = (name: string): string => String.raw`[ \t]*(?:export[ \t]+)?${name}[ \t]*=`;
 const VALUE = String.raw`[ \t]*(?:'(?P<single>${IN_SINGLE_QUOTES})'|"(?P<double>${IN_DOUBLE_QUOTES})"|(?P<bare>${BARE}))`;
 const END = String.raw`(?:[ \t]+#.*|[ \t]*)`;
 
 /** Base64 as Ruby, openssl and base64 wrap it. Its last line looks like an assignment, whose name would be secret. */
 const WRAPPED = String.raw`[^=\n]*=(?:${DIGIT}{60}|${DIGIT}{64}|${DIGIT}{76})\n(?:${DIGIT}{4})*${DIGIT}{2}(?:${DIGIT}=|==)`;
 
-/** Every line is in one match: a comment or a blank line, an assignment, or what is `wrapped` or otherwise `bad`. */
-const STATEMENT = String.raw`(?P<text>(?:[ \t]*(?:#.*)?|(?P<wrapped>${WRAPPED})|${START}(?:${VALUE})?${END}|(?P<bad>.+))\n)`;
+const ASSIGNMENT = `${start(`(?P<name>${NAME})`)}(?:${VALUE})?${END}`;
+
+/** Every line is in one match: a comment or a blank line, an assignment, or what is refused. */
+const STATEMENT = String.raw`(?P<text>(?:[ \t]*(?:#.*)?|(?P<wrapped>${WRAPPED})|${ASSIGNMENT}|(?P<unclear>${start(NAME)}.*)|(?P<other>.+))\n)`;
 
 /** The statements of a file, as a list. */
 export function statementsOf(text: Term): Expr {
@@ -55,7 +57,7 @@ export function assignmentsOf(statements: Expr, positions: Expr): Expr {
     return {
       key: get(statement, 'name'),
       value: template(part(statement, 'single', 'bare'), unescaped),
-      filter: and(isAssignment(statement), op(get(positions, nameOf(statement)), '==', position)),
+      filter: and(has(statement, 'name'), op(get(positions, nameOf(statement)), '==', position)),
     };
   });
 }
@@ -72,28 +74,35 @@ function part(statement: Expr, ...groups: string[]): Expr {
   );
 }
 
-function isAssignment(statement: Expr): Expr {
-  return op(get(statement, 'name'), '!=', null);
+function has(statement: Expr, group: string): Expr {
+  return op(get(statement, group), '!=', null);
 }
 
-/** The first thing that is wrong, such as `line 3 is not NAME=value`, or empty text. It quotes nothing. */
-export function firstProblem(statements: Expr, positions: Expr): Expr {
-  const problems = loop('position, statement', statements, (position, statement) => {
-    const open = part(statement, 'double', 'bare');
-    const isRepeated = and(isAssignment(statement), op(get(positions, nameOf(statement)), '!=', position));
-    const isBad = op(get(statement, 'bad'), '!=', null);
-    const isUnclear = or(isBad, op(call('length', call('regexall', EXPANDED, open)), '>', 0));
-    const isNamed = call('can', call('regex', `^${START}`, get(statement, 'text')));
-    const isWrapped = op(get(statement, 'wrapped'), '!=', null);
-    const what = when(isUnclear, when(isNamed, UNCLEAR, NO_ASSIGNMENT), when(isWrapped, RUNS_ON, REPEATED));
-    return { value: [position, what], filter: or(isUnclear, isWrapped, isRepeated) };
+/** For each statement, what is wrong with it, or empty text. It quotes nothing. */
+export function problemsOf(statements: Expr, positions: Expr): Expr {
+  return loop('position, statement', statements, (position, statement) => {
+    const isExpanded = call('can', call('regex', EXPANDED, part(statement, 'double', 'bare')));
+    const isRepeated = and(has(statement, 'name'), op(get(positions, nameOf(statement)), '!=', position));
+    const cases: [Expr, string][] = [
+      [has(statement, 'other'), NO_ASSIGNMENT],
+      [has(statement, 'wrapped'), RUNS_ON],
+      [or(has(statement, 'unclear'), isExpanded), UNCLEAR],
+      [isRepeated, REPEATED],
+    ];
+    return {
+      value: call('try', call('coalesce', ...cases.map(([applies, problem]) => when(applies, problem, ''))), ''),
+    };
   });
-  const first = loop('position, problem', problems, (position, problem) => {
-    const before = loop('statement', call('slice', statements, 0, get(problem, 0)), (statement) => ({
+}
+
+/** The first of `problems`, such as `line 3 is not NAME=value`, or empty text. */
+export function firstProblem(statements: Expr, problems: Expr): Expr {
+  const first = loop('position, problem', call('compact', problems), (position, problem) => {
+    const before = loop('statement', call('slice', statements, 0, call('index', problems, problem)), (statement) => ({
       value: get(statement, 'text'),
     }));
     const line = call('length', call('split', '\n', call('join', '', before)));
-    return { value: template('line ', line, ' ', get(problem, 1)), filter: op(position, '==', 0) };
+    return { value: template('line ', line, ' ', problem), filter: op(position, '==', 0) };
   });
   return call('join', '', first);
 }

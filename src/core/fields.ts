@@ -2,7 +2,7 @@ import { ruleCondition } from '../terraform/conditions';
 import { call, entries, get, loop, not, object, op, template, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
 import type { StackSupport } from '../terraform/stack-support';
-import { assignmentsOf, firstProblem, positionsOf, statementsOf } from './dotenv';
+import { assignmentsOf, firstProblem, positionsOf, problemsOf, statementsOf } from './dotenv';
 import { noneOf, nothingIn } from './offenders';
 import type { BoundSecret, SecretSource, SourceCheck } from './source';
 import { BYTE_ORDER_MARK, fieldText, transform } from './transforms';
@@ -57,10 +57,11 @@ export function dotenvFields(source: SecretSource): SecretSource {
   return transform(source, 'dotenvFields', ' (.env fields)', ({ value, label }, support) => {
     const statements = support.local('statements', statementsOf(value));
     const positions = support.local('positions', positionsOf(statements));
+    const problems = support.local('problems', problemsOf(statements, positions));
     const explain = (problem: Expr): Term => template('reads ', label, ' as .env, but ', problem);
     return {
       value: hidden(support, assignmentsOf(statements, positions)),
-      checks: [nothingIn(support, firstProblem(statements, positions), explain)],
+      checks: [nothingIn(support, firstProblem(statements, problems), explain)],
     };
   });
 }

@@ -1,4 +1,4 @@
-import { assignmentsOf, firstProblem, positionsOf, statementsOf } from '../core/dotenv';
+import { assignmentsOf, firstProblem, positionsOf, problemsOf, statementsOf } from '../core/dotenv';
 import {
   EMPTY_FIELDS,
   fieldsWhere,
@@ -86,9 +86,9 @@ export const FIELDS = local('fields');
 const [statements, positions] = [local('dotenv_statements'), local('dotenv_positions')];
 const [chosen, fieldKeys, fieldValues] = [local('chosen_fields'), local('field_keys'), local('field_values')];
 
-function eachDotenv(value: (list: Expr, name: Expr) => Term, keyed = true): Expr {
+function eachDotenv(value: (list: Expr, name: Expr) => Term): Expr {
   return loop('name, statements', statements, (name, list) => ({
-    key: keyed ? name : undefined,
+    key: name,
     value: value(list, name),
   }));
 }
@@ -108,12 +108,10 @@ function keysWhere(test: (key: Expr, position: Expr) => Term): Expr {
 
 /** In the order in which one mistake leads to the next. `taken` are the Secret's other keys. */
 function faults(taken: Term): [found: Term, message: string][] {
-  const lines = eachDotenv((list, name) => {
-    const problem = firstProblem(list, get(positions, name));
-    return loop('problem', call('compact', [problem]), (text) => ({
-      value: template("'", name, "' as .env, but ", text),
-    }));
-  }, false);
+  const lines = loop('name, problem', local('dotenv_first_problem'), (name, problem) => ({
+    value: template("'", name, "' as .env, but ", problem),
+    filter: op(problem, '!=', ''),
+  }));
   const missing = eachDocument((name, from) => {
     const named = call('setunion', call('coalesce', get(from, 'only'), []), call('keys', get(from, 'rename')));
     return { value: missingFrom(get(chosen, name), call('setsubtract', named, get(from, 'except'))) };
@@ -125,7 +123,7 @@ function faults(taken: Term): [found: Term, message: string][] {
       documentsWhere((name, from) => and(isIn('json', from), not(isJsonObject(get(documents, name))))),
       'needs a JSON object, which %s is not.',
     ],
-    [call('try', get(call('flatten', lines), 0), ''), 'reads %s'],
+    [call('try', get(lines, 0), ''), 'reads %s'],
     [listed(call('flatten', missing)), 'needs %s, but its document has no such field.'],
     [documentsWhere((name) => op(call('length', get(chosen, name)), '==', 0)), `has no field from %s. ${NO_FIELDS}`],
     [keysWhere((key) => not(ruleCondition(DATA_KEY, key))), `has %s, but a key ${DATA_KEY.message}`],
@@ -162,12 +160,15 @@ export function dataFromBlocks(taken: Term): Block[] {
     filter: call('can', call('regex', '.', get(fault, 'found'))),
   }));
   const fields = {
-    dotenv_statements: eachDocument((name, from) => ({
-      key: name,
-      value: statementsOf(get(documents, name)),
-      filter: isIn('dotenv', from),
-    })),
-    dotenv_positions: eachDotenv(positionsOf),
+    dotenv_statements: noted(
+      'One match for each comment, assignment or other line of a .env file.',
+      eachDocument((name, from) => ({
+        key: name,
+        value: statementsOf(get(documents, name)),
+        filter: isIn('dotenv', from),
+      })),
+    ),
+    dotenv_positions: noted('For each name, the last statement that sets it.', eachDotenv(positionsOf)),
     document_fields: call(
       'merge',
       eachDocument((name, from) => ({
@@ -193,7 +194,12 @@ export function dataFromBlocks(taken: Term): Block[] {
     fields: fieldsWhere(call('zipmap', fieldKeys, fieldValues), (_, value) => op(value, '!=', null)),
   };
   const checks = {
-    faults: faults(taken).map(([found, message]) => object({ found, message })),
+    dotenv_problems: eachDotenv((list, name) => problemsOf(list, get(positions, name))),
+    dotenv_first_problem: eachDotenv((list, name) => firstProblem(list, get(local('dotenv_problems'), name))),
+    faults: noted(
+      'One mistake leads to the next, so only the first is reported.',
+      faults(taken).map(([found, message]) => object({ found, message })),
+    ),
     fault: call(
       'try',
       get(

@@ -2,14 +2,17 @@
 
 # The fields of data_from.
 locals {
+  # One match for each comment, assignment or other line of a .env file.
   dotenv_statements = {
     for name, from in var.data_from : name =>
     regexall(
-      "(?P<text>(?:[ \\t]*(?:#.*)?|(?P<wrapped>[^=\\n]*=(?:[A-Za-z0-9+/]{60}|[A-Za-z0-9+/]{64}|[A-Za-z0-9+/]{76})\\n(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]=|==))|[ \\t]*(?:export[ \\t]+)?(?P<name>[A-Za-z0-9_.-]+)[ \\t]*=(?:[ \\t]*(?:'(?P<single>(?:[^']*[^'\\\\])?)'|\"(?P<double>(?:[^\"\\\\]|\\\\[nr])*)\"|(?P<bare>(?:[^#'\"\\x60\\p{Z}\\p{Cc}\\x{FEFF}](?:[^#\\n\\x{2028}\\x{2029}]*[^#\\p{Z}\\p{Cc}\\x{FEFF}])?))))?(?:[ \\t]+#.*|[ \\t]*)|(?P<bad>.+))\\n)",
+      "(?P<text>(?:[ \\t]*(?:#.*)?|(?P<wrapped>[^=\\n]*=(?:[A-Za-z0-9+/]{60}|[A-Za-z0-9+/]{64}|[A-Za-z0-9+/]{76})\\n(?:[A-Za-z0-9+/]{4})*[A-Za-z0-9+/]{2}(?:[A-Za-z0-9+/]=|==))|[ \\t]*(?:export[ \\t]+)?(?P<name>[A-Za-z0-9_.-]+)[ \\t]*=(?:[ \\t]*(?:'(?P<single>(?:[^']*[^'\\\\])?)'|\"(?P<double>(?:[^\"\\\\]|\\\\[nr])*)\"|(?P<bare>(?:[^#'\"\\x60\\p{Z}\\p{Cc}\\x{FEFF}](?:[^#\\n\\x{2028}\\x{2029}]*[^#\\p{Z}\\p{Cc}\\x{FEFF}])?))))?(?:[ \\t]+#.*|[ \\t]*)|(?P<unclear>[ \\t]*(?:export[ \\t]+)?[A-Za-z0-9_.-]+[ \\t]*=.*)|(?P<other>.+))\\n)",
       "${replace(trimprefix(var.secret_documents[name], "\ufeff"), "/\\r\\n?/", "\n")}\n",
     )
     if from.format == "dotenv"
   }
+
+  # For each name, the last statement that sets it.
   dotenv_positions = {
     for name, statements in local.dotenv_statements : name =>
     zipmap(
@@ -17,6 +20,7 @@ locals {
       [for position, statement in statements : position],
     )
   }
+
   document_fields = merge(
     {
       for name, from in var.data_from : name =>
@@ -55,6 +59,49 @@ locals {
 
 # What may be wrong with them. It holds names and line numbers, never a value.
 locals {
+  dotenv_problems = {
+    for name, statements in local.dotenv_statements : name => [
+      for position, statement in statements :
+      try(
+        coalesce(
+          (
+            statement.other != null
+            ? "is not NAME=value. Start a comment with #, and put a value of several lines in quotes."
+            : ""
+          ),
+          (
+            statement.wrapped != null
+            ? "has base64 that seems to go on in the next line. Join the lines, or put the value in quotes."
+            : ""
+          ),
+          (
+            (
+              statement.unclear != null ||
+              can(regex("\\$[A-Za-z_{($]|[ \\t]\\\\$", join("", compact([statement.double, statement.bare]))))
+            )
+            ? "has a value that parsers read in different ways, for a #, $, backslash or quote in it. Put it in single quotes."
+            : ""
+          ),
+          (
+            statement.name != null && local.dotenv_positions[name][coalesce(statement.name, "#")] != position
+            ? "sets a name that a later line sets again. Keep one of them."
+            : ""
+          ),
+        ),
+        "",
+      )
+    ]
+  }
+  dotenv_first_problem = {
+    for name, statements in local.dotenv_statements : name =>
+    join("", [
+      for position, problem in compact(local.dotenv_problems[name]) :
+      "line ${length(split("\n", join("", [for statement in slice(statements, 0, index(local.dotenv_problems[name], problem)) : statement.text])))} ${problem}"
+      if position == 0
+    ])
+  }
+
+  # One mistake leads to the next, so only the first is reported.
   faults = [
     {
       found = join(
@@ -68,46 +115,7 @@ locals {
     },
     {
       found = try(
-        flatten([
-          for name, statements in local.dotenv_statements : [
-            for problem in compact([
-              join("", [
-                for position, problem in [
-                  for position, statement in statements : [
-                    position,
-                    (
-                      (
-                        statement.bad != null ||
-                        length(regexall("\\$[A-Za-z_{($]|[ \\t]\\\\$", join("", compact([statement.double, statement.bare])))) > 0
-                      )
-                      ? (
-                        can(regex("^[ \\t]*(?:export[ \\t]+)?(?P<name>[A-Za-z0-9_.-]+)[ \\t]*=", statement.text))
-                        ? "has a value that parsers read in different ways, for a #, $, backslash or quote in it. Put it in single quotes."
-                        : "is not NAME=value. Start a comment with #, and put a value of several lines in quotes."
-                      )
-                      : (
-                        statement.wrapped != null
-                        ? "has base64 that seems to go on in the next line. Join the lines, or put the value in quotes."
-                        : "sets a name that a later line sets again. Keep one of them."
-                      )
-                    ),
-                  ]
-                  if(
-                    statement.bad != null ||
-                    length(regexall("\\$[A-Za-z_{($]|[ \\t]\\\\$", join("", compact([statement.double, statement.bare])))) > 0
-                  ) ||
-                  statement.wrapped != null ||
-                  (
-                    statement.name != null &&
-                    local.dotenv_positions[name][coalesce(statement.name, "#")] != position
-                  )
-                ] :
-                "line ${length(split("\n", join("", [for statement in slice(statements, 0, problem[0]) : statement.text])))} ${problem[1]}"
-                if position == 0
-              ]),
-            ]) : "'${name}' as .env, but ${problem}"
-          ]
-        ])[0],
+        [for name, problem in local.dotenv_first_problem : "'${name}' as .env, but ${problem}" if problem != ""][0],
         "",
       )
       message = "reads %s"
@@ -174,6 +182,7 @@ locals {
       message = "has %s, which is empty. Give it a value, leave it out with except, or set allow_empty."
     },
   ]
+
   fault         = try(compact([for fault in local.faults : fault.found])[0], "")
   fault_message = try([for fault in local.faults : fault.message if can(regex(".", fault.found))][0], "")
 

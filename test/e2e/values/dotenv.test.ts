@@ -1,6 +1,6 @@
 import { parse } from 'dotenv';
 import fc from 'fast-check';
-import { assignmentsOf, firstProblem, positionsOf, statementsOf } from '../../../src/core/dotenv';
+import { assignmentsOf, firstProblem, positionsOf, problemsOf, statementsOf } from '../../../src/core/dotenv';
 import { call, get, loop, object, ref } from '../../../src/terraform/expression';
 import { hclFile } from '../../../src/terraform/hcl-file';
 import { hardText, samples } from '../../support/arbitraries';
@@ -16,7 +16,7 @@ async function read(files: string[]): Promise<{ fields: Record<string, string>; 
   const value = loop('file', ref('local.positioned'), (file) => ({
     value: object({
       fields: assignmentsOf(get(file, 0), get(file, 1)),
-      problem: firstProblem(get(file, 0), get(file, 1)),
+      problem: firstProblem(get(file, 0), problemsOf(get(file, 0), get(file, 1))),
     }),
   }));
   const main = hclFile([
