@@ -115,7 +115,7 @@ export class PushSecret extends SecretWriter {
   private pushMap(delivery: Delivery, destination: Destination, { values, valuesFrom = [] }: PushSecretProps): void {
     const { option, field, keyRule = NOT_BLANK } = destination.holdsFields ?? {};
     if (field) delivery.fail('destination', `has a ${option}, but values has its own keys. Remove one of them.`);
-    const mayBeEmpty = valuesFrom?.length > 0;
+    const mayBeEmpty = !Array.isArray(valuesFrom) || valuesFrom.length > 0;
     const given = checkedEntries(delivery, 'values', values === undefined ? {} : values, keyRule, mayBeEmpty);
     const fields = given.map(([key, each]): [Term, Expr] => [key, this.member(delivery, key, each)]);
     const taken = given.map(([key]) => key);
