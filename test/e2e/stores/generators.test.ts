@@ -5,10 +5,8 @@ import { Cluster } from '../../support/cluster';
 import { suite } from '../../support/tools';
 import { VaultServer } from '../../support/vault';
 import { Workspace } from '../../support/workspace';
-import { apply, moduleCall, PASSWORD } from './helpers';
-
-/** A line of the key that is secret, for a search. */
-const inside = (key: string) => key.trim().split('\n').at(-3)!;
+import { stateOf } from './generated-stores';
+import { apply, keyMarker, moduleCall, PASSWORD } from './helpers';
 
 suite('keys, bytes, hashes and several fields', ['tools'], () => {
   let cluster: Cluster;
@@ -54,7 +52,8 @@ suite('keys, bytes, hashes and several fields', ['tools'], () => {
       expect(Object.keys(await workspace.deploy()).filter((address) => address.includes('vault_'))).toEqual([]);
       const data = { htpasswd: `admin:${login.hash}`, session: login.session, id_ed25519: key };
       expect(await cluster.secretData('dashboard', 'prod')).toEqual(data);
-      expect(workspace.leaks(login.password!, login.hash!, login.session!, inside(key!))).toEqual([]);
+      expect(stateOf(workspace).copy()).not.toContain(login.hash);
+      expect(workspace.leaks(login.password!, login.session!, keyMarker(key!))).toEqual([]);
     },
   );
 
@@ -107,7 +106,7 @@ suite('keys, bytes, hashes and several fields', ['tools'], () => {
         expect(workspace.state().outputs[name].value).toBe(
           createPublicKey(key).export({ type: 'spki', format: 'pem' }),
         );
-        keys.add(inside(key));
+        keys.add(key);
       }
       for (const path of logins) {
         const { password, hash, salt } = (await vault.get(path))!;
@@ -118,6 +117,6 @@ suite('keys, bytes, hashes and several fields', ['tools'], () => {
     }
     expect(keys.size).toBe(4);
     expect(await workspace.plan()).toEqual({});
-    expect(workspace.leaks('live-marker-77e1', ...keys)).toEqual([]);
+    expect(workspace.leaks('live-marker-77e1', ...[...keys].map(keyMarker))).toEqual([]);
   });
 });

@@ -32,6 +32,9 @@ export function moduleConsumer(path: string, modules: string[]) {
 export const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/;
 export const PASSWORD = /^[A-Za-z0-9]{32}$/;
 
+/** The start of a private key's body, which no public key has and no encoding escapes. */
+export const keyMarker = (key: string) => key.split('\n')[1]!.slice(0, 20);
+
 /** Gives each stack of an app a workspace, where other stacks find its state. */
 export function workspacesFor(stacks: TerraformStack[], env?: Record<string, string>): Workspace[] {
   const workspaces = stacks.map((stack) => {

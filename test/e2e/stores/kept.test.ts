@@ -93,7 +93,8 @@ suite('a live password in Vault is kept, by construct and module', ['tools'], ()
 
   test('an entry that a refresh has dropped from state and someone has restored is adopted', async () => {
     await workspace.terraform('apply', '-refresh-only', '-auto-approve');
-    expect(stateOf(workspace).copy()).not.toContain('secret/data/made');
+    const entries = workspace.state().resources.flatMap(({ instances }: any) => instances);
+    expect(entries.map(({ attributes }: any) => attributes.path)).not.toContain('secret/data/made');
     await eachEntry((id) => vault.put(`secret/${id}`, { password: live[IDS.indexOf(id)] }));
     expect(await workspace.refused()).toContain('only the state has not, set adoptRevision to revision');
     await apply(configure({ revision: 2, adopt: 2 }));
