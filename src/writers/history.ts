@@ -7,6 +7,7 @@ import type { Check } from '../terraform/body';
 import {
   and,
   call,
+  choose,
   get,
   loop,
   not,
@@ -159,9 +160,12 @@ export function identityOf({ secret, resource }: Confirmed): Expr {
 }
 
 /** A replacement deletes the live value, or under `create_before_destroy` the new one. */
-function replacement(blocks: WriteBlocks, { prefix, label, creates, continues }: LaterPlan, stored: Confirmed): Expr {
+function replacement(blocks: WriteBlocks, plan: LaterPlan, stored: Confirmed): Expr {
+  const { prefix, label, creates, continues, overwrite } = plan;
+  // A secret that was taken over is not ours to replace, and Google plans another spelling of its name with each version.
+  const isOurs = stored.secret ? choose(overwrite, false, continues) : continues;
   const check = {
-    condition: or(APPLYING, not(and(isNew(ref('self')), creates, continues))),
+    condition: or(APPLYING, not(and(isNew(ref('self')), creates, isOurs))),
     message: replacementMessage(prefix, label),
   };
   return blocks.resource(

@@ -326,7 +326,11 @@ resource "terraform_data" "replacement" {
     postcondition {
       condition = (
         terraform.applying ||
-        !(try(self.input.at, self.input) == plantimestamp() && local.creates_entry && local.continues)
+        !(
+          try(self.input.at, self.input) == plantimestamp() &&
+          local.creates_entry &&
+          (var.overwrite ? false : local.continues)
+        )
       )
       error_message = "generated-key-pair: this plan would replace the Secrets Manager secret ${var.name}, which deletes its value. Leave out -replace, or untaint it. Raising revision is enough to write it again."
     }
