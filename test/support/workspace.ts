@@ -116,7 +116,9 @@ export class Workspace {
   async plan(...args: string[]): Promise<Record<string, string>> {
     // The stream of events names the changes, which saves starting the providers again for `show`.
     const events = (await this.succeed('plan', '-json', '-out=tfplan', ...args)).trim().split('\n');
-    const changes = events.map((line) => JSON.parse(line)).filter(({ type }) => type === 'planned_change');
+    const planned = events.map((line) => JSON.parse(line)).filter(({ type }) => type === 'planned_change');
+    // OpenTofu also lists each ephemeral block that it will open.
+    const changes = planned.filter(({ change }) => change.action !== 'open');
     return Object.fromEntries(changes.map(({ change }) => [change.resource.addr, change.action]));
   }
 

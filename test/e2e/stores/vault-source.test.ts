@@ -143,9 +143,7 @@ suite('Vault as a source', ['tools'], () => {
         });
       await apply(configure(1));
       expect(await vault.get(`secret/late-${toolset}`)).toEqual({ value: 'new' });
-      const changes = Object.entries(await configure(2).plan()).filter(
-        ([address]) => !/^(data|ephemeral)\./.test(address),
-      );
+      const changes = Object.entries(await configure(2).plan()).filter(([address]) => !address.startsWith('data.'));
       expect(changes).toEqual([['terraform_data.server', 'update']]);
     },
   );
