@@ -143,7 +143,7 @@ export class Results {
     const counts = ({ root, block, isCalled }: Origin): boolean =>
       isCalled || !(this.called.has(block) || (block.startsWith('output.') && this.called.has(root)));
     const open = [...this.unchecked.values()].filter(counts);
-    const found = [...this.findings].filter(([, one]) => !one.finding.wayOut || counts(one));
+    const found = [...this.findings].filter(([, one]) => !RULES[one.finding.rule].dependsOnCaller || counts(one));
     found.sort(([, a], [, b]) => inOrder(a.finding, b.finding));
     const fresh = new Map(
       found.filter(

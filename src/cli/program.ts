@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
 import { type CheckOptions, UsageError, check } from '../check/check';
 import { explainPull } from '../check/explain';
-import { type FixOptions, fix } from '../check/fix/fix';
-import { formatFix } from '../check/fix/report';
+import type { FixOptions } from '../check/fix/fix';
 import { InputError, LIMITS } from '../check/limits';
 import { STANDARD_INPUT, readNamed, readStream } from '../check/readers/files';
 import { printable, printableJson } from '../check/reporters/printable';
@@ -79,6 +78,10 @@ export function createProgram(terminal: Terminal = process): Command {
       '\nExit code: 0 it ran, also if it left some secrets as they are, 2 it could not run and changed nothing.',
     )
     .action(async (paths: string[], options: FixOptions) => {
+      /* eslint-disable @typescript-eslint/no-require-imports -- Loading these would slow the start of `check`. */
+      const { fix } = require('../check/fix/fix') as typeof import('../check/fix/fix');
+      const { formatFix } = require('../check/fix/report') as typeof import('../check/fix/report');
+      /* eslint-enable @typescript-eslint/no-require-imports */
       terminal.stdout.write(formatFix(await fix(paths, options)));
       terminal.exitCode = EXIT.clean;
     });

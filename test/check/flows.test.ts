@@ -25,6 +25,16 @@ describe('a secret is found in each block that stores it', () => {
     ['a login without a scheme', lambda(`"app:${SECRET}@mongo:27017"`), [F]],
     ["a literal under a credential's name", lambda(`"${SECRET}"`, 'DB_PASSWORD'), [F]],
     ['a poor password', lambda('"my-secret-pw"', 'ROOT_PASSWORD'), [F]],
+    [
+      'a local that names it',
+      variable('x') + block('locals', 'db_password = var.x') + lambda('local.db_password'),
+      [F],
+    ],
+    [
+      "a template's variable that names it",
+      { 'main.tf': variable('x') + lambda('templatefile("t", { password = var.x })'), t: 'login -p ${password}' },
+      [F],
+    ],
     ['a key file', lambda('file("~/.ssh/id_rsa")'), [F]],
     ['a provider function', SENSITIVE + lambda('provider::terraform::encode_tfvars({ a = var.pw })'), [F]],
     [
@@ -150,6 +160,13 @@ test.each<[string, string]>([
   ["nginx's pass", lambda('"spa"', 'PROXY_PASS')],
   ['an image with a digest', lambda('"app:v1@sha256:1234"')],
   ['a suffix', resource('random_string.suffix', 'length = 6') + lambda('random_string.suffix.result')],
+  ['a public key in a store', resource('data.azurerm_key_vault_secret.public_text', 'name = var.name')],
+  ['a key of KMS', variable('kms_encryption_key') + lambda('var.kms_encryption_key')],
+  [
+    "a record under a secret's name",
+    variable('n') + resource('terraform_data.d', 'input = { password = max(var.n, 1) }'),
+  ],
+  ["a host as a database's URL", lambda('"mongodb"', 'MONGO_URL')],
   ['a digest', SENSITIVE + lambda('sha256(var.pw)')],
   ['a public parameter', resource('data.aws_ssm_parameter.a', 'name = "/aws/service/ami-amazon-linux-latest/x"')],
   ['an encrypted access key', resource('aws_iam_access_key.k', 'pgp_key = "keybase:a"')],

@@ -1,5 +1,5 @@
 import { checked } from './support/run';
-import { CONFIG, SENSITIVE, block, pull } from './support/sources';
+import { CONFIG, SENSITIVE, app, block, env, pull } from './support/sources';
 
 describe('local modules', () => {
   const callee = {
@@ -20,6 +20,12 @@ describe('local modules', () => {
   test("a module's own mistake is reported once, in the module", async () => {
     const files = { 'm/main.tf': pull('"{}"'), 'main.tf': call('a') + call('b') };
     expect((await checked(files)).places).toEqual(['m/main.tf:4 pull-no-auths']);
+  });
+
+  test('an input that may be a reference is judged by what its callers give', async () => {
+    const files = { 'm/main.tf': `variable "v" {}\n${app(env('name = "DB_PASSWORD"', 'value = var.v'))}` };
+    expect((await checked(files)).rules).toEqual(['app-exposed-setting']);
+    expect((await checked({ ...files, 'main.tf': call('a', 'v = ""') })).rules).toEqual([]);
   });
 
   test('a resource that the caller switches off is not judged', async () => {

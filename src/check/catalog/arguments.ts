@@ -17,6 +17,11 @@ function nameFrom(labels: readonly string[]): string {
   return namesStoredSetting(first) ? first : labels.toReversed().join('.');
 }
 
+/** `terraform_data` keeps versions and descriptions under a secret's name, so there that name alone proves nothing. */
+function isRecordOf(type: string, { field: { value } }: SecretField): boolean {
+  return type === 'terraform_data' && value.kind === 'unknown' && !value.ref && !value.marks.secrets;
+}
+
 /** The secrets that a block is given, in write-only arguments too. */
 export function argumentSecrets(
   catalog: Catalog,
@@ -39,7 +44,8 @@ export function argumentSecrets(
   const inArgument = (field: Field, path: readonly string[], owner: Field): SecretField[] => {
     const dotted = path.join('.');
     if (marked.includes(dotted)) {
-      const holds = purposeOf(type, dotted.replace(/_wo$/, ''), get);
+      const hasTwin = sensitive.includes(dotted) && Object.hasOwn(writeOnly, dotted) && !isStore(type);
+      const holds = purposeOf(type, dotted.replace(/_wo$/, ''), get) ?? (hasTwin ? 'store' : undefined);
       const isEntry = isStore(type) || dotted === 'value';
       const labels = path.length > 1 ? [owner.get('name').text ?? ''] : isEntry ? labelsOf(address, get) : [];
       const isOneValue = holds !== 'secret' && field.value.kind !== 'object' && labels.length > 0;
@@ -62,5 +68,5 @@ export function argumentSecrets(
   };
   const inBlock = (block: Field, path: readonly string[]): SecretField[] =>
     block.entries().flatMap(({ key, field }) => inArgument(field, [...path, textOf(key) ?? '*'], block));
-  return inBlock(body, []).filter((found) => !isOverridden({ type, body }, found));
+  return inBlock(body, []).filter((found) => !isOverridden({ type, body }, found) && !isRecordOf(type, found));
 }

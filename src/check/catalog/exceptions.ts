@@ -1,5 +1,12 @@
 // What the providers' schemas cannot say: when a sensitive attribute is filled, and what it then holds.
-import { endsSecret, namesPublicValue, namesSecretMaker, namesStoredSetting, soundsSecret } from '../model/names';
+import {
+  endsSecret,
+  namesPublicPart,
+  namesPublicValue,
+  namesSecretMaker,
+  namesStoredSetting,
+  soundsSecret,
+} from '../model/names';
 import type { Field, Resource } from '../model/resource';
 import type { SecretField } from '../model/secret-fields';
 import { textWith } from '../model/text';
@@ -21,6 +28,10 @@ export function expires(type: string): boolean {
 /** Vault serves a secret's versions, without its value, under MOUNT/metadata/. */
 export function isVaultMetadata(path: string): boolean {
   return path.includes('/metadata/') || path.startsWith('sys/internal/ui/mounts/');
+}
+
+export function readsMetadata(type: string, get: Arguments): boolean {
+  return type.startsWith('data.vault_') && isVaultMetadata(textAt(get('path')));
 }
 
 /** Their result is a secret only if it is used as one. */
@@ -100,8 +111,7 @@ const FILLED = new Map<string, (get: Arguments) => boolean>(
       get('fetch_secret_data').absent || get('fetch_secret_data').text === 'true',
     // Keycloak masks the password.
     'data.keycloak_realm': never,
-    'data.vault_generic_secret': (get) => !isVaultMetadata(textAt(get('path'))),
-    'data.vault_kv_secret': (get) => !isVaultMetadata(textAt(get('path'))) && textAt(get('path')) !== '*',
+    'data.vault_kv_secret': (get) => textAt(get('path')) !== '*',
     'data.vault_kv_secret_subkeys_v2': never,
     aws_cognito_user_pool_client: (get) => isOn(get('generate_secret')),
     aws_iam_access_key: (get) => isEmpty(get('pgp_key').value),
@@ -157,11 +167,12 @@ export function labelsOf(address: string, get: Arguments): string[] {
 
 /** Whether the block, as it is configured, gets a secret from its provider. */
 export function isFilled(type: string, address: string, get: Arguments): boolean {
-  if (hasPublicKeys(type) || FILLED.get(type)?.(get) === false) return false;
+  if (hasPublicKeys(type) || readsMetadata(type, get) || FILLED.get(type)?.(get) === false) return false;
   // OCI's data sources list their resources' arguments, which the API never returns.
   if (type.startsWith('data.oci_')) return namesSecretMaker(type) || type.endsWith('secretbundle');
   if (!type.startsWith('data.') || !isStore(type)) return true;
   const labels = labelsOf(address, get);
+  if (labels.some(namesPublicPart)) return false;
   if (type === 'data.aws_ssm_parameter' && !labels.some(soundsSecret))
     return !labels.some((label) => namesPublicValue(label) || SETTING_READ.test(label));
   return !namesStoredSetting(labels[0] ?? '');

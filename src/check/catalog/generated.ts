@@ -593,7 +593,6 @@ export const SCHEMAS: Schemas = {
   "google": { version: "7.33.0", blocks: {
     "data.google_client_config": {"computed":["access_token"]},
     "data.google_composer_user_workloads_secret": {},
-    "data.google_kms_crypto_key": {},
     "data.google_kms_secret": {"computed":["plaintext"]},
     "data.google_kms_secret_asymmetric": {"computed":["plaintext"]},
     "data.google_kms_secret_ciphertext": {"sensitive":["plaintext"]},
@@ -671,7 +670,6 @@ export const SCHEMAS: Schemas = {
     "google_iap_settings": {"sensitive":["access_settings.oauth_settings.client_secret","access_settings.workforce_identity_settings.oauth2.client_secret"]},
     "google_identity_platform_config": {"computed":["client.api_key"]},
     "google_integrations_auth_config": {"computed":["decrypted_credential.oidc_token.token"]},
-    "google_kms_crypto_key": {},
     "google_kms_secret_ciphertext": {"sensitive":["additional_authenticated_data","plaintext"]},
     "google_monitoring_notification_channel": {"sensitive":["sensitive_labels.auth_token","sensitive_labels.password","sensitive_labels.service_key"],"writeOnly":{"sensitive_labels.auth_token":{"argument":"sensitive_labels.auth_token_wo","version":"sensitive_labels.auth_token_wo_version","since":"7.20.0"},"sensitive_labels.password":{"argument":"sensitive_labels.password_wo","version":"sensitive_labels.password_wo_version","since":"7.20.0"},"sensitive_labels.service_key":{"argument":"sensitive_labels.service_key_wo","version":"sensitive_labels.service_key_wo_version","since":"7.20.0"}}},
     "google_monitoring_uptime_check_config": {"sensitive":["http_check.auth_info.password"],"writeOnly":{"http_check.auth_info.password":{"argument":"http_check.auth_info.password_wo","version":"http_check.auth_info.password_wo_version","since":"6.35.0"}}},

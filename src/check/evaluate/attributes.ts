@@ -10,6 +10,7 @@ import {
   mayBeSecret,
   mayBeSetting,
   purposeOf,
+  readsMetadata,
 } from '../catalog/exceptions';
 import { argumentSecrets } from '../catalog/arguments';
 import type { Block } from '../hcl/ast';
@@ -75,7 +76,8 @@ export function attributeMarks(catalog: Catalog, target: Target): Pick<Reference
       const isNamed = (isGenerated || /^(content|body)/.test(last)) && isNamedSecret(type, address, get);
       return isNamed || namesCredential(last) ? { secrets: [source] } : { source };
     }
-    if (hasPublicKeys(type) || (namesPublicValue(last) && last !== 'secret_id')) return undefined;
+    if (hasPublicKeys(type) || readsMetadata(type, get) || (namesPublicValue(last) && last !== 'secret_id'))
+      return undefined;
     const names = namesIn(steps);
     const [first] = names;
     if (first === undefined) return undefined;

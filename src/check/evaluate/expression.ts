@@ -1,4 +1,5 @@
 import type { Attribute, Block, Expression, ForExpression, Step } from '../hcl/ast';
+import { underName } from '../model/secrecy';
 import { objectOf, textOf } from '../model/text';
 import type { Entry, Value } from '../model/value';
 import {
@@ -89,7 +90,7 @@ export class Evaluator {
     if (!expression) return unknown(variables.marks);
     const resolve = (name: string): { value: Value; used: number } => {
       const value = member(variables, literal(name), this.run);
-      return { value: value === FAILED ? UNKNOWN : value, used: 0 };
+      return { value: value === FAILED ? UNKNOWN : underName(value, name, this.run.place), used: 0 };
     };
     return new Evaluator(this.run, { resolve }).evaluate(expression);
   }

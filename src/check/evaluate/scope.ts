@@ -2,8 +2,7 @@ import { posix, relative } from 'node:path';
 import type { Attribute, Block } from '../hcl/ast';
 import type { Module } from '../hcl/module';
 import { InputError, LIMITS, LimitError } from '../limits';
-import { namesCredential } from '../model/names';
-import { asSecret, isCredential, literalAt } from '../model/secrecy';
+import { literalAt, underName } from '../model/secrecy';
 import { objectOf, textOf } from '../model/text';
 import {
   type Source,
@@ -163,9 +162,7 @@ export class Scope implements Names {
   private local(name: string): Value {
     const attribute = this.module.locals().get(name);
     const address = `${this.prefix}local.${name}`;
-    const given = this.valueOf(attribute);
-    const isWrittenOut = given.kind === 'literal' && namesCredential(name) && isCredential(given, name);
-    const value = isWrittenOut ? asSecret(given, literalAt(attribute?.at)) : given;
+    const value = underName(this.valueOf(attribute), name, attribute?.at);
     return this.run.passes(value, { kind: 'local', address, module: this.module, attribute });
   }
 

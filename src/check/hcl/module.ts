@@ -9,7 +9,7 @@ import type { Block, Body } from './ast';
 import { readJsonSyntax } from './json-syntax';
 import { parseHcl } from './file';
 
-export const SOURCE_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
+export const SOURCE_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
 const OVERRIDE_FILE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 export const VARIABLES_FILE = /\.tfvars(\.json)?$/;
 const AUTOMATIC_VARIABLES = /^(terraform|.*\.auto)\.tfvars(\.json)?$/;

@@ -50,6 +50,11 @@ export const namesStoredSetting = remembered(
   (text) => (STORED_SETTING.test(text) || namesSite(text)) && !/role_secret_id$/.test(text),
 );
 
+/** `deploy_public_key_text`, but not `public_db_password`. */
+export const namesPublicPart = remembered((text) =>
+  /_pub(lic)?(_(?!.*(private|secret|pass|token|cred|api))|$)/.test(text),
+);
+
 /** Words that only look like a secret's. */
 const FALSE_FRIENDS = /key_?(vault|cloak|space|word)|author(?!iz)|(by|com)pass|passenger|external_secrets?/g;
 
@@ -75,7 +80,7 @@ export const namesPassword = remembered((text) =>
 const KEYS =
   'api|app|application|auth|private|priv|licen[sc]e|secret|encryption|signing|master|shared|preshared|account|routing|integration|' +
   '(secret|account|storage|primary|secondary)_?access|primary|secondary|subscription|admin|unseal|fernet|hmac|jwt|client|tailscale|session|cookie|' +
-  'enc|crypto|gossip|service_?role|service_?account|storage|sas|open_?ai|anthropic|stripe|sendgrid|mailgun';
+  'enc|gossip|service_?role|service_?account|storage|sas|open_?ai|anthropic|stripe|sendgrid|mailgun';
 const SECRETS =
   'client|app|application|api|jwt|webhook|cookie|shared|session|signing|oauth|nextauth|hmac|consumer|key|sp|spn|principal|token|' +
   'oidc|oauth2|sso|aad|keycloak|csrf|django|flask|rails|refresh|encryption|totp|radius';
@@ -84,7 +89,7 @@ const CREDENTIAL = new RegExp(
     '_(access|auth|api|bot)token|_webhook_?ur[il]|_connection_?string|_conn_str(ing)?|_sas_ur[il]|_(database|mongo(db)?)_ur[il])$',
 );
 const ABOUT_CREDENTIAL =
-  /_(existing|encrypted|(app)?insights?|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|ssh|public|page|next|idempotency|client|creation|update|version|lock|verification|validation|correlation|resource)_(master_key|token)$/;
+  /_(existing|encrypted|(app)?insights?|revision|checksum|cdktf_secrets|use|enable|enabled|disable|create|generate|manage|require|rotate|reset|has|is|allow|automount|mount|ref|keys|from|inject|external_secrets?|(password|token|credentials?)_secret(?!$))_|_(kms|cmk)_\w*key$|_(kms|ssh|public|page|next|idempotency|client|creation|update|version|lock|verification|validation|correlation|resource)_(master_key|token)$/;
 
 /** A name that can only mean a credential itself, not a switch or the name of the place that keeps one. */
 export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text));
@@ -100,7 +105,7 @@ export const namesSecretMaker = remembered(
 
 /** Such a type may make a secret, or may only name or describe one. */
 export const hintsAtSecret = remembered((text) =>
-  /(?<!(ssh|public|deploy|gpg|kms|crypto|signing|encryption|host|foreign|primary|tag)_)(key|credential|cert(ificate)?_key)$|(?<!_(role|group|policy))_(kubeconfig|oauth_client|service_user|tunnel|tunnel_cloudflared)$/.test(
+  /(?<!(ssh|public|deploy|gpg|kms|crypto|signing|encryption|host|foreign|primary|tag)_)(key|credential|cert(ificate)?_key)$|(?<!_(role|group|policy))_(kubeconfig|oauth_client|tunnel|tunnel_cloudflared)$/.test(
     text,
   ),
 );

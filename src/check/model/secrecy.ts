@@ -106,6 +106,7 @@ export function isCredential(value: Value, name: string): boolean {
   if (typeof only === 'string') {
     const text = only.slice(0, 1000).trim();
     if (/^(admin|root|user)$/.test(text)) return namesPassword(name);
+    if (/ur[il]$/i.test(name)) return showsCredential(text);
     return showsCredential(text) || !(isFiller(text) || NOT_A_CREDENTIAL.test(text) || isNameAt(text, name));
   }
   const ref = referenceOf(only);
@@ -153,6 +154,13 @@ export function asSecret(value: Value, fallback: Source): Value {
       ? leaf
       : withMarks(leaf, { secrets: sourcesOf(leaf, fallback) }),
   );
+}
+
+/** A value that a local or a template's variable calls a credential is one wherever it goes. */
+export function underName(value: Value, name: string, at: Place | undefined): Value {
+  return !value.marks.secrets && namesCredential(name) && isCredential(value, name)
+    ? asSecret(value, literalAt(at))
+    : value;
 }
 
 /** People mark a whole object of settings sensitive for the sake of one attribute. */

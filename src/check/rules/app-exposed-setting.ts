@@ -18,6 +18,7 @@ function checkSetting(name: Field, value: Field, label: string, fix: string, rep
 export const appExposedSetting: Rule = {
   severity: 'warning',
   summary: 'A secret is a plain setting or variable of an Azure app.',
+  dependsOnCaller: true,
   check(unit, report) {
     if (unit.origin !== 'source') return;
     for (const { resource, name, value, label } of settingsOf(unit)) {

@@ -9,6 +9,8 @@ export interface Rule {
   readonly summary: string;
   /** It runs only with --strict. */
   readonly isStrict?: boolean;
+  /** What it finds in a module alone is dropped if the module has callers, and none of them shows it. */
+  readonly dependsOnCaller?: boolean;
   /** Absent where the readers report the rule. */
   readonly check?: (unit: Unit, report: Report) => void;
 }

@@ -15,6 +15,7 @@ export const valueKeptInState: Rule = {
   severity: 'error',
   summary: 'This keeps a secret value in state. Reported only with --strict.',
   isStrict: true,
+  dependsOnCaller: true,
   check(unit, all) {
     if (!(unit instanceof SourceUnit)) return;
     const flows = traceFlows(unit);
