@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
 import { SecretValue } from 'cdktf-secrets';
@@ -113,6 +113,7 @@ suite('cdktn', ['tools'], () => {
         project.write('twins.ts', forCdktn(twins).replace('../../../examples/', './examples/'));
         project.write('main.ts', ALL_STACKS);
         project.configure({ context: FLAGS });
+        rmSync(after(), { recursive: true, force: true });
         await project.command(['synth']);
       });
 

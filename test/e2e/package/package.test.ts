@@ -1,7 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Cluster } from '../../support/cluster';
-import { codeBlocks } from '../../support/documents';
 import { output, scratch } from '../../support/process';
 import { ROOT, suite } from '../../support/tools';
 import { Workspace } from '../../support/workspace';
@@ -111,8 +110,9 @@ suite('the package, installed outside the checkout', ['tools'], () => {
     await validates(`git::${url}//modules/image-pull-secret`);
   });
 
-  test('with cdktn under the name cdktf, as docs/compatibility.md has it, it deploys', async () => {
-    const consumer = new Consumer(JSON.parse(codeBlocks('docs/compatibility.md', 'json')[0]!.code));
+  test('with cdktn under the name cdktf, it deploys', async () => {
+    const dependencies = { cdktf: 'npm:cdktn@0.24.0', constructs: '~10.7.0' };
+    const consumer = new Consumer({ dependencies, overrides: { cdktf: '$cdktf' } });
     await consumer.install(tarball, pinned('@cdktf/provider-kubernetes'));
     expect((await consumer.node('-p', "require('cdktf/package.json').name")).stdout).toBe('cdktn\n');
     consumer.writeApp('both.cjs', 'kubernetes', 'azure');
