@@ -1,6 +1,7 @@
 import { Lazy, type TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { attemptRecord } from '../core/confirmed-write';
+import { sharedRepairFlags } from '../core/repair';
 import { revisionOf } from '../core/revision';
 import { argument, lazily } from '../terraform/argument';
 import { blockNamesOf, editBody } from '../terraform/cdktf-internals';
@@ -16,6 +17,8 @@ export interface Member {
   readonly path: ArgumentPath;
   readonly value: Expr;
   readonly revision: Expr;
+  /** Stands for the source's version, alike in every stack. */
+  readonly version: Expr;
   readonly description: Expr;
   fail(problem: string): never;
 }
@@ -61,7 +64,10 @@ export class ArgumentWrite extends Construct {
     const body = acceptedBody({
       attempt: this.attempt.get(),
       subject: lazily(() => template(`${resource.node.path}: `, [...this.members.keys()].join(' and '))),
-      flags: lazily(() => attempts.map((each) => `-replace=${addressOf(each)}`).join(' ')),
+      flags: lazily(() =>
+        [...attempts.map((each) => `-replace=${addressOf(each)}`), ...sharedRepairFlags(support)].join(' '),
+      ),
+      notes: { versions: byArgument((member) => member.version) },
       // In a list, since Terraform refuses the name of an attribute that the resource does not have even inside try.
       id: lazily(() => call('try', get([ref(addressOf(resource))], 0, 'id'), 'none')),
     });
@@ -84,6 +90,11 @@ export class ArgumentWrite extends Construct {
 
   add(member: Member): void {
     this.members.set(pathText(member.path), member);
+  }
+
+  /** The `version` that the resource last accepted. It is unknown at plan, or a failed apply would leave it in outputs. */
+  accepted(path: ArgumentPath): Expr {
+    return this.written.get('output', 'versions', pathText(path));
   }
 
   private failVersion(version: ArgumentPath, problem: string): never {

@@ -22,13 +22,15 @@ export interface Acceptance {
   readonly flags: Term;
   /** The resource's ID, which is unknown in a plan that creates it. Any known value where that cannot be told. */
   readonly id: Term;
+  readonly notes?: Confirmation['notes'];
   readonly checks?: Confirmation['checks'];
 }
 
 /** The resource may be older than its records, so its creation is told by its ID and not by a `first` record. */
-export function acceptedBody({ attempt, subject, flags, id, checks }: Acceptance): Body {
+export function acceptedBody({ attempt, subject, flags, id, notes, checks }: Acceptance): Body {
   return writtenRecord({
     attempt,
+    notes,
     checks,
     // Only the plan that makes this record judges. An unknown ID leaves that to the apply, which has sent the value.
     isCreation: (ended) => or(op(ended, '!=', PLAN_TIME), APPLYING, op(id, '==', '')),

@@ -2,7 +2,7 @@ import { TerraformResource, TerraformStack, Token, type ITerraformDependable } f
 import { Construct } from 'constructs';
 import { acceptancesOf } from '../core/acceptances';
 import { Delivery } from '../core/delivery';
-import { checkedRevision } from '../core/revision';
+import { checkedRevision, revisionOf } from '../core/revision';
 import { bind, sourceOf, type BoundSecret, type SecretSource } from '../core/source';
 import type { Names } from '../core/validator';
 import { SecretValue } from '../secret-value';
@@ -82,12 +82,13 @@ export class WriteOnlyArgument extends Construct implements ITerraformDependable
       // So that Terraform refuses an argument that is not write-only, whatever the source.
       value: delivery.local('value', ephemeral(call('sensitive', secret.value))),
       revision: delivery.revision(),
+      version: digestOf(secret.version),
       description: get(delivery.descriptions(), name),
       fail: (problem) => delivery.fail('argument', `is ${name}, which ${problem}`),
     });
     delivery.enforceOnEach([this.write.attempt]);
     acceptancesOf(this, props.value).push(this.write.written.get('id'));
-    this.value = SecretValue._of(this.accepted(sourceOf(props.value) as SecretSource, secret));
+    this.value = SecretValue._of(this.accepted(sourceOf(props.value) as SecretSource, secret, path));
   }
 
   /** For `dependsOn`: what names this construct is applied once the resource has accepted the value. */
@@ -95,7 +96,7 @@ export class WriteOnlyArgument extends Construct implements ITerraformDependable
     return this.write.written.fqn;
   }
 
-  private accepted(source: SecretSource, own: BoundSecret): SecretSource {
+  private accepted(source: SecretSource, own: BoundSecret, path: ArgumentPath): SecretSource {
     const home = StackSupport.of(this);
     const written = [this.write.written.get('id')];
     let acceptedVersion: Expr | undefined;
@@ -108,7 +109,7 @@ export class WriteOnlyArgument extends Construct implements ITerraformDependable
           return { ...own, value: wait('accepted', own.value), base64, version: wait('accepted_version', own.version) };
         }
         // Another stack reads the source itself, and may see a rotation before this one is applied.
-        acceptedVersion ??= home.exported(this, 'accepted', after(digestOf(own.version), written));
+        acceptedVersion ??= home.exported(this, 'accepted', this.write.accepted(path));
         const secret = bind(source, support);
         const message = template(
           'needs ',
@@ -124,7 +125,7 @@ export class WriteOnlyArgument extends Construct implements ITerraformDependable
 
 /** Equal in two stacks for one version. The code of a token from another stack ends in a comment that names it. */
 function digestOf(version: Term): Expr {
-  return call('sha256', call('replace', call('jsonencode', version), '/ /\\*.*?\\*//', ''));
+  return revisionOf(call('replace', call('jsonencode', version), '/ /\\*.*?\\*//', ''));
 }
 
 function checkedResource(delivery: Delivery, resource: TerraformResource): TerraformResource {

@@ -1,6 +1,7 @@
 import type { TerraformResource } from 'cdktf';
 import { sharedConfirmation, stampOf, timeOf } from '../../core/confirmed-write';
 import { resendMark } from '../../core/feature-flags';
+import { sharedRepairFlags } from '../../core/repair';
 import { printed } from '../../terraform/argument';
 import type { Block } from '../../terraform/body';
 import { addressOf } from '../../terraform/elements';
@@ -43,7 +44,9 @@ export const leanLayout: Layout = (write) => {
     path,
     group: parseInt(shortHash(path), 16) % GROUPS,
   });
-  return write.immutable ? write.revision : op(write.revision, '+', STAMP);
+  if (write.immutable) return write.revision;
+  sharedRepairFlags(support).add(`-replace=${RESEND}`);
+  return op(write.revision, '+', STAMP);
 };
 
 function blocksFor(support: StackSupport, writes: readonly Member[]): Block[] {

@@ -20,6 +20,7 @@ suite('a generated password on a PostgreSQL role and in a Secret', ['tools'], ()
   ] as const)('rotates, also past a refused update, with %s and %s', async (toolset, form) => {
     await vault.api('DELETE', 'secret/metadata/orders/db');
     await postgres.sql('drop role if exists orders');
+    await cluster.kubectl(['delete', 'secret', 'orders-db', '--namespace=prod', '--ignore-not-found']);
     const workspace = new Workspace({ toolset, env: { ...cluster.env, ...vault.env, ...postgres.env } });
     if (form === 'modules') workspace.moduleExample('write-only-argument').env.PGPASSWORD = postgres.adminPassword;
     else workspace.stackExample('database-password', form);
@@ -41,8 +42,8 @@ suite('a generated password on a PostgreSQL role and in a Secret', ['tools'], ()
     expect(refusal.match(/Error:/g)).toHaveLength(1);
     expect(await loggedIn()).toBe(first);
 
-    const [, flag] = /Send it again: terraform apply (\S+)/.exec(refusal)!;
-    await workspace.succeed('apply', '-auto-approve', flag!.replaceAll("'", ''));
+    const [, flags] = /Send it again: terraform apply((?: -replace=\S+)+)/.exec(refusal)!;
+    await workspace.succeed('apply', '-auto-approve', ...flags!.replaceAll("'", '').trim().split(' '));
     const second = await loggedIn();
     expect(second).toBe((await vault.get('secret/orders/db'))!.password);
     expect(await postgres.accepts('orders', first)).toBe(false);

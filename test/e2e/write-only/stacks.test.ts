@@ -43,6 +43,8 @@ suite('the value of a WriteOnlyArgument in another stack', ['tools'], () => {
     await vault.put('secret/db', { password: 'stack-marker-one' });
     await applyBoth('stack-marker-one');
     await vault.put('secret/db', { password: 'stack-marker-two' });
+    await first!.succeed('apply', '-refresh-only', '-auto-approve');
+    expect(await second!.refused()).toContain('Deploy database first.');
     await postgres.whileRefusing(() => first!.refused('apply'));
     expect(await second!.refused()).toContain('Deploy database first.');
     await first!.succeed('apply', '-auto-approve', /-replace=\S+/.exec(await first!.refused())![0]);
