@@ -59,12 +59,15 @@ export class GoogleStandIn {
     return { HTTPS_PROXY: this.origin, NO_PROXY: '127.0.0.1' };
   }
 
+  get endpoint(): string {
+    return `${this.origin}/v1/`;
+  }
+
   provider(scope: Construct): GoogleProvider {
-    const endpoint = `${this.origin}/v1/`;
     return new GoogleProvider(scope, 'google', {
       project: PROJECT,
       access_token: 'stand-in',
-      secret_manager_custom_endpoint: endpoint,
+      secret_manager_custom_endpoint: this.endpoint,
     });
   }
 
