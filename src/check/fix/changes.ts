@@ -85,6 +85,15 @@ export class Changes {
     return made.get(purpose) as T;
   }
 
+  has(owner: object, purpose: string): boolean {
+    return this.done.get(owner)?.has(purpose) ?? false;
+  }
+
+  /** What `once` has made. */
+  made<T>(owner: object, purpose: string): T | undefined {
+    return this.done.get(owner)?.get(purpose) as T | undefined;
+  }
+
   /** Copies one of this package's modules beside `module`, and gives its `source`. */
   copy(module: Module, name: string): string {
     for (const file of readdirSync(join(MODULES, name)).filter((one) => one.endsWith('.tf'))) {

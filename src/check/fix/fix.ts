@@ -1,17 +1,18 @@
 import { statSync } from 'node:fs';
-import { normalize } from 'node:path';
+import { basename, dirname, normalize } from 'node:path';
 import { Catalog } from '../catalog/catalog';
 import { UsageError } from '../check';
 import { canLeaveState } from '../flows/flow';
 import { loadParser } from '../hcl/parser';
-import { addressOf } from '../hcl/module';
+import { SOURCE_FILE, addressOf } from '../hcl/module';
 import { InputError } from '../limits';
 import { describeSources } from '../model/secrecy';
 import type { Place } from '../model/value';
-import type { Blocked } from './blocked';
+import { Blocked } from './blocked';
 import { Changes } from './changes';
 import { type Command, commandsFor } from './commands';
-import { fixGroup, groupsOf, trace } from './flows';
+import { fixGroup } from './flows';
+import { type Traced, groupsOf, trace } from './groups';
 import { Origins } from './origins';
 import { Project } from './project';
 import { fixMistake, mistakesIn, movesRelease } from './rules';
@@ -43,9 +44,22 @@ export interface FixResult {
 function folderAt(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new UsageError(`${path} does not exist.`);
-  if (!stats.isDirectory())
-    throw new UsageError(`${path} is not a folder. A secret's way leads through several files, so give their folder.`);
-  return normalize(path);
+  if (stats.isDirectory()) return normalize(path);
+  // A flow leads through several files.
+  if (SOURCE_FILE.test(basename(path))) return dirname(path);
+  throw new UsageError(`${path} is not Terraform code. Give the folder of a module.`);
+}
+
+function subjectOf({ origin: { declared, source } }: Traced): string {
+  return declared ? addressOf(declared.block) : describeSources([source]);
+}
+
+/** The flow's own obstacle, or else that of one that it must change with. */
+function reasonFor(traced: Traced, group: readonly Traced[]): Blocked | undefined {
+  const other = group.find(({ obstacles }) => obstacles.length > 0);
+  const [[own], [theirs] = []] = [traced.obstacles, other?.obstacles];
+  if (own || !other || !theirs) return own;
+  return new Blocked(theirs.at, `it shares a destination with ${subjectOf(other)}, which must stay: ${theirs.message}`);
 }
 
 function plan(project: Project): Omit<FixResult, 'isWritten'> {
@@ -57,19 +71,18 @@ function plan(project: Project): Omit<FixResult, 'isWritten'> {
   const releases = new Map<object, Blocked | undefined>();
   for (const group of groupsOf(origins, traced)) {
     const blocked = changes.attempt((own) => fixGroup(own, origins, group));
-    for (const { origin, obstacles, sinks } of group) {
-      const { source, declared, at, flows, stored } = origin;
+    for (const traced of group) {
+      const { declared, at, flows, stored } = traced.origin;
       const places = [
         ...new Set(stored.filter(({ block }) => block !== declared?.block).map(({ block }) => addressOf(block))),
       ];
-      const subject = declared ? addressOf(declared.block) : describeSources([source]);
       outcomes.push({
-        subject,
+        subject: subjectOf(traced),
         at,
         flow: { hasWayOut: flows.every(canLeaveState), places },
-        blocked: blocked && (obstacles[0] ?? blocked),
+        blocked: blocked && (reasonFor(traced, group) ?? blocked),
       });
-      if (!blocked) for (const { block } of sinks) releases.set(block, undefined);
+      if (!blocked) for (const { block } of traced.sinks) releases.set(block, undefined);
     }
   }
   for (const mistake of mistakesIn(project)) {
@@ -90,7 +103,7 @@ function plan(project: Project): Omit<FixResult, 'isWritten'> {
 
 /** Rewrites the Terraform code in folders. It runs nothing, and writes only with `write`. */
 export async function fix(paths: readonly string[], { write = false }: FixOptions = {}): Promise<FixResult> {
-  const folders = paths.map(folderAt);
+  const folders = [...new Set(paths.map(folderAt))];
   await loadParser();
   let result: Omit<FixResult, 'isWritten'>;
   try {

@@ -2,6 +2,7 @@ import type { Flow, StoringSink } from '../flows/flow';
 import type { Attribute, Block, Expression } from '../hcl/ast';
 import type { Module } from '../hcl/module';
 import type { Place, Source } from '../model/value';
+import { echoOf } from './echoes';
 import type { Located, Project } from './project';
 import {
   type Reference,
@@ -74,6 +75,7 @@ export class Origins {
     const [local, block] = [localAt(module, address), module.blocks.get(address)];
     if (local) return this.carriers.has(local) || this.holds(module, narrowed(local.expression(), steps).value);
     if (!block) return address === 'terraform.applying';
+    if (block.type === 'resource' && this.holds(module, echoOf(this.project, module, reference))) return true;
     if (block.type === 'ephemeral' || this.at(block) || this.carriers.has(block)) return true;
     if (block.type === 'variable') {
       const isGiven = (call: Located): boolean =>

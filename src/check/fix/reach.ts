@@ -5,8 +5,10 @@ import type { Attribute, Expression, Step } from '../hcl/ast';
 import { type Module, addressOf } from '../hcl/module';
 import { soundsSecret } from '../model/names';
 import { Blocked } from './blocked';
+import { echoOf } from './echoes';
 import { isMarkedEphemeral } from './origins';
 import type { Located, Project } from './project';
+import { type AppSecret, appSecretAt } from './sinks/container-app';
 import { type Site, type Use, argumentOf, descendants, describeSite, keyOf, literalOf, nameOf } from './uses';
 import { pathOf, readsNothing, repeatOf, typeOf, usesOf } from './uses';
 
@@ -24,6 +26,7 @@ interface Mark {
 export interface Reach {
   /** The arguments that get the secret, and that have a write-only form. */
   readonly sinks: Site[];
+  readonly appSecrets: AppSecret[];
   /** The variables and outputs that must be ephemeral if the source is. */
   readonly hops: Located[];
   /** Why the secret cannot leave state. */
@@ -113,19 +116,31 @@ function obstacleAt(site: Site): Blocked {
 }
 
 class Walk {
-  readonly reach: Reach = { sinks: [], hops: [], obstacles: [], plainUses: [] };
+  readonly reach: Reach = { sinks: [], appSecrets: [], hops: [], obstacles: [], plainUses: [] };
+  private readonly readers = new Set<Use>();
   private readonly seen = new Map<Attribute, Set<string>>();
 
   constructor(private readonly project: Project) {}
 
   use(use: Use, start: Mark): void {
     const mark = readsNothing(use) ? undefined : markAt(use, start);
+    if (mark && use.block.type === 'resource') this.echoes(use, mark);
     const seen = this.seen.get(use.attribute) ?? new Set<string>();
     // A value that holds itself would lead ever deeper.
     const key = JSON.stringify(mark && [mark.path.slice(0, 20), mark.isSpread, mark.isHarmless]);
     if (!mark || seen.has(key)) return;
     this.seen.set(use.attribute, seen.add(key));
     this.site(use, mark);
+  }
+
+  /** What reads the argument back will get its expression. */
+  private echoes({ module, block, expression, parents }: Use, { isHarmless }: Mark): void {
+    for (const reader of usesOf(module, addressOf(block))) {
+      const echo = echoOf(this.project, module, reader);
+      if (!echo || this.readers.has(reader) || (echo !== expression && !parents.includes(echo))) continue;
+      this.readers.add(reader);
+      this.use(reader, { path: [], isHarmless });
+    }
   }
 
   private follow(module: Module, address: string, mark: Mark): void {
@@ -147,7 +162,8 @@ class Walk {
       this.reach.hops.push({ module, block });
       return callers.forEach((call) => this.output(call, nameOf(block), mark));
     }
-    const [type, path] = [typeOf(block), pathOf(site)];
+    const [type, path, appSecret] = [typeOf(block), pathOf(site), mark.isHarmless ? undefined : appSecretAt(site)];
+    if (appSecret) return void this.reach.appSecrets.push(appSecret);
     if (
       takesEphemeral(site) ||
       (block.type === 'resource' && this.project.catalog.isWriteOnly(type, path) && name !== 'for_each')

@@ -1,8 +1,10 @@
 // A write-only argument is sent only when its revision changes. So the revision is made of the version of each secret
 // in it, and of every plain value that it refers to.
 import type { Block, Expression } from '../hcl/ast';
+import { namesPublicFile } from '../model/names';
 import { type Module, addressOf } from '../hcl/module';
 import type { Changes } from './changes';
+import { echoOf } from './echoes';
 import { type Origins, isMarkedEphemeral } from './origins';
 import type { Located } from './project';
 import { readsPlainPart } from './reach';
@@ -23,11 +25,17 @@ export const MANUAL: Term = { code: () => '1', isVersion: true };
 
 const LINE_LENGTH = 70;
 
+const RAISE = ' # Raise it after you edit a secret, or text around one, that is written in the code.';
+
+export function revisionVariable(name: string, description: string): string[] {
+  const body = [`description = "${description} Nothing else sends a new value."`, 'type = string', 'default = 1'];
+  return blockOf(`variable "${name}"`, body);
+}
+
 export function listCode(terms: readonly Term[]): string {
   const codes = [...new Set(terms.map(({ code }) => code()))];
-  return codes.join().length > LINE_LENGTH
-    ? `[\n${codes.map((code) => `  ${code},\n`).join('')}]`
-    : `[${codes.join(', ')}]`;
+  if (codes.join().length <= LINE_LENGTH && !terms.includes(MANUAL)) return `[${codes.join(', ')}]`;
+  return `[\n${codes.map((code) => `  ${code},${code === MANUAL.code() ? RAISE : ''}\n`).join('')}]`;
 }
 
 /** Text that changes with any of the terms. */
@@ -91,7 +99,10 @@ export class Revisions {
     const isTemplate = expression.kind === 'call' && expression.name === 'templatefile';
     if (!isTemplate && !readsFile(expression)) return inside();
     const [path] = children(expression);
-    if (!path || this.converted.hasUnnamedSecret || !this.isPlain(context, path)) return [MANUAL, ...inside()];
+    if (!path) return [];
+    const mayBeSecret =
+      this.converted.hasUnnamedSecret && !namesPublicFile(context.editor.code(path).replace(/"$/, ''));
+    if (mayBeSecret || !this.isPlain(context, path)) return [this.ofFile(context, path), ...inside()];
     return [this.plain(context, () => `filesha256(${context.editor.code(path)})`), ...inside()];
   }
 
@@ -111,6 +122,8 @@ export class Revisions {
     const [head = ''] = address.split('.');
     if (head === 'path' || bound.includes(head)) return [];
     const [local, block] = [localAt(module, address), module.blocks.get(address)];
+    const echo = echoOf(this.changes.project, module, reference);
+    if (echo && block) return this.ofGiven({ ...context, editor: this.changes.editor(module, block), bound: [] }, echo);
     const isPassedOn =
       local !== undefined || (block?.type === 'variable' && this.changes.project.callers(module).length > 0);
     if (!this.origins.leadsToSecret(module, reference) && !(isPassedOn && this.converted.hasUnnamedSecret)) {
@@ -119,8 +132,7 @@ export class Revisions {
     }
     if (local) {
       const inner = { module, editor: this.changes.editor(module, local), isConditional: context.isConditional };
-      const { value } = narrowed(local.expression(), steps);
-      return this.unlessOpen(value, () => [...this.terms(inner, value), ...(holdsText(value) ? [MANUAL] : [])]);
+      return this.ofGiven(inner, narrowed(local.expression(), steps).value);
     }
     if (block?.type === 'variable') {
       const isEphemeral = isMarkedEphemeral(block) || this.converted.ephemeral.has(block);
@@ -129,6 +141,29 @@ export class Revisions {
     }
     if (block?.type === 'module') return this.ofOutput(block, attributeRead(reference));
     return block?.type === 'ephemeral' ? [MANUAL] : [...((block && this.converted.versions.get(block)) ?? [])];
+  }
+
+  private ofGiven(context: Context, value: Expression): Term[] {
+    return this.unlessOpen(value, () => [...this.terms(context, value), ...(holdsText(value) ? [MANUAL] : [])]);
+  }
+
+  /** No digest of a secret goes into state, so a file gets a variable to raise. */
+  private ofFile({ module, editor }: Context, path: Expression): Term {
+    const { changes } = this;
+    const written = /([\w.-]+)"$/.exec(editor.code(path))?.[1];
+    const name = changes.once(module, `revision of ${editor.code(path)}`, () => {
+      const base = (written ?? 'file')
+        .replace(/\W+/g, '_')
+        .replace(/^_*(?=\d)/, 'file_')
+        .replace(/^_/, '');
+      const [own, file] = [changes.name(module, 'var', `${base}_revision`), written ?? 'the file'];
+      editor.append(revisionVariable(own, `Raise it whenever ${file} changes.`));
+      changes.notes.add(
+        `${module.folder}: a file has no version, so its revision is manual. Raise var.${own} whenever ${file} changes.`,
+      );
+      return own;
+    });
+    return { code: () => `var.${name}`, isVersion: true };
   }
 
   private isClosed(context: Context, reference: Expression): boolean {
@@ -150,10 +185,7 @@ export class Revisions {
     const add = (): Term[] => {
       const secret = nameOf(block);
       const name = changes.name(module, 'var', `${secret}_revision`);
-      const description = `description = "Change it whenever ${secret} changes. Nothing else sends a new value."`;
-      changes
-        .editor(module, block)
-        .addBlock(block, blockOf(`variable "${name}"`, [description, 'type = string', 'default = 1']));
+      changes.editor(module, block).addBlock(block, revisionVariable(name, `Change it whenever ${secret} changes.`));
       const callers = changes.project.callers(module);
       if (callers.length === 0 || this.origins.at(block)) {
         changes.notes.add(
@@ -208,8 +240,8 @@ export class Revisions {
   finish(terms: readonly Term[], owner: Block): Term[] {
     if (!terms.includes(MANUAL)) return [...terms];
     this.changes.notes.add(
-      `${owner.at.file}: the revision of ${addressOf(owner)} has a manual part, the number 1. Raise it after you change ` +
-        'a secret that has no version, such as a file, or the text that is written around a secret.',
+      `${owner.at.file}: the revision of ${addressOf(owner)} has a manual part, the number 1. Raise it after you edit ` +
+        'a secret, or text around one, that is written in the code.',
     );
     return [...terms.filter((term) => term !== MANUAL), MANUAL];
   }
@@ -218,6 +250,7 @@ export class Revisions {
 /** Whether an expression has text of its own, an edit of which no reference shows. */
 export function holdsText(expression: Expression): boolean {
   if (referenceOf(expression) || expression.kind === 'operation') return false;
+  if (readsFile(expression)) return false;
   if (expression.kind === 'traversal') return holdsText(expression.source);
   if (expression.kind === 'literal') return expression.value !== null && expression.value !== '';
   return expression.kind === 'template' || expression.kind === 'object' || children(expression).some(holdsText);

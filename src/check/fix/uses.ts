@@ -161,3 +161,22 @@ export function usesOf(module: Module, address: string): readonly Use[] {
   }
   return index.get(address) ?? [];
 }
+
+/** Whether one of the uses leads to one of the `wanted` addresses, through any block or local of the module. */
+export function dependsOn(module: Module, from: readonly Use[], wanted: readonly string[]): boolean {
+  const seen = new Set(from.map(({ address }) => address));
+  const locals = (module.byType.get('locals') ?? []).flatMap((block) => sitesIn(module, block));
+  // A Set's iterator also visits what is added on the way.
+  for (const address of seen) {
+    const block = module.blocks.get(address);
+    const sites = block ? sitesIn(module, block) : locals.filter(({ name }) => `local.${name}` === address);
+    for (const use of sites.flatMap(usesAt)) seen.add(use.address);
+  }
+  return wanted.some((address) => seen.has(address));
+}
+
+/** The name under which a dynamic block's content finds its item. */
+export function iteratorOf(dynamic: Block): string {
+  const iterator = argumentOf(dynamic, 'iterator');
+  return iterator?.kind === 'variable' ? iterator.name : nameOf(dynamic);
+}

@@ -48,10 +48,20 @@ function refuseLock({ folder }: Module, provider: string, since: string): void {
   }
 }
 
+/** The file by which tfenv and tenv choose Terraform. */
+function refusePinned({ folder }: Module): void {
+  const file = join(folder, '.terraform-version');
+  const version = existsSync(file) ? /^\d[\d.]*/.exec(readText(file, LIMITS.hclBytes))?.[0] : undefined;
+  if (version && compareVersions(version, TERRAFORM) < 0) {
+    throw new Blocked({ file, line: 1 }, `this pins a Terraform before ${TERRAFORM}. Raise it.`);
+  }
+}
+
 /** Blocks unless every root module that reaches `module` can have the provider, and write-only arguments. */
 export function requireVersion(project: Project, module: Module, provider: string, since: string): void {
   for (const root of project.rootsOf(module)) {
     for (const inner of root.unit.modules) refuseConstraints(inner, provider, since);
+    refusePinned(root.module);
     refuseLock(root.module, provider, since);
   }
 }

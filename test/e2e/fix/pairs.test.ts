@@ -68,11 +68,18 @@ suite('fix, from each source to each sink', ['tools'], () => {
   }
 
   const generated = (values: Record<string, string>) => Object.keys(STORES).map((kind) => values[`made-${kind}`]!);
-  const given = (edition: string) => Object.fromEntries(Object.keys(SOURCES).map((kind) => [`from-${kind}`, marked(kind, edition)]));
-  const putAll = (edition: string) => Promise.all(Object.entries(SOURCES).map(([kind, { put }]) => put(servers, marked(kind, edition))));
+  const given = (edition: string) =>
+    Object.fromEntries(Object.keys(SOURCES).map((kind) => [`from-${kind}`, marked(kind, edition)]));
+  const putAll = (edition: string) =>
+    Promise.all(Object.entries(SOURCES).map(([kind, { put }]) => put(servers, marked(kind, edition))));
 
   beforeAll(async () => {
-    const [cluster, vault, moto, google] = await Promise.all([Cluster.start(), VaultServer.start(), Moto.start(), GoogleStandIn.start()]);
+    const [cluster, vault, moto, google] = await Promise.all([
+      Cluster.start(),
+      VaultServer.start(),
+      Moto.start(),
+      GoogleStandIn.start(),
+    ]);
     [postgres, azure] = await Promise.all([Postgres.start(), AzureStandIn.start()]);
     // Azure's proxy refuses all other hosts, also Google's.
     const workspace = new HandWritten({

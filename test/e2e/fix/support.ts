@@ -31,12 +31,17 @@ export class HandWritten extends Workspace {
     const env = { ...this.env, ...Object.fromEntries(variables), PATH };
     const result = await run('sh', ['-c', `${lines[0]} -auto-approve -no-color`], { cwd: this.dir, env });
     if (result.code !== 0) throw new Error(`The printed command failed:\n${result.output.slice(-12_000)}`);
-    expect(result.output).not.toMatch(/(helm_release|postgresql_\w+|container_app)\.\S+ (must|will) be (replaced|destroyed)/);
+    expect(result.output).not.toMatch(
+      /(helm_release|postgresql_\w+|container_app)\.\S+ (must|will) be (replaced|destroyed)/,
+    );
   }
 
   /** The resources whose state holds one of the markers. */
   holders(...markers: string[]): string[] {
-    const texts = this.state().resources.map((one) => [`${one.module ?? ''} ${one.type}.${one.name}`, JSON.stringify(one)]);
+    const texts = this.state().resources.map((one) => [
+      `${one.module ?? ''} ${one.type}.${one.name}`,
+      JSON.stringify(one),
+    ]);
     return markers.flatMap((marker) => placesWith(marker, texts));
   }
 

@@ -13,7 +13,7 @@ import type { Located, Project } from '../project';
 import { rangeOf } from '../text/editor';
 import { argumentOf, typeOf } from '../uses';
 import { orderAfterGrants } from './grants';
-import { fixDocument, fixDoubleBase64 } from './pull-secret';
+import { byHand, fixDocument, fixDoubleBase64 } from './pull-secret';
 
 /** One rule's finding on one block. */
 export interface Mistake extends Located {
@@ -29,6 +29,20 @@ function addRevision(changes: Changes, { module, block }: Located): void {
     changes.notes.add(
       `${block.at.file}: the revision of ${addressOf(block)} is manual. Raise ${name}_revision with each change.`,
     );
+  }
+}
+
+/** A correction to write-only data is sent only with a new revision. */
+function raiseRevision(changes: Changes, { module, block }: Located): void {
+  for (const name of ['data_wo_revision', 'binary_data_wo_revision']) {
+    const [editor, revision] = [changes.editor(module, block), argumentOf(block, name)];
+    if (revision?.kind === 'literal' && Number(revision.value) >= 1)
+      editor.replace(rangeOf(revision), String(Number(revision.value) + 1));
+    else if (revision && revision.kind !== 'literal') {
+      changes.warnings.add(
+        `${block.at.file}: change ${name} of ${addressOf(block)}, or the corrected Docker config is not sent.`,
+      );
+    }
   }
 }
 
@@ -75,10 +89,8 @@ export function fixMistake(changes: Changes, origins: Origins, mistake: Mistake)
     throw new Blocked(block.at, 'this is a manifest. Correct it by hand: `cdktf-secrets check` says how.');
   if (rule === 'write-only-no-revision') return addRevision(changes, mistake);
   if (rule === 'pull-double-base64') fixDoubleBase64(changes, mistake);
-  else changes.once(block, 'document', () => fixDocument(changes, mistake, rule === 'pull-no-auths'));
-  if (/_wo$/m.test([...block.body().attributes.keys()].join('\n'))) {
-    changes.notes.add(
-      `${block.at.file}: raise the revision of ${addressOf(block)} to send the corrected Docker config.`,
-    );
-  }
+  // Base64 hides the document's own mistakes from their rules.
+  const isRebuilt = changes.once(block, 'document', () => fixDocument(changes, mistake));
+  if (!isRebuilt && rule !== 'pull-double-base64') throw byHand(mistake);
+  changes.once(block, 'resend', () => raiseRevision(changes, mistake));
 }

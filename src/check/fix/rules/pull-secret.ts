@@ -5,7 +5,7 @@ import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
 import type { Located } from '../project';
 import { type Editor, keyCode, quoted, rangeOf } from '../text/editor';
-import { children, descendants, literalOf, localAt, memberOf, referenceOf, usesOf } from '../uses';
+import { children, descendants, literalOf, localAt, memberOf, referenceOf, resolved, usesOf } from '../uses';
 
 interface Found {
   readonly editor: Editor;
@@ -15,7 +15,7 @@ interface Found {
 const argumentOfCall = (expression: Expression, name: string): Expression | undefined =>
   expression.kind === 'call' && expression.name === name ? expression.args[0] : undefined;
 
-const byHand = ({ block }: Located): Blocked =>
+export const byHand = ({ block }: Located): Blocked =>
   new Blocked(
     block.at,
     'the Docker config is made elsewhere, or has other uses too. Correct it there: `cdktf-secrets check` says how.',
@@ -32,13 +32,19 @@ function pastLocals(changes: Changes, secret: Located, found: Found): Found {
 }
 
 /** What the Secret has under its key, and how many times the section wants that in base64. */
-function configOf(changes: Changes, secret: Located): Found & { readonly layers: number } {
+function configOf(changes: Changes, secret: Located): Found & { readonly layers: number; readonly isLegacy: boolean } {
   const editor = changes.editor(secret.module, secret.block);
   for (const [name, attribute] of secret.block.body().attributes) {
     if (!/^(binary_)?data(_wo)?$/.test(name)) continue;
     const section = pastLocals(changes, secret, { editor, expression: attribute.expression() });
     const expression = memberOf(section.expression, CONFIG_KEY) ?? memberOf(section.expression, LEGACY_KEY);
-    if (expression) return { ...section, expression, layers: name.startsWith('binary') ? 1 : 0 };
+    if (expression)
+      return {
+        ...section,
+        expression,
+        layers: name.startsWith('binary') ? 1 : 0,
+        isLegacy: !memberOf(section.expression, CONFIG_KEY),
+      };
   }
   throw byHand(secret);
 }
@@ -71,21 +77,23 @@ export function fixDoubleBase64(changes: Changes, secret: Located): void {
 const WORD = /zz(\d+)partzz/g;
 
 /** JSON that is written as a template, with a numbered word in place of each interpolation. */
-function pasted(secret: Located, expression: Expression): { data: unknown; parts: Expression[] } {
+function pasted(expression: Expression): { data: unknown; parts: Expression[] } | undefined {
   const parts: Expression[] = [];
   const pieces = expression.kind === 'template' ? expression.parts : [literalOf(expression) ?? ''];
+  // A directive has no range, and what is escaped by hand would be escaped twice.
+  const isOdd = (piece: Expression): boolean =>
+    !piece.range || descendants(piece).some((part) => argumentOfCall(part, 'replace'));
+  if (pieces.some((piece) => typeof piece !== 'string' && isOdd(piece))) return undefined;
   const text = pieces.map((piece) => {
     if (typeof piece === 'string') return piece;
     const encoded = argumentOfCall(piece, 'jsonencode');
-    // What is escaped by hand would be escaped twice.
-    if (!piece.range || descendants(piece).some((part) => argumentOfCall(part, 'replace'))) throw byHand(secret);
     const word = `zz${parts.push(encoded ?? piece) - 1}partzz`;
     return encoded ? `"${word}"` : word;
   });
   try {
     return { data: JSON.parse(text.join('')), parts };
   } catch {
-    throw byHand(secret);
+    return undefined;
   }
 }
 
@@ -108,33 +116,38 @@ function codeOf(editor: Editor, data: unknown, parts: readonly Expression[]): st
   return `{\n${members.join('')}}`;
 }
 
-/** Builds the document with jsonencode, and with `addsAuths` puts its servers under that key. */
-export function fixDocument(changes: Changes, secret: Located, addsAuths: boolean): void {
-  const { editor, expression } = layersOf(changes, secret, configOf(changes, secret)).document;
+const isLogin = (entry: unknown): boolean =>
+  typeof entry === 'object' && entry !== null && ('auth' in entry || 'password' in entry);
+
+/** Builds the document with jsonencode, and puts its servers under `auths`. Gives whether there was any such thing to do. */
+export function fixDocument(changes: Changes, secret: Located): boolean {
+  const config = configOf(changes, secret);
+  const { editor, expression } = layersOf(changes, secret, config).document;
   const object = argumentOfCall(expression, 'jsonencode');
-  const isLogin = (entry: unknown): boolean =>
-    typeof entry === 'object' && entry !== null && ('auth' in entry || 'password' in entry);
   if (!object) {
-    const { data, parts } = pasted(secret, expression);
-    const entries = Object.values(data as object);
-    if (addsAuths && (entries.length === 0 || !entries.every(isLogin))) throw byHand(secret);
-    return void editor.replace(
+    const { data, parts } = pasted(expression) ?? {};
+    if (typeof data !== 'object' || data === null || !parts) return false;
+    const addsAuths = !config.isLegacy && Object.keys(data).length > 0 && Object.values(data).every(isLogin);
+    if (!addsAuths && (parts.length === 0 || !(config.isLegacy || 'auths' in data))) return false;
+    editor.replace(
       rangeOf(expression),
       () => `jsonencode(${codeOf(editor, addsAuths ? { auths: data } : data, parts)})`,
     );
+    return true;
   }
-  const servers = pastLocals(changes, secret, { editor, expression: object }).expression;
+  const servers = resolved(secret.module, object);
   const entries =
     servers.kind === 'object'
       ? servers.members.map(({ value }) => value)
       : servers.kind === 'for'
         ? [servers.value]
         : [];
-  if (
-    !addsAuths ||
-    entries.length === 0 ||
-    !entries.every((entry) => memberOf(entry, 'auth') ?? memberOf(entry, 'password'))
-  )
-    throw byHand(secret);
-  const edit = editor.replace(rangeOf(object), (): string => `{\nauths = ${editor.code(object, edit)}\n}`);
+  const hasLogin = (entry: Expression): boolean =>
+    ['auth', 'password'].some((key) => memberOf(resolved(secret.module, entry), key));
+  if (config.isLegacy || entries.length === 0 || !entries.every(hasLogin)) return false;
+  const edit = editor.replace(rangeOf(object), (): string => {
+    const code = editor.code(object, edit);
+    return code.includes('\n') ? `{\nauths = ${code}\n}` : `{ auths = ${code} }`;
+  });
+  return true;
 }

@@ -2,13 +2,14 @@
 import { providerOf } from '../../catalog/schema';
 import { addressOf } from '../../hcl/module';
 import { Blocked } from '../blocked';
+import { redirectReaders } from '../echoes';
 import type { Origins } from '../origins';
 import { listCode } from '../revision';
 import { rangeOf } from '../text/editor';
 import { type Site, describeSite, isNull, pathOf, sitesIn, typeOf } from '../uses';
 import { requireVersion } from '../versions';
 import { addGuard } from './guard';
-import { type Target, mayBeNull, refuseIgnored, refuseReaders } from './sink';
+import { type Target, mayBeNull, refuseIgnored } from './sink';
 import { type Work, termsAt } from './terms';
 
 /** Each write makes a new version in the store. A creation that fails is retried, so these need no guard. */
@@ -68,7 +69,7 @@ export function fixArgument(work: Work, target: Target): void {
   );
   const names = sites.map((site) => pathOf(site).replace(/\..*/, ''));
   refuseIgnored(target, names);
-  if (first.nested.length === 0) refuseReaders(target, [...names, ...(ECHOES[type] ?? [])]);
+  if (first.nested.length === 0) redirectReaders(changes, target, [...names, ...(ECHOES[type] ?? [])]);
   if (owner.body().attributes.has(lastOf(twin.argument))) {
     throw new Blocked(
       first.attribute.at,

@@ -1,34 +1,45 @@
+import type { Block, Expression } from '../../hcl/ast';
 import { type Module, addressOf } from '../../hcl/module';
 import type { Changes } from '../changes';
 import type { Located, Project } from '../project';
 import { type Term, listCode, ofInstances, revisionCode } from '../revision';
-import { blockOf, quoted } from '../text/editor';
+import { type Editor, blockOf, quoted } from '../text/editor';
 import { argumentOf, nameOf, repeatOf, typeOf } from '../uses';
 
 /** Resources that may have no `id`. */
 const WITHOUT_ID = /^(vault_(?!kv_)|aws_(bedrock|transfer)|infisical_dynamic)/;
 
+/** The key that stands for an instance in a message. */
+export const keyOfOne = (block: Block): string =>
+  ({ count: '[0]', for_each: '["KEY"]', none: '' })[repeatOf(block) ?? 'none'];
+
 /** How the address of what a module holds starts, by its first caller. */
 export function prefixOf(project: Project, module: Module, depth = 0): string {
   const [call] = project.callers(module);
   if (!call || depth > 32) return '';
-  const key = { count: '[0]', for_each: '["KEY"]', none: '' }[repeatOf(call.block) ?? 'none'];
-  return `${prefixOf(project, call.module, depth + 1)}${addressOf(call.block)}${key}.`;
+  return `${prefixOf(project, call.module, depth + 1)}${addressOf(call.block)}${keyOfOne(call.block)}.`;
+}
+
+const OF_INSTANCE = /(?<![\w.-])(?:each\.(key|value)|count\.(index))\b/g;
+
+/** `code`, which stands in a repeated block, for each instance and under its key. */
+export function loopOver(editor: Editor, block: Block, code: string): string {
+  const repeat = repeatOf(block) ?? 'count';
+  const [all, own] = [editor.code(argumentOf(block, repeat) as Expression), code.replace(OF_INSTANCE, 'each_$1$2')];
+  return repeat === 'count'
+    ? `[for each_index in range(${all}) : ${own}]`
+    : `{ for each_key, each_value in ${all} : each_key => ${own} }`;
 }
 
 /** The terms of all instances of a block, for use outside it. */
 export function forAll(changes: Changes, { module, block }: Located, terms: readonly Term[]): Term[] {
-  const repeat = repeatOf(block);
-  const collection = repeat && argumentOf(block, repeat);
-  const isOwn = ({ code }: Term): boolean => /(?<![\w.-])(each|count)\./.test(code());
-  if (!collection || !terms.some(isOwn)) return [...terms];
+  const isOwn = ({ code }: Term): boolean => code().search(OF_INSTANCE) >= 0;
+  if (!repeatOf(block) || !terms.some(isOwn)) return [...terms];
   const editor = changes.editor(module, block);
-  const code = (): string => {
-    const own = listCode(terms.filter(isOwn)).replace(/(?<![\w.-])(each|count)\./g, '');
-    const all = editor.code(collection);
-    return `[for ${repeat === 'count' ? `index in range(${all})` : `key, value in ${all}`} : ${own}]`;
-  };
-  return [{ code }, ...terms.filter((term) => !isOwn(term))];
+  return [
+    { code: () => loopOver(editor, block, listCode(terms.filter(isOwn))) },
+    ...terms.filter((term) => !isOwn(term)),
+  ];
 }
 
 /**

@@ -6,11 +6,12 @@ import type { Block } from '../../hcl/ast';
 import { addressOf } from '../../hcl/module';
 import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
-import { instancesOf, knownAddress } from '../instances';
+import { instancesOf, movesTo } from '../instances';
 import type { Located } from '../project';
 import { MANUAL, type Term, revisionCode } from '../revision';
-import { blockOf, quoted, rangeOf } from '../text/editor';
-import { type Site, attributeRead, describeSite, nameOf, repeatOf, sitesIn, usesOf } from '../uses';
+import { quoted, rangeOf } from '../text/editor';
+import { type Site, attributeRead, describeSite, nameOf, sitesIn, usesOf } from '../uses';
+import { keyOfOne, prefixOf } from './guard';
 import { moveSettings } from './helm-settings';
 import { moveValues } from './helm-values';
 import type { Target } from './sink';
@@ -25,27 +26,6 @@ const OUTPUTS: Readonly<Record<string, string>> = {
 };
 
 const EXACT_VERSION = /^v?\d+\.\d+(\.\d+)?([-+][-+.\w]+)?$/;
-
-/** The keys of the release's instances, as they follow its address. */
-function instanceKeys(changes: Changes, release: Located): string[] {
-  const { module, block } = release;
-  if (!repeatOf(block)) return [''];
-  const keys = new Set<string>();
-  for (const root of changes.project.rootsOf(module)) {
-    for (const instance of instancesOf(root, release)) {
-      const address = knownAddress(instance);
-      keys.add(address.slice(address.lastIndexOf(addressOf(block)) + addressOf(block).length));
-    }
-  }
-  if (keys.has('[*]')) {
-    throw new Blocked(
-      block.at,
-      `the instances of ${addressOf(block)} are not known, and each needs a moved block. Write out its ${repeatOf(block)}.`,
-    );
-  }
-  if (repeatOf(block) === 'count') keys.add('[0]');
-  return [...keys].map((key) => (key.startsWith('["') ? `[${quoted(JSON.parse(key.slice(1, -1)) as string)}]` : key));
-}
 
 /** A newly published chart would start an upgrade that no input shows. */
 function refuseUnpinned(changes: Changes, release: Located): void {
@@ -77,7 +57,7 @@ function refuseNested(block: Block): void {
   throw new Blocked(nested.at, `${addressOf(block)} ${why}`);
 }
 
-function redirectUses(changes: Changes, { module, block }: Located, name: string, keys: readonly string[]): void {
+function redirectUses(changes: Changes, { module, block }: Located, name: string): void {
   for (const use of usesOf(module, addressOf(block))) {
     const [editor, read] = [changes.editor(module, use.block), attributeRead(use)];
     // An earlier move ends where the new one starts.
@@ -93,9 +73,6 @@ function redirectUses(changes: Changes, { module, block }: Located, name: string
     if (read && read !== output)
       editor.respell(use.expression, new RegExp(`\\.${read}(?![\\w-])(?!.*\\.${read}\\b)`), output ? `.${output}` : '');
   }
-  const moved = (key: string): string[] =>
-    blockOf('moved', [`from = ${addressOf(block)}${key}`, `to = module.${name}${key}.helm_release.this`]);
-  for (const key of keys) changes.editor(module, block).addBlock(block, moved(key));
 }
 
 export function fixHelmRelease(work: Work, target: Target): void {
@@ -110,7 +87,11 @@ export function fixHelmRelease(work: Work, target: Target): void {
 
   const name = changes.name(module, 'module', nameOf(block));
   editor.retitle(block, `module "${name}"`);
-  editor.addFirst(block, [`source = "${source}"`, '']);
+  editor.addFirst(block, [
+    `source = "${source}"`,
+    `address = ${quoted(`${prefixOf(changes.project, module)}module.${name}${keyOfOne(block)}`)}`,
+    '',
+  ]);
   const [version, provider, oldRevision] = ['version', 'provider', 'set_wo_revision'].map((one) => attributes.get(one));
   if (version) editor.rename(version, 'chart_version');
   if (provider) editor.replace(rangeOf(provider), () => `providers = { helm = ${editor.code(provider.expression())} }`);
@@ -131,7 +112,8 @@ export function fixHelmRelease(work: Work, target: Target): void {
   }
   const all = revisions.finish(terms.length > 0 ? terms : [MANUAL], block);
   editor.addLast(block, () => ['', ...`revision = ${revisionCode(all)}`.split('\n')]);
-  redirectUses(changes, target, name, instanceKeys(changes, target));
+  redirectUses(changes, target, name);
+  for (const lines of movesTo(changes.project, target, name, 'helm_release.this')) editor.addBlock(block, lines);
   changes.notes.add(
     `${block.at.file}: ${addressOf(block)} moves into module.${name}, and is upgraded once.` +
       (attributes.has('atomic') ? '' : ' The module rolls a failed upgrade back, unless you set atomic = false.'),

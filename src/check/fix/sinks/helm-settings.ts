@@ -1,7 +1,7 @@
 import type { Expression } from '../../hcl/ast';
 import { MANUAL, type Term } from '../revision';
 import { type Editor, rangeOf } from '../text/editor';
-import type { Site } from '../uses';
+import { type Site, children } from '../uses';
 import type { Target } from './sink';
 import { type Work, contextOf } from './terms';
 
@@ -12,11 +12,11 @@ interface Moved {
 }
 
 /** What leaves a list. Plain entries of `set` stay, so that the plan goes on showing them. */
-function movedFrom({ revisions, places }: Work, site: Site): Moved {
+function movedFrom({ revisions, fields }: Work, site: Site): Moved {
   const list = site.attribute.expression();
   if (site.name !== 'set' || list.kind !== 'tuple') return { site };
   // A file or a literal has no name to follow, so the flows say in which entries it is.
-  const isFound = (entry: Expression): boolean => entry.kind === 'object' && places.has(entry.at);
+  const isFound = (entry: Expression): boolean => entry.kind === 'object' && fields.some(({ at }) => at === entry.at);
   const entries = list.items.filter((entry) => revisions.origins.holds(site.module, entry) || isFound(entry));
   return entries.length === list.items.length || entries.length === 0 ? { site } : { site, entries };
 }
@@ -26,9 +26,17 @@ function termsOf({ changes, revisions }: Work, { site, entries }: Moved): Term[]
   return (entries ?? [list]).flatMap((entry) => revisions.terms(contextOf(changes, site), entry));
 }
 
-function codeOf(editor: Editor, { site, entries }: Moved): string {
-  if (!entries) return editor.code(site.attribute.expression());
-  return `[\n${entries.map((entry) => `${editor.code(entry)},\n`).join('')}]`;
+/** Takes the entries out of their list, and gives the code of a list of them. */
+function takeOut(editor: Editor, { site, entries }: Moved): () => string {
+  const list = site.attribute.expression();
+  if (!entries) return () => editor.code(list);
+  if (!editor.code(list).includes('\n')) {
+    const inLine = (items: readonly Expression[]): string => `[${items.map((item) => editor.code(item)).join(', ')}]`;
+    editor.replace(rangeOf(list), () => inLine(children(list).filter((item) => !entries.includes(item))));
+    return () => inLine(entries);
+  }
+  const removals = entries.map((entry) => editor.remove(entry));
+  return () => `[\n${entries.map((entry, index) => `${editor.code(entry, removals[index])},\n`).join('')}]`;
 }
 
 /** Moves the secrets of `set` and `set_sensitive` to `set_wo`, which has the same syntax, and gives their terms. */
@@ -40,13 +48,12 @@ export function moveSettings(work: Work, { module, block }: Target, sites: reado
     .map((site) => movedFrom(work, site));
   const last = all.at(-1);
   if (!last) return [];
-  const code = (): string =>
-    all.length > 1 ? `concat(${all.map((moved) => codeOf(editor, moved)).join(', ')})` : codeOf(editor, last);
-  for (const moved of all) {
-    const { site, entries } = moved;
-    if (entries) for (const entry of entries) editor.remove(entry);
-    else if (moved !== last) editor.remove(site.attribute);
-  }
+  const lists = all.map((moved) => takeOut(editor, moved));
+  const code = (): string => {
+    const each = lists.map((list) => list()).join(', ');
+    return lists.length > 1 ? `concat(${each})` : each;
+  };
+  for (const { site, entries } of all.slice(0, -1)) if (!entries) editor.remove(site.attribute);
   if (last.entries) editor.addAfter(block, last.site.attribute, () => ['', `set_wo = ${code()}`]);
   else editor.replace(rangeOf(last.site.attribute), () => `set_wo = ${code()}`);
   return [...all.flatMap((moved) => termsOf(work, moved)), MANUAL];

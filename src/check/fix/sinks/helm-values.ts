@@ -1,209 +1,103 @@
-// In `values`, each secret gives way to a placeholder, which the module fills in write-only.
+// The documents of `values` that hold secrets become the module's `values`, and the others its `values_yaml`.
 import type { Expression } from '../../hcl/ast';
-import { Blocked } from '../blocked';
-import { type Context, MANUAL, type Term, holdsText } from '../revision';
+import { decodeYaml } from '../../model/decode';
+import { Field } from '../../model/resource';
+import { textOf } from '../../model/text';
+import { instancesOf } from '../instances';
+import type { Term } from '../revision';
 import { type Editor, blockOf, keyCode, rangeOf } from '../text/editor';
-import {
-  type Site,
-  argumentOf,
-  children,
-  descendants,
-  keyOf,
-  literalOf,
-  localAt,
-  readsFile,
-  referenceOf,
-  resolved,
-  usesOf,
-} from '../uses';
-import { mayBeNull } from './sink';
+import type { Site } from '../uses';
+import { Placeholders } from './helm-placeholders';
 import { type Work, contextOf } from './terms';
-import { type Slot, slotsIn } from './yaml-template';
-
-/** Functions whose result is no single text, or is text for YAML's sake and not for the chart's. */
-const NOT_A_VALUE = /^(merge|concat|flatten|zipmap|to(map|list|set)|split|values|(json|yaml)decode)$/;
-const LAYOUT = /^(indent|jsonencode|yamlencode|replace|format)$/;
-
-class Placeholders {
-  readonly terms: Term[] = [];
-  readonly secrets = new Map<string, () => string>();
-  allowsEmpty = false;
-
-  constructor(
-    private readonly work: Work,
-    private readonly site: Site,
-  ) {}
-
-  holds(expression: Expression): boolean {
-    const { origins, converted } = this.work.revisions;
-    const hasFile = (part: Expression): boolean =>
-      part.kind === 'object' && part.members.some(({ value }) => descendants(value).some(readsFile));
-    return (
-      origins.holds(this.site.module, expression) ||
-      (converted.hasUnnamedSecret && descendants(expression).some(hasFile))
-    );
-  }
-
-  blocked(why: string): Blocked {
-    return new Blocked(this.site.attribute.at, `in values, ${why}`);
-  }
-
-  /** YAML text. */
-  document(context: Context, given: Expression): void {
-    const [inner, expression] = this.pastLocal(context, given);
-    if (expression.kind === 'template') {
-      for (const slot of slotsIn(expression, (part) => this.holds(part), this.site.attribute.at))
-        this.slot(inner, slot, slot.expression);
-    } else if (expression.kind === 'call' && /^(yaml|json)encode$/.test(expression.name) && expression.args[0]) {
-      this.structure(inner, expression.args[0]);
-    } else if (expression.kind === 'call' && expression.name === 'templatefile') {
-      this.templateFile(inner, expression.args);
-    } else {
-      throw this.blocked(
-        'the YAML with the secret is made in a way that cannot be followed. Move the secret to set_sensitive.',
-      );
-    }
-  }
-
-  private templateFile(context: Context, [path, given]: readonly Expression[]): void {
-    const [inner, variables] = given ? this.pastLocal(context, given) : [];
-    const templates = path ? this.work.changes.project.templatesAt(this.site.module, path) : [];
-    const [template] = templates;
-    if (!inner || variables?.kind !== 'object' || !template) {
-      throw this.blocked('the template or its variables cannot be read here. Move the secret to set_sensitive.');
-    }
-    for (const { key, value } of variables.members) {
-      if (!this.isSecret(value)) continue;
-      const isOwn = (part: Expression): boolean => part.kind === 'variable' && part.name === literalOf(key);
-      const slots = templates.flatMap((one) =>
-        slotsIn(one, (part) => descendants(part).some(isOwn), this.site.attribute.at),
-      );
-      const [first] = slots;
-      if (!first) throw this.blocked(`the template does not use ${literalOf(key)}. Leave that out.`);
-      if (!slots.every(({ expression, needsQuotes }) => isOwn(expression) && needsQuotes === first.needsQuotes)) {
-        throw this.blocked(
-          `the template changes ${literalOf(key)}, or has it both with and without quotes. Give it the finished value, in quotes.`,
-        );
-      }
-      this.slot(inner, first, value);
-    }
-  }
-
-  private isSecret(value: Expression): boolean {
-    return this.holds(value) || (this.work.revisions.converted.hasUnnamedSecret && descendants(value).some(readsFile));
-  }
-
-  private slot(context: Context, { needsQuotes, key }: Slot, value: Expression): void {
-    if (descendants(value).some((part) => part.kind === 'call' && LAYOUT.test(part.name))) {
-      throw this.blocked('a secret is laid out for YAML by a function. Build the values with yamlencode.');
-    }
-    this.leaf(context, value, key, needsQuotes ? "'" : '');
-  }
-
-  /** The values as an object. */
-  private structure(context: Context, given: Expression, key = 'secret'): void {
-    if (!this.isSecret(given)) return;
-    const isNested = /^(object|tuple)$/.test(resolved(context.module, given).kind);
-    const [inner, expression] = isNested || key === 'secret' ? this.pastLocal(context, given) : [context, given];
-    if (expression.kind === 'object') {
-      if (expression.members.some((member) => this.holds(member.key)))
-        throw this.blocked('a secret is a key. Make it a value.');
-      const name = expression.members.find((member) => literalOf(member.key) === 'name')?.value;
-      for (const member of expression.members) {
-        const own = literalOf(member.key);
-        this.structure(inner, member.value, (own === 'value' ? literalOf(name) : own) ?? 'value');
-      }
-    } else if (
-      expression.kind === 'tuple' ||
-      (expression.kind === 'call' && /^(merge|concat)$/.test(expression.name))
-    ) {
-      for (const item of children(expression)) this.structure(inner, item, key);
-    } else if (key === 'secret' && !referenceOf(expression) && expression.kind !== 'template') {
-      throw this.blocked(
-        'the object with the secret is made in a way that cannot be followed. Move the secret to set_sensitive.',
-      );
-    } else {
-      this.leaf(inner, expression, key, '');
-    }
-  }
-
-  private leaf(context: Context, value: Expression, key: string, quote: string): void {
-    const { changes, revisions } = this.work;
-    const { module, editor } = context;
-    if (!this.isText(value) || mayBeNull(changes.project, module, value)) {
-      throw this.blocked(
-        `the secret under ${keyCode(key)} may be null, a map or a list. Write out each text, or move it to set_sensitive.`,
-      );
-    }
-    const wanted = key.replace(/[^\w-]+/g, '_');
-    let name = wanted;
-    for (let count = 2; this.secrets.has(name); count++) name = `${wanted}_${count}`;
-    const edit = editor.replace(rangeOf(value), `"${quote}{{secret:${name}}}${quote}"`);
-    this.secrets.set(name, () => editor.code(value, edit));
-    this.terms.push(...revisions.terms(context, value), ...(holdsText(value) ? [MANUAL] : []));
-    const preset = argumentOf(module.blocks.get(referenceOf(value)?.address ?? ''), 'default');
-    this.allowsEmpty ||= [...descendants(value), preset].some((part) => literalOf(part) === '');
-  }
-
-  private isText(given: Expression): boolean {
-    const { module } = this.site;
-    const value = resolved(module, given);
-    if (value.kind === 'conditional') return this.isText(value.yes) && this.isText(value.no);
-    if (value.kind === 'call')
-      return /^(try|coalesce|sensitive)$/.test(value.name)
-        ? value.args.every((one) => this.isText(one))
-        : !NOT_A_VALUE.test(value.name);
-    if (value.kind !== 'traversal') return value.kind === 'template' || value.kind === 'literal';
-    const { address = '', steps = value.steps } = referenceOf(value) ?? {};
-    const [last, type] = [steps.at(-1), argumentOf(module.blocks.get(address), 'type')];
-    if (last) return last.kind !== 'splat' && !/^(data|values)$/.test(keyOf(last) ?? '');
-    return type === undefined || (type.kind === 'variable' && type.name === 'string');
-  }
-
-  /** A local can take the placeholders if nothing else uses it. */
-  private pastLocal(context: Context, expression: Expression): [Context, Expression] {
-    const { module } = context;
-    const reference = referenceOf(expression);
-    const local = reference && localAt(module, reference.address);
-    if (!local) return [context, expression];
-    if (reference.steps.length > 0 || usesOf(module, reference.address).length > 1) {
-      throw this.blocked(`${reference.address} holds a secret and has other uses too. Give this release its own.`);
-    }
-    return this.pastLocal({ module, editor: this.work.changes.editor(module, local) }, local.expression());
-  }
-}
 
 function commentsBetween(editor: Editor, start: number, end: number): string[] {
   return editor.original.slice(start, end).match(/(#|\/\/).*|\/\*[^]*?\*\//g) ?? [];
 }
 
-/** Makes the document with the secrets the module's `values`, and the others its `values_yaml`. Gives the terms. */
+/** Whether two documents are known to set nothing in common. Without `isDeep`, they may not even share a map. */
+function areApart(one: Field, other: Field, isDeep: boolean): boolean {
+  const isKnown = ({ value }: Field): boolean => value.kind === 'object' && value.loose.length === 0;
+  if (!isKnown(one) || !isKnown(other)) return false;
+  return one.entries().every(({ key, field }) =>
+    other.entries().every((theirs) => {
+      const [ours, name] = [textOf(key), textOf(theirs.key)];
+      return (
+        ours !== undefined && name !== undefined && (ours !== name || (isDeep && areApart(field, theirs.field, true)))
+      );
+    }),
+  );
+}
+
+/** Whether the chart gets the same when the documents with secrets are merged, and moved to the end. */
+function canGoLast({ changes }: Work, site: Site, isSecret: readonly boolean[]): boolean {
+  const releases = changes.project.rootsOf(site.module).flatMap((root) => instancesOf(root, site));
+  const isFree = (documents: readonly (Field | undefined)[]): boolean =>
+    isSecret.every((holds, index) =>
+      isSecret.every((also, later) => {
+        const [one, other] = [documents[index], documents[later]];
+        return !holds || later <= index || (one !== undefined && other !== undefined && areApart(one, other, !also));
+      }),
+    );
+  const decoded = ({ value }: Field): Field | undefined => {
+    const document = decodeYaml(value);
+    return document && new Field(document);
+  };
+  return (
+    isFree([]) || (releases.length > 0 && releases.every(({ body }) => isFree(body.get('values').items().map(decoded))))
+  );
+}
+
+/** Whether the flows found a secret in a document whose code shows none. */
+function hidesSecret({ changes, fields }: Work, site: Site, isSecret: readonly boolean[]): boolean {
+  const releases = changes.project.rootsOf(site.module).flatMap((root) => instancesOf(root, site));
+  return releases.some(({ body }) =>
+    body
+      .get('values')
+      .items()
+      .some(({ value }, index) => !isSecret[index] && fields.some((field) => field.value === value)),
+  );
+}
+
+const objectIn = (document: Expression): Expression | undefined =>
+  document.kind === 'call' && /^(yaml|json)encode$/.test(document.name) ? document.args[0] : undefined;
+
+/** Gives the terms of the secrets. */
 export function moveValues(work: Work, site: Site): Term[] {
   const { attribute, block } = site;
   const [context, placeholders] = [contextOf(work.changes, site), new Placeholders(work, site)];
-  const { editor } = context;
+  const [{ editor }, list] = [context, attribute.expression()];
   if (work.literals.has(attribute)) throw placeholders.blocked('a secret is written out. Move it to a variable.');
-  const list = attribute.expression();
-  const documents = list.kind === 'tuple' ? list.items : [];
-  const [last, earlier] = [documents.at(-1), documents.slice(0, -1)];
-  if (!last || !placeholders.holds(last) || earlier.some((one) => placeholders.holds(one))) {
+  if (list.kind !== 'tuple')
+    throw placeholders.blocked('the list is not written out. Write it out, or move the secret to set_sensitive.');
+  const isSecret = list.items.map((one) => placeholders.holds(one));
+  if (!isSecret.includes(true) || hidesSecret(work, site, isSecret)) {
+    throw placeholders.blocked('a file has a secret written in it. Take that out, and give it in set_sensitive.');
+  }
+  if (!canGoLast(work, site, isSecret)) {
     throw placeholders.blocked(
-      'only the last entry of a written list can have secrets. Move them there, or to set_sensitive.',
+      'a later entry may override one that has a secret. Move the secrets to the last entry, or to set_sensitive.',
     );
   }
-  placeholders.document(context, last);
+  const [secret, plain] = [
+    list.items.filter((_, index) => isSecret[index]),
+    list.items.filter((_, index) => !isSecret[index]),
+  ];
+  for (const document of secret) placeholders.document(context, document);
 
-  const object = last.kind === 'call' && /^(yaml|json)encode$/.test(last.name) ? last.args[0] : undefined;
-  const kept = [...earlier, object ?? last].map(rangeOf);
+  const kept = list.items.map((one) => rangeOf((secret.includes(one) && objectIn(one)) || one));
   const { start, end } = rangeOf(attribute);
   const comments = [start, ...kept.map((range) => range.end)].flatMap((from, index) =>
     commentsBetween(editor, from, kept[index]?.start ?? end),
   );
+  const codeOf = (document: Expression): string => {
+    const object = objectIn(document);
+    return object ? editor.code(object) : `yamldecode(${editor.code(document)})`;
+  };
   editor.replace({ start, end }, () =>
     editor.at(start, [
       ...comments,
-      ...(earlier.length > 0 ? ['values_yaml = [', ...earlier.map((one) => `  ${editor.code(one)},`), ']'] : []),
-      `values = ${object ? editor.code(object) : `yamldecode(${editor.code(last)})`}`,
+      ...(plain.length > 0 ? ['values_yaml = [', ...plain.map((one) => `  ${editor.code(one)},`), ']'] : []),
+      `values = ${secret.length > 1 ? `merge(${secret.map(codeOf).join(', ')})` : secret.map(codeOf).join('')}`,
     ]),
   );
   editor.addAfter(block, attribute, () => [

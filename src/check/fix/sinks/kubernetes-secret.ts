@@ -1,12 +1,13 @@
 import { addressOf } from '../../hcl/module';
 import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
+import { redirectReaders } from '../echoes';
 import type { Located } from '../project';
 import { blockOf, quoted, rangeOf } from '../text/editor';
 import { argumentOf, literalOf, nameOf, nestedBlock, sitesIn, typeOf } from '../uses';
 import { requireVersion } from '../versions';
 import { addGuard } from './guard';
-import { refuseIgnored, refuseReaders } from './sink';
+import { refuseIgnored } from './sink';
 import { type Work, termsAt } from './terms';
 
 const SECTIONS = ['data', 'binary_data'];
@@ -44,7 +45,7 @@ export function fixKubernetesSecret(work: Work, secret: Located): void {
     changes.project.catalog.writeOnly(typeOf(block), 'data')?.since ?? '',
   );
   refuseIgnored(secret, SECTIONS);
-  refuseReaders(secret, SECTIONS);
+  redirectReaders(changes, secret, SECTIONS);
   const mixed = SECTIONS.map((name) => attributes.get(`${name}_wo`)).find(Boolean);
   if (mixed)
     throw new Blocked(

@@ -2,53 +2,12 @@ import type { Expression } from '../../hcl/ast';
 import { type Module, addressOf } from '../../hcl/module';
 import { Blocked } from '../blocked';
 import type { Located, Project } from '../project';
-import {
-  type Site,
-  type Use,
-  argumentOf,
-  attributeRead,
-  descendants,
-  describeSite,
-  isNull,
-  keyOf,
-  literalOf,
-} from '../uses';
-import { localAt, narrowed, nameOf, nestedBlock, readsNothing, referenceOf, usesOf } from '../uses';
+import { type Site, argumentOf, attributeRead, descendants, isNull, keyOf, literalOf, localAt } from '../uses';
+import { narrowed, nameOf, nestedBlock, referenceOf } from '../uses';
 
 /** Arguments of one resource that become write-only together. */
 export interface Target extends Located {
   readonly sites: readonly Site[];
-}
-
-/** Whether a use of a whole resource is a loop that reads only other attributes of it. */
-function loopsOverOthers({ expression, parents, name, block, module }: Use, attributes: readonly string[]): boolean {
-  const isOther = (read: string | undefined): boolean => read !== undefined && !attributes.includes(read);
-  const parent = parents.at(-1);
-  if (!parent && name === 'for_each') {
-    return usesOf(module, 'each.value').every((use) => use.block !== block || isOther(attributeRead(use)));
-  }
-  if (parent?.kind === 'call') return parent.name === 'length' || parent.name === 'keys';
-  if (parent?.kind !== 'for' || parent.collection !== expression) return false;
-  const parts = descendants(parent);
-  const isItem = (part: Expression): boolean => part.kind === 'variable' && part.name === parent.valueName;
-  const reads = parts.filter(
-    (part) => part.kind === 'traversal' && isItem(part.source) && isOther(attributeRead(part)),
-  );
-  return reads.length === parts.filter(isItem).length;
-}
-
-/** A write-only argument reads as null, and whatever used it would get nothing. */
-export function refuseReaders({ module, block }: Located, attributes: readonly string[]): void {
-  for (const use of usesOf(module, addressOf(block))) {
-    const read = attributeRead(use);
-    if (readsNothing(use) || use.name === 'replace_triggered_by' || use.block.type === 'import') continue;
-    if (read === undefined ? loopsOverOthers(use, attributes) : !attributes.includes(read)) continue;
-    throw new Blocked(
-      use.attribute.at,
-      `${describeSite(use)} reads ${read ?? 'all'} of ${addressOf(block)}, which would lack the secret. Give it the ` +
-        'secret from its source, or only the attributes that it needs.',
-    );
-  }
 }
 
 /** The live value may then be another, which the first write would overwrite. */

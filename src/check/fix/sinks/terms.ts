@@ -1,9 +1,9 @@
 import type { Attribute, Expression } from '../../hcl/ast';
-import type { Place } from '../../model/value';
+import type { Field } from '../../model/resource';
 import type { Changes } from '../changes';
 import { type Context, MANUAL, type Revisions, type Term, holdsText } from '../revision';
 import { blockOf, rangeOf } from '../text/editor';
-import { type Site, argumentOf, descendants, nameOf, referenceOf, repeatOf, resolved } from '../uses';
+import { type Site, argumentOf, descendants, iteratorOf, nameOf, referenceOf, repeatOf, resolved } from '../uses';
 
 /** What the fix of a sink is given. */
 export interface Work {
@@ -11,18 +11,14 @@ export interface Work {
   readonly revisions: Revisions;
   /** Whether all secrets of the fix are ephemeral. */
   readonly isEphemeral: boolean;
-  /** The objects and members in which the flows found a secret. */
-  readonly places: ReadonlySet<Place>;
+  /** Where the flows found a secret, and all that is around those places. */
+  readonly fields: readonly Field[];
   /** The arguments that hold a secret which is written out. */
   readonly literals: ReadonlySet<Attribute>;
 }
 
 export function contextOf(changes: Changes, { module, block, nested }: Site): Context {
-  const dynamics = nested.filter(({ type }) => type === 'dynamic');
-  const bound = dynamics.map((dynamic) => {
-    const iterator = argumentOf(dynamic, 'iterator');
-    return iterator?.kind === 'variable' ? iterator.name : nameOf(dynamic);
-  });
+  const bound = nested.filter(({ type }) => type === 'dynamic').map(iteratorOf);
   return {
     module,
     editor: changes.editor(module, block),

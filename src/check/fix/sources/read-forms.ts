@@ -10,10 +10,15 @@ interface ReadForm {
   /** The attributes that the ephemeral resource has too, the secret first. */
   readonly gives: readonly string[];
   /** The attributes that are read from the lookup of the version from now on. */
-  readonly lookup?: { readonly gives: readonly string[] };
+  readonly lookup?: Readonly<Record<string, ((one: string, read: Rewrite) => string) | undefined>>;
+  /** The ephemeral resource takes the same arguments, so where no revision needs a version, they stay. */
+  readonly isAlike?: boolean;
   /** Gives the terms of the version. */
   rewrite(read: Rewrite): readonly Term[];
 }
+
+const same = (...names: string[]): ReadForm['lookup'] =>
+  Object.fromEntries(names.map((name) => [name, (one: string) => `${one}.${name}`]));
 
 const FOLLOWS = 'The version, without the value: a rotation lands with the next apply.';
 
@@ -34,18 +39,21 @@ const vaultKv2: ReadForm = {
   // The ephemeral vault_kv_secret_v2 fails on a field that is not text, and gives no data_json.
   type: 'vault_generic_secret',
   arguments: ['mount', 'name', 'namespace', 'version'],
+  lookup: {
+    version: (one, read) => (read.has('version') ? read.code('version') : `tonumber(${one}.data.current_version)`),
+  },
   gives: ['data', 'data_json'],
   rewrite(read) {
     const path = (kind: string): string => `path = "${read.text('mount')}/${kind}/${read.text('name')}"`;
     read.set('mount', () => path('data'));
     read.drop('name');
-    refuseDeleted(read);
     const found = read.lookUp('vault_kv_secret', 'version', FOLLOWS, () => [
       path('metadata'),
       ...read.lines('namespace'),
     ]);
     read.note("needs read access to the secret's path under metadata/ now.");
     if (!read.has('version')) read.set('version', () => `version = ${found.own}.data.current_version`);
+    refuseDeleted(read);
     return [found.term(vaultVersion), ...read.inputs('version')];
   },
 };
@@ -85,7 +93,7 @@ const vaultGeneric: ReadForm = {
     return [
       found.term(vaultVersion),
       ...read.inputs('path', 'version'),
-      read.manualRevision('has no version if its mount is KV version 1'),
+      ...read.manualRevision('has no version if its mount is KV version 1'),
     ];
   },
 };
@@ -94,7 +102,7 @@ const google: ReadForm = {
   type: 'google_secret_manager_secret_version',
   arguments: ['secret', 'project', 'version', 'is_secret_data_base64'],
   gives: ['secret_data'],
-  lookup: { gives: ['id', 'name', 'version', 'secret', 'project', 'create_time', 'enabled'] },
+  lookup: same('id', 'name', 'version', 'secret', 'project', 'create_time', 'enabled'),
   rewrite(read) {
     const found = read.lookUp('google_secret_manager_secret_version', 'version', FOLLOWS, () => [
       ...read.lines('secret', 'project', 'version'),
@@ -115,6 +123,11 @@ const token = (given: readonly string[], gives: readonly string[]): ReadForm => 
   rewrite: () => [{ code: () => 'plantimestamp()', isVersion: true }],
 });
 
+function stagedVersion(one: string, read: Rewrite): string {
+  const stage = read.has('version_stage') ? read.code('version_stage') : '"AWSCURRENT"';
+  return `one([for version in ${one}.versions : version.version_id if try(contains(version.version_stages, ${stage}), false)])`;
+}
+
 export const READS: Readonly<Record<string, ReadForm | undefined>> = {
   'data.vault_kv_secret_v2': vaultKv2,
   'data.vault_generic_secret': vaultGeneric,
@@ -122,18 +135,21 @@ export const READS: Readonly<Record<string, ReadForm | undefined>> = {
     type: 'vault_generic_secret',
     arguments: ['path', 'namespace'],
     gives: ['data', 'data_json'],
-    rewrite: (read) => [...read.inputs('path'), read.manualRevision('is of KV version 1, which has no versions')],
+    rewrite: (read) => [...read.inputs('path'), ...read.manualRevision('is of KV version 1, which has no versions')],
   },
   'data.aws_secretsmanager_secret_version': {
     arguments: ['secret_id', 'version_id', 'version_stage', 'region'],
     gives: ['secret_string', 'secret_binary'],
+    lookup: {
+      arn: (one) => `${one}.arn`,
+      version_id: (one, read) => (read.has('version_id') ? read.code('version_id') : stagedVersion(one, read)),
+    },
+    isAlike: true,
     rewrite(read) {
       const found = read.lookUp('aws_secretsmanager_secret_versions', 'version', FOLLOWS, () =>
         read.lines('secret_id', 'region'),
       );
-      const stage = (): string => (read.has('version_stage') ? read.code('version_stage') : '"AWSCURRENT"');
-      const current = (one: string): string =>
-        `one([for version in ${one}.versions : version.version_id if try(contains(version.version_stages, ${stage()}), false)])`;
+      const current = (one: string): string => stagedVersion(one, read);
       if (!read.has('version_id')) read.set('version_id', () => `version_id = ${current(found.own)}`);
       read.note('needs secretsmanager:ListSecretVersionIds now.');
       return [found.term(current), ...read.inputs('version_id')];
@@ -142,7 +158,7 @@ export const READS: Readonly<Record<string, ReadForm | undefined>> = {
   'data.aws_ssm_parameter': {
     arguments: ['name', 'with_decryption', 'region'],
     gives: ['value'],
-    lookup: { gives: ['id', 'arn', 'name', 'type', 'version'] },
+    lookup: same('id', 'arn', 'name', 'type', 'version'),
     rewrite(read) {
       const found = read.lookUp(
         'aws_ssm_parameter',
@@ -168,7 +184,7 @@ export const READS: Readonly<Record<string, ReadForm | undefined>> = {
     gives: ['value'],
     rewrite: (read) => [
       ...read.inputs('key_vault_id', 'name', 'version'),
-      read.manualRevision('cannot tell its version without its value'),
+      ...read.manualRevision('cannot tell its version without its value'),
     ],
   },
   'data.google_secret_manager_secret_version': google,

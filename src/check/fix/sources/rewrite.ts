@@ -2,7 +2,7 @@ import type { Expression } from '../../hcl/ast';
 import { addressOf } from '../../hcl/module';
 import type { Changes } from '../changes';
 import type { Located } from '../project';
-import { type Term, ofInstances } from '../revision';
+import { type Term, ofInstances, revisionVariable } from '../revision';
 import { forAll } from '../sinks/guard';
 import { type Editor, blockOf, rangeOf } from '../text/editor';
 import { argumentOf, nameOf, repeatOf } from '../uses';
@@ -26,6 +26,8 @@ export class Rewrite {
   constructor(
     readonly changes: Changes,
     readonly read: Located,
+    /** Whether the value goes to a write-only argument, which needs a revision. */
+    private readonly isSent: boolean,
   ) {
     this.editor = changes.editor(read.module, read.block);
   }
@@ -93,12 +95,12 @@ export class Rewrite {
   }
 
   /** For a store that cannot tell a version without the value. */
-  manualRevision(why: string): Term {
+  manualRevision(why: string): Term[] {
+    if (!this.isSent) return [];
     const { module, block } = this.read;
     const name = this.changes.name(module, 'var', `${nameOf(block)}_revision`);
-    const description = `description = "Raise it after each rotation of the secret ${nameOf(block)}. Nothing else sends a new value."`;
-    this.editor.addBlock(block, blockOf(`variable "${name}"`, [description, 'type = string', 'default = 1']));
+    this.editor.addBlock(block, revisionVariable(name, `Raise it after each rotation of the secret ${nameOf(block)}.`));
     this.note(`${why}, so its revision is manual. Raise var.${name} after each rotation.`);
-    return { code: () => `var.${name}`, isVersion: true };
+    return [{ code: () => `var.${name}`, isVersion: true }];
   }
 }

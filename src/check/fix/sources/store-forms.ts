@@ -2,7 +2,7 @@ import { addressOf } from '../../hcl/module';
 import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
 import type { Located } from '../project';
-import { argumentOf, attributeRead, literalOf, referenceOf, resolved, typeOf } from '../uses';
+import { argumentOf, attributeRead, literalOf, referenceOf, repeatOf, resolved, typeOf } from '../uses';
 
 /** How the module generated-secret takes over one type of resource. */
 export interface StoreForm {
@@ -11,7 +11,7 @@ export interface StoreForm {
   /** The module's variable for each argument. One with none is left to `place`, or has no meaning there. */
   readonly arguments: Readonly<Record<string, string | undefined>>;
   /** The module's output for each attribute. */
-  readonly outputs?: Readonly<Record<string, string>>;
+  readonly outputs?: Readonly<Record<string, ((call: string) => string) | undefined>>;
   /** The module's resource that the entry moves to. Without one, the entry is forgotten and written over. */
   readonly movesTo?: string;
   /** The lines that say where the entry is. */
@@ -38,7 +38,8 @@ function inSecret(argument: string, type: string, attributes: readonly string[])
     const isOwn =
       secret &&
       typeOf(secret).replace('data.', '') === type &&
-      reference.steps.length === 1 &&
+      reference.steps.length === (repeatOf(secret) ? 2 : 1) &&
+      (value === given || !repeatOf(secret)) &&
       attributeRead(reference);
     if (!isOwn && !(given && /^(?!projects\/)[^:]+$/.test(literalOf(value) ?? ':'))) {
       throw new Blocked(
@@ -46,9 +47,16 @@ function inSecret(argument: string, type: string, attributes: readonly string[])
         `the name of the secret of ${addressOf(block)} cannot be told. Refer to its ${type} in ${argument}.`,
       );
     }
+    const instance =
+      given && value === given
+        ? changes
+            .editor(module, block)
+            .code(given)
+            .replace(/\.\w+$/, '')
+        : reference?.address;
     const others = passedOn(changes, entry);
     const names = isOwn
-      ? attributes.map((name) => `${name} = ${reference.address}.${name}`)
+      ? attributes.map((name) => `${name} = ${instance}.${name}`)
       : [`${attributes[0]} = ${JSON.stringify(literalOf(value))}`];
     return () => [
       ...names,
@@ -80,7 +88,6 @@ export const STORES: Readonly<Record<string, StoreForm | undefined>> = {
       key_id: 'kms_key_id',
       type: undefined,
       overwrite: undefined,
-      description: undefined,
     },
     place: passedOn,
   },
@@ -94,7 +101,11 @@ export const STORES: Readonly<Record<string, StoreForm | undefined>> = {
       expiration_date: 'expiration_date',
       tags: 'tags',
     },
-    outputs: { versionless_id: 'url', version: 'version' },
+    outputs: {
+      id: (call) => `"\${${call}.url}/\${${call}.version}"`,
+      versionless_id: (call) => `${call}.url`,
+      version: (call) => `${call}.version`,
+    },
     movesTo: 'azurerm_key_vault_secret.entry',
     place: passedOn,
   },

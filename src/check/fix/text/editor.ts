@@ -87,13 +87,18 @@ export class Editor extends Draft {
     this.insert(this.lineEnd(rangeOf(block).end), () => `\n${this.laidOut(lines, '')}`);
   }
 
+  /** Adds a top-level block at the end of the file. */
+  append(lines: Lines): void {
+    this.insert(this.original.trimEnd().length, () => `\n${this.laidOut(lines, '')}`);
+  }
+
   /** Removes a node with its comma, and its lines if nothing else is on them. */
-  remove(node: Ranged): void {
+  remove(node: Ranged): Edit {
     const { start, end } = rangeOf(node);
     const after = end + (/^[ \t]*,?[ \t]*/.exec(this.original.slice(end, this.lineEnd(end)))?.[0].length ?? 0);
     const from = this.lineStart(start);
     const isAlone = from > 0 && this.original.slice(from, start).trim() === '' && after === this.lineEnd(end);
-    this.replace({ start: isAlone ? from - 1 : start, end: after }, '');
+    return this.replace({ start: isAlone ? from - 1 : start, end: after }, '');
   }
 
   /** Replaces a top-level block. Its comments stay, above what takes its place. */

@@ -23,11 +23,16 @@ function holderOf(token: Node): Node | undefined {
   return undefined;
 }
 
+const isCompared = (node: Node): boolean =>
+  node.parent !== null && (node.type === 'binary_operation' || isCompared(node.parent));
+
 function isShown(token: Node, original: string): boolean {
   const { text, type } = token;
   if (type === 'comment') return !original.includes(text);
   const holder = holderOf(token);
   if (!holder || OWN_WORDS.test(text)) return true;
+  // A test may compare with anything.
+  if (type !== 'numeric_lit' && isCompared(token)) return false;
   const name = holder.firstChild?.text.replaceAll('"', '') ?? '';
   if (type === 'numeric_lit') return text.length <= 2 ? !namesCredential(name) : namesPublicValue(name);
   if (/^(description|error_message)$/.test(name)) return !original.includes(text);
