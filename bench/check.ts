@@ -5,7 +5,7 @@ import { scratch } from '../test/support/process';
 import { ROOT, tool } from '../test/support/tools';
 import { compared, node, race, type Command, type Cost, type Row } from './measure';
 
-const CLI = join(ROOT, 'lib', 'cli', 'main.js');
+export const CLI = join(ROOT, 'lib', 'cli', 'main.js');
 
 /** Correct code in which every block is one that the rules have to evaluate. */
 const SOURCES: readonly ((n: number) => string)[] = [
@@ -81,7 +81,7 @@ ${['kubernetes', 'azurerm', 'helm'].map((name) => `    ${name} = { source = "has
 `;
 
 /** Root modules of ten files each. */
-function writeTree(files: number): string {
+export function writeTree(files: number): string {
   const folder = scratch();
   for (let n = 0; n < files; n++) {
     const module = join(folder, `stack-${Math.floor(n / 10)}`);

@@ -6,6 +6,7 @@ import { benchCheck } from './check';
 import { benchDeploy, benchStoreReads } from './deploy';
 import { benchEstate } from './estate';
 import { benchFields } from './fields';
+import { benchFix } from './fix';
 import { benchPythonImports } from './imports-python';
 import type { Row } from './measure';
 import { benchImports, benchSynth } from './synth';
@@ -19,6 +20,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   reads: benchStoreReads,
   fields: benchFields,
   check: benchCheck,
+  fix: benchFix,
 };
 
 async function main(chosen: string[]): Promise<void> {
