@@ -1,11 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { relative } from 'node:path';
+import { compileAssembly } from './packaging/assembly';
 import { packageCdktn } from './packaging/cdktn';
 import { DIST } from './packaging/stage';
 import { packageWheel } from './packaging/wheel';
 
 const PACKAGES: Record<string, (() => string)[]> = {
   cdktn: [() => packageCdktn(DIST)],
+  assemblies: [() => compileAssembly('cdktf'), () => compileAssembly('cdktn')],
   python: [() => packageWheel('cdktf', DIST), () => packageWheel('cdktn', DIST)],
 };
 

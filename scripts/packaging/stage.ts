@@ -31,7 +31,7 @@ export const SUBMODULES = Object.keys(MANIFEST.exports).flatMap((path) => /^\.\/
 /** Imports, and messages that name a package or a command. Names that reach state, such as annotations, are kept. */
 function adapt(source: string, { cdk, language }: Flavour): string {
   const code = source
-    .replaceAll("from 'cdktf';", `from '${cdk}';`)
+    .replace(/(?<=from |import\(|require\()'cdktf'/g, `'${cdk}'`)
     .replace(/\bcdktf (get|deploy|synth)\b/g, `${cdk} $1`);
   const entry = new RegExp(`from 'cdktf-secrets/(${SUBMODULES.join('|')})'`, 'g');
   if (language === 'typescript') {

@@ -2,8 +2,7 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { join } from 'node:path';
 import { isClassOrInterfaceType, loadAssemblyFromPath, type Type } from '@jsii/spec';
 import { compileAssembly } from './assembly';
-import { exportsOf } from './entry-points';
-import { execute, executeTool, filesUnder, SUBMODULES, unlessCurrent, type Cdk } from './stage';
+import { execute, executeTool, filesUnder, ROOT, SUBMODULES, unlessCurrent, type Cdk } from './stage';
 
 /** What python/_arguments.py needs to know of the API. */
 function signatures(types: Type[]): object {
@@ -35,12 +34,15 @@ function epilogue(cdk: Cdk, types: Type[]): string {
   ].join('\n');
 }
 
+/** The module for an entry point, such as `kubernetes`. */
 function submodule(entry: string): string {
-  const names = exportsOf(entry);
+  const source = readFileSync(join(ROOT, 'src', entry, 'index.ts'), 'utf8');
+  const lists = [...source.matchAll(/^export (?:type )?\{([^}]*)\}/gm)].map(([, list]) => list);
+  const names = (lists.join().match(/\b[A-Z]\w*/g) ?? []).sort();
   return `from . import ${names.join(', ')}\n\n__all__ = ${JSON.stringify(names)}\n`;
 }
 
-/** Builds the wheel for a CDK into `destination`, and gives its path. `python` must have pip. */
+/** Builds the wheel for a CDK and its reference into `destination`, and gives the wheel's path. `python` must have pip. */
 export function packageWheel(cdk: Cdk, destination: string, python = 'python3'): string {
   const folder = compileAssembly(cdk);
   const project = join(folder, 'generated', 'python');
@@ -58,7 +60,8 @@ export function packageWheel(cdk: Cdk, destination: string, python = 'python3'):
     const setup = join(project, 'setup.py');
     writeFileSync(setup, readFileSync(setup, 'utf8').replace('"py.typed"', '"py.typed", "_signatures.json"'));
     execute(project, python, '-m', 'pip', 'wheel', '--no-deps', '--wheel-dir', wheels, '.');
+    executeTool(folder, 'jsii-docgen', '--language=python', `--output=${join(wheels, `${cdk}_secrets.md`)}`);
   });
   cpSync(wheels, destination, { recursive: true });
-  return join(destination, readdirSync(wheels)[0] as string);
+  return join(destination, readdirSync(wheels).find((name) => name.endsWith('.whl')) as string);
 }

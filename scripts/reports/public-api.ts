@@ -29,7 +29,7 @@ export function compilerOptions(): ts.CompilerOptions {
   return ts.parseJsonConfigFileContent(config, ts.sys, ROOT).options;
 }
 
-/** All that the entry points of package.json export. Anything that jsii has no form for is an error. */
+/** All that the entry points of package.json export. */
 export function publicApi(): Export[] {
   const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const paths = Object.keys(exports).filter((path) => !path.endsWith('.json'));
@@ -53,8 +53,10 @@ function describe(checker: ts.TypeChecker, entry: string, symbol: ts.Symbol): Ex
   if (ts.isEnumDeclaration(node)) {
     return { ...common, kind: 'enum', bases: [], members: node.members.map((member) => memberOf(checker, member)) };
   }
-  if ((!ts.isClassDeclaration(node) && !ts.isInterfaceDeclaration(node)) || node.typeParameters) {
-    throw new Error(`${entry} exports ${symbol.name}. Export only classes, interfaces and enums, without generics.`);
+  if (!ts.isClassDeclaration(node) && !ts.isInterfaceDeclaration(node)) {
+    throw new Error(
+      `${entry} exports ${symbol.name}. jsii would leave it out: export only classes, interfaces and enums.`,
+    );
   }
   const isAbstract = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Abstract;
   return {

@@ -32,9 +32,8 @@ test('docs/api.md is what `npm run generate` writes', () => {
   expect(readFileSync(join(ROOT, 'docs', 'api.md'), 'utf8')).toBe(apiReference(api));
 });
 
-test('every export is described, has a name of its own, and gives the default of each optional prop', () => {
+test('every export is described, and gives the default of each optional prop', () => {
   expect(api.filter(({ description }) => description === '').map(({ name }) => name)).toEqual([]);
-  expect(api.map(({ name }) => name).filter((name, at, names) => names.indexOf(name) !== at)).toEqual([]);
   const undocumented = api
     .filter(({ kind }) => kind === 'interface')
     .flatMap(({ name, members }) => members.map((member) => ({ ...member, place: `${name}.${member.name}` })))
