@@ -858,6 +858,9 @@ resource "azapi_resource_action" "detach_before_destroy" {
     : {}
   )
 
+  # Matches no error. Without it, azapi tries that request again for half an hour.
+  retry = { error_message_regex = ["^none$"] }
+
   lifecycle {
     ignore_changes = [resource_id, type]
   }

@@ -13,7 +13,7 @@ resource "terraform_data" "first" {
 
 # Notes the plan that began a Secret's latest write. That plan shows the source of each key here.
 resource "terraform_data" "attempt" {
-  for_each = local.ids
+  for_each = local.names
 
   input            = { at = plantimestamp(), sources = local.descriptions[each.key] }
   triggers_replace = [local.revisions[each.key], var.revision]
@@ -91,11 +91,11 @@ locals {
 # Notes the plan that finished the writes of one plan, which must be the same one. timestamp() has the apply
 # read the Secrets, not the plan.
 resource "terraform_data" "written" {
-  for_each = toset(keys(local.writes))
+  for_each = local.writes
 
   input = {
     at      = plantimestamp()
-    secrets = timestamp() == "" ? null : { for id in local.writes[each.key] : id => local.live[id] }
+    secrets = timestamp() == "" ? null : { for id in each.value : id => local.live[id] }
   }
 
   lifecycle {
@@ -103,7 +103,7 @@ resource "terraform_data" "written" {
 
     postcondition {
       condition     = self.input.at == each.key || each.key == terraform_data.first.input
-      error_message = "Each of the Secrets ${join(", ", local.writes[each.key])} may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Change the module's revision, or run:\n  terraform apply ${join(" ", [for key in local.writes[each.key] : "-replace='${var.address}.terraform_data.attempt[\"${key}\"]'"])}"
+      error_message = "Each of the Secrets ${join(", ", each.value)} may still hold its old data: the apply that changed it did not finish, and the provider would not try again. Change the module's revision, or run:\n  terraform apply ${join(" ", [for key in each.value : "-replace='${var.address}.terraform_data.attempt[\"${key}\"]'"])}"
     }
   }
 

@@ -49,7 +49,7 @@ function attemptBlocks(checks: readonly Check[]): Block[] {
   }));
   return [
     recordBlock('attempt', comment, {
-      for_each: local('ids'),
+      for_each: local('names'),
       ...withPreconditions(attempt, checks),
       ...afterReading(local('data')),
     }),
@@ -68,7 +68,7 @@ function attemptBlocks(checks: readonly Check[]): Block[] {
 }
 
 function writtenBlock(): Block {
-  const members = get(local('writes'), KEY);
+  const members = ref('each.value');
   const lines = loop('id', members, (id) => ({ key: id, value: get(LIVE, id) }));
   const fix = template(
     "Change the module's revision, or run:\n  terraform apply ",
@@ -85,7 +85,7 @@ function writtenBlock(): Block {
     'Notes the plan that finished the writes of one plan, which must be the same one. timestamp() has the apply ' +
       'read the Secrets, not the plan.',
     {
-      for_each: call('toset', call('keys', local('writes'))),
+      for_each: local('writes'),
       ...record(object({ at: PLAN_TIME, secrets: afterWrite(lines, null) }), undefined, finished),
       depends_on: [SECRETS],
     },
@@ -152,7 +152,7 @@ function driftBlocks(): Block[] {
   ];
 }
 
-/** They need `local.ids`, and `local.names`, `revisions`, `data` and `descriptions` by ID. `checks` run for each Secret. */
+/** They need `local.names`, `revisions`, `data` and `descriptions` by ID. `checks` run for each Secret. */
 export function manyRecords(checks: readonly Check[]): ModuleBlock[] {
   return inFile('records.tf', [
     FIRST_BLOCK,

@@ -49,8 +49,11 @@ const WRITTEN = ['revision', 'source', 'secret_keys', 'plain_data', 'type'];
 const dataBlock: Block = {
   header: ['locals'],
   body: {
-    ids: call('nonsensitive', call('toset', call('keys', secrets))),
-    names: bySecret((_, id) => nameIn(id)),
+    ids: call('nonsensitive', call('keys', secrets)),
+    names: noted(
+      'For for_each, which goes through a map much faster than through a set.',
+      bySecret((_, id) => nameIn(id)),
+    ),
     text: given('secret_data'),
     binary: given('secret_data_base64'),
     given_keys: bySecret((_, id) =>
@@ -112,9 +115,9 @@ export const kubernetesSecrets: ModuleDefinition = {
     {
       header: ['resource', 'kubernetes_secret_v1', 'this'],
       body: {
-        for_each: local('ids'),
+        for_each: local('names'),
         metadata: nested({
-          name: own(local('names')),
+          name: ref('each.value'),
           namespace: namespaceIn(KEY),
           labels: own(secrets, 'labels'),
           annotations: own(secrets, 'annotations'),

@@ -43,9 +43,12 @@ suite('the module kubernetes-secrets', ['tools'], () => {
       expect(await live()).toEqual(stored);
     };
 
+    // OpenTofu 1.11 cannot make such a plan for any configuration with an ephemeral resource.
+    const refresh = async () => toolset === 'opentofu' || workspace.succeed('plan', '-refresh-only');
+
     // A first creation that fails is simply retried, and so is an apply while the store is down.
     await rotate(1);
-    await workspace.succeed('plan', '-refresh-only');
+    await refresh();
     expect(await workspace.refused('apply')).toContain(`namespaces "${toolset}" not found`);
     await cluster.createNamespaces(toolset);
     await apply();
@@ -89,7 +92,7 @@ suite('the module kubernetes-secrets', ['tools'], () => {
     delete stored[a];
     await rotate(1, [`${toolset}-new`]);
     workspace.variables.apps = JSON.stringify(Object.keys(stored));
-    await workspace.succeed('plan', '-refresh-only');
+    await refresh();
     await apply();
     await workspace.succeed('destroy', '-auto-approve');
     expect(workspace.leaks(MARKER)).toEqual([]);

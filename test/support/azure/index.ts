@@ -1,13 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { AddressInfo, Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { tool } from '../tools';
+import { selfSigned } from '../tls';
 import { ContainerApps } from './container-apps';
 import { Directory } from './directory';
 import { AzureError, CLIENT, Reply, Request, SUBSCRIPTION, TENANT } from './http';
@@ -19,13 +18,6 @@ export { GROUP, LOCATION, OTHER_SUBSCRIPTION, SUBSCRIPTION, TENANT } from './htt
 export { Vault } from './key-vault';
 
 const VAULT_HOST = /^([^.]+)\.vault\.azure\.net(:443)?$/;
-
-function selfSigned(folder: string): { key: Buffer; cert: Buffer } {
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=azure-stand-in';
-  const names = '-addext subjectAltName=IP:127.0.0.1,DNS:*.vault.azure.net -keyout key.pem -out cert.pem';
-  execFileSync(tool('openssl'), `${request} ${names}`.split(' '), { cwd: folder, stdio: 'pipe' });
-  return { key: readFileSync(join(folder, 'key.pem')), cert: readFileSync(join(folder, 'cert.pem')) };
-}
 
 const addressOf = (server: http.Server) => `127.0.0.1:${(server.address() as AddressInfo).port}`;
 
@@ -49,7 +41,10 @@ export class AzureStandIn {
   readonly changes: string[] = [];
   private readonly folder = mkdtempSync(join(tmpdir(), 'azure-stand-in-'));
   private readonly sockets = new Set<Socket>();
-  private readonly server = https.createServer(selfSigned(this.folder), (from, to) => void this.answer(from, to));
+  private readonly server = https.createServer(
+    selfSigned(this.folder, '*.vault.azure.net'),
+    (from, to) => void this.answer(from, to),
+  );
   private readonly proxy = http.createServer((_, response) => response.writeHead(403).end());
 
   private constructor() {
