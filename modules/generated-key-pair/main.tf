@@ -412,11 +412,7 @@ locals {
     },
     {},
   )))
-
-  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This empty text keeps that mark.
-  ephemeral = substr(jsonencode(local.fresh), 0, 0)
-
-  private_key = "${lookup(local.stored, var.field, "")}${local.ephemeral}"
+  private_key = lookup(local.stored, var.field, "")
 }
 
 ephemeral "tls_public_key" "derived" {

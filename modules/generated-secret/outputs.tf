@@ -7,7 +7,7 @@ output "revision" {
 
 output "value" {
   description = "The single value, read back from the store. Ephemeral."
-  value       = local.is_single ? "${lookup(local.stored, coalesce(var.field, "value"), "")}${local.ephemeral}" : null
+  value       = terraform.applying ? local.value : local.value
   sensitive   = true
   ephemeral   = true
 
@@ -19,7 +19,7 @@ output "value" {
 
 output "values" {
   description = "The values of fields, read back from the store. Ephemeral."
-  value       = { for name in keys(var.fields) : name => "${lookup(local.stored, name, "")}${local.ephemeral}" }
+  value       = terraform.applying ? local.values : local.values
   sensitive   = true
   ephemeral   = true
 

@@ -9,13 +9,14 @@ import { KINDS, singleField } from '../writers/content';
 import { KeyAlgorithm } from '../writers/generator';
 import { plainText } from '../writers/public-key';
 import { privateKey, publicKeyOf, TLS } from '../writers/random';
-import { types, variable, type ModuleDefinition, type Variable } from './definition';
+import { local, types, variable, type ModuleDefinition, type Variable } from './definition';
 import {
   fixedFieldsVariable,
   generation,
   inputVariable,
   lifeVariables,
   overwriteOf,
+  secretOutput,
   STORE_MODULES,
   storeVariables,
   withSubmodules,
@@ -54,12 +55,16 @@ function define(store: GeneratedStore): Omit<ModuleDefinition, 'name' | 'descrip
     settings: blocks.local('generator', call('sha256', call('jsonencode', [format, algorithm, fixed ?? null]))),
   });
   const { value, check } = (field as Required<Generation>['field'])(key);
-  const privateHalf = blocks.local('private_key', value);
+  const description = 'The private key, read back from the store. Ephemeral.';
+  const privateOutput = secretOutput(blocks, 'private_key', description, value, check);
 
   const [name, input] = Object.entries(store.inputs)[0] as [string, Input];
   const publicName = `public_${name}`;
   const second = store.destination((each) => variable(each === name ? publicName : each));
-  const publicHalf = blocks.local('public_key', call('sensitive', publicKeyOf(blocks, isSsh, privateHalf, check)));
+  const publicHalf = blocks.local(
+    'public_key',
+    call('sensitive', publicKeyOf(blocks, isSsh, local('private_key'), check)),
+  );
   const pushing = prefixed(blocks, 'public_');
   const pushed = confirmedWrite(pushing, second, {
     prefix: `${NAME}: `,
@@ -89,13 +94,7 @@ function define(store: GeneratedStore): Omit<ModuleDefinition, 'name' | 'descrip
     main,
     outputs: {
       ...outputs,
-      private_key: {
-        description: 'The private key, read back from the store. Ephemeral.',
-        value: privateHalf,
-        sensitive: true,
-        ephemeral: true,
-        preconditions: [check],
-      },
+      private_key: privateOutput,
       public_key: { description: 'The public key, as plain text.', value: plainText(pushing, second, pushed) },
     },
   };

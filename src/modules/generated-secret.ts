@@ -10,6 +10,7 @@ import {
   generation,
   inputVariable,
   lifeVariables,
+  secretOutput,
   STORE_MODULES,
   storeVariables,
   withSubmodules,
@@ -104,27 +105,29 @@ function contentVariables({ inputs }: GeneratedStore, destination: Destination):
 }
 
 function valueOutputs(
+  blocks: WriteBlocks,
   destination: Destination,
   isSingle: Content['isSingle'],
   field: Generation['field'],
 ): Record<string, Output> {
   if (!field) return {};
-  const secret = { sensitive: true, ephemeral: true };
   const single = field(destination.holdsFields ? call('coalesce', singleField(destination), 'value') : 'value');
   const names = call('keys', FIELDS);
   return {
-    value: {
-      description: 'The single value, read back from the store. Ephemeral.',
-      value: when(isSingle, single.value, null),
-      ...secret,
-      preconditions: [{ ...single.check, condition: or(not(isSingle), single.check.condition) }],
-    },
-    values: {
-      description: 'The values of fields, read back from the store. Ephemeral.',
-      value: loop('name', names, (key) => ({ key, value: field(key).value })),
-      ...secret,
-      preconditions: [{ ...single.check, condition: every('name', names, (name) => field(name).check.condition) }],
-    },
+    value: secretOutput(
+      blocks,
+      'value',
+      'The single value, read back from the store. Ephemeral.',
+      when(isSingle, single.value, null),
+      { ...single.check, condition: or(not(isSingle), single.check.condition) },
+    ),
+    values: secretOutput(
+      blocks,
+      'values',
+      'The values of fields, read back from the store. Ephemeral.',
+      loop('name', names, (key) => ({ key, value: field(key).value })),
+      { ...single.check, condition: every('name', names, (name) => field(name).check.condition) },
+    ),
   };
 }
 
@@ -139,7 +142,7 @@ function define(store: GeneratedStore): Omit<ModuleDefinition, 'name' | 'descrip
     providers: { random: RANDOM, [provider]: requirement },
     variables: { ...storeVariables(store), ...contentVariables(store, destination), ...lifeVariables(destination) },
     main,
-    outputs: { ...outputs, ...valueOutputs(destination, made.isSingle, field) },
+    outputs: { ...outputs, ...valueOutputs(blocks, destination, made.isSingle, field) },
   };
 }
 

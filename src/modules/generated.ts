@@ -6,6 +6,7 @@ import { identityOf } from '../writers/history';
 import { moduleBlocks } from '../terraform/blocks';
 import { nested, noted, type Block, type Check } from '../terraform/body';
 import { call, expr, object, op, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import { ephemeral } from '../terraform/record';
 import { fieldsIn, isBare, type Content } from '../writers/content';
 import {
   BAD_ADOPTION,
@@ -138,6 +139,24 @@ export function lifeVariables({ noOverwrite, read }: Destination): Record<string
 
 export const overwriteOf = ({ noOverwrite }: Destination): Expr => (noOverwrite ? expr(false) : variable('overwrite'));
 
+/** An output of secret values, which a local named `name` holds. */
+export function secretOutput(
+  blocks: WriteBlocks,
+  name: string,
+  description: string,
+  value: Term,
+  check: Check,
+): Output {
+  return {
+    description,
+    // Terraform 1.11 refuses an ephemeral output whose value is not ephemeral, as one that is unknown, null or empty.
+    value: ephemeral(blocks.local(name, value)),
+    sensitive: true,
+    ephemeral: true,
+    preconditions: [check],
+  };
+}
+
 export interface Generation {
   readonly generated: Generated;
   readonly outputs: Record<string, Output>;
@@ -183,15 +202,10 @@ export function generation(blocks: WriteBlocks, name: string, store: GeneratedSt
   if (!read) return { generated, outputs };
   const text = read.written(blocks, generated.locator);
   const stored = blocks.local('stored', fieldsIn(destination, text, isBare(destination, content)));
-  const mark = blocks.local(
-    'ephemeral',
-    call('substr', call('jsonencode', content.fresh), 0, 0),
-    'Terraform 1.11 forgets that a value is ephemeral while it is unknown. This empty text keeps that mark.',
-  );
   const field = (key: Term): { value: Expr; check: Check } => {
     const value = call('lookup', stored, key, '');
     const { condition, message } = stillHeld(entry, value);
-    return { value: template(value, mark), check: { condition, message: template(`${name}: value `, message) } };
+    return { value, check: { condition, message: template(`${name}: value `, message) } };
   };
   return { generated, outputs, field };
 }

@@ -383,11 +383,7 @@ locals {
       value = try(coalesce(ephemeral.aws_secretsmanager_secret_version.value.secret_string), "")
     },
   ))
-
-  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This empty text keeps that mark.
-  ephemeral = substr(jsonencode(local.fresh), 0, 0)
-
-  private_key = "${lookup(local.stored, "value", "")}${local.ephemeral}"
+  private_key = lookup(local.stored, "value", "")
 }
 
 ephemeral "tls_public_key" "derived" {

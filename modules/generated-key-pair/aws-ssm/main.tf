@@ -333,11 +333,7 @@ locals {
   stored = sensitive(tomap(
     ephemeral.aws_ssm_parameter.value.value == "" ? {} : { value = ephemeral.aws_ssm_parameter.value.value },
   ))
-
-  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This empty text keeps that mark.
-  ephemeral = substr(jsonencode(local.fresh), 0, 0)
-
-  private_key = "${lookup(local.stored, "value", "")}${local.ephemeral}"
+  private_key = lookup(local.stored, "value", "")
 }
 
 ephemeral "tls_public_key" "derived" {

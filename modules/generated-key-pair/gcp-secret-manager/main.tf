@@ -379,11 +379,7 @@ locals {
       value = ephemeral.google_secret_manager_secret_version.value.secret_data
     },
   ))
-
-  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This empty text keeps that mark.
-  ephemeral = substr(jsonencode(local.fresh), 0, 0)
-
-  private_key = "${lookup(local.stored, "value", "")}${local.ephemeral}"
+  private_key = lookup(local.stored, "value", "")
 }
 
 ephemeral "tls_public_key" "derived" {

@@ -7,7 +7,7 @@ output "revision" {
 
 output "private_key" {
   description = "The private key, read back from the store. Ephemeral."
-  value       = local.private_key
+  value       = terraform.applying ? local.private_key : local.private_key
   sensitive   = true
   ephemeral   = true
 

@@ -402,11 +402,7 @@ locals {
     ? {}
     : { value = ephemeral.azurerm_key_vault_secret.value.value },
   ))
-
-  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This empty text keeps that mark.
-  ephemeral = substr(jsonencode(local.fresh), 0, 0)
-
-  private_key = "${lookup(local.stored, "value", "")}${local.ephemeral}"
+  private_key = lookup(local.stored, "value", "")
 }
 
 ephemeral "tls_public_key" "derived" {

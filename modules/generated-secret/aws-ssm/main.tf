@@ -416,7 +416,6 @@ locals {
       {},
     ),
   ))
-
-  # Terraform 1.11 forgets that a value is ephemeral while it is unknown. This empty text keeps that mark.
-  ephemeral = substr(jsonencode(local.fresh), 0, 0)
+  value  = local.is_single ? lookup(local.stored, "value", "") : null
+  values = { for name in keys(var.fields) : name => lookup(local.stored, name, "") }
 }

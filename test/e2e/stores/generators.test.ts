@@ -24,38 +24,38 @@ suite('keys, bytes, hashes and several fields', ['tools'], () => {
     expect((await vault.api('POST', 'auth/userpass/login/admin', { password })).auth.metadata.username).toBe('admin');
   }
 
-  test.each(['stack', 'module'])(
-    'the example as a %s keeps its hash and key through an unrelated write',
-    async (form) => {
-      for (const name of ['login', 'ssh', 'ssh-public']) await vault.api('DELETE', `secret/metadata/dashboard/${name}`);
-      const removeSecret = () => cluster.kubectl(['delete', 'secret', 'dashboard', '-n', 'prod', '--ignore-not-found']);
-      await removeSecret();
-      const workspace = new Workspace({ env: { ...cluster.env, ...vault.env } });
-      if (form === 'stack') workspace.stackExample('generated-keys', 'hcl');
-      else workspace.moduleExample('generated-key-pair');
-      await apply(workspace);
+  test.each([
+    ['stack', 'current'],
+    ['module', 'minimum'],
+  ] as const)('the example as a %s on %s keeps its hash and key through an unrelated write', async (form, toolset) => {
+    for (const name of ['login', 'ssh', 'ssh-public']) await vault.api('DELETE', `secret/metadata/dashboard/${name}`);
+    const removeSecret = () => cluster.kubectl(['delete', 'secret', 'dashboard', '-n', 'prod', '--ignore-not-found']);
+    await removeSecret();
+    const workspace = new Workspace({ toolset, env: { ...cluster.env, ...vault.env } });
+    if (form === 'stack') workspace.stackExample('generated-keys', 'hcl');
+    else workspace.moduleExample('generated-key-pair');
+    await apply(workspace);
 
-      const login = (await vault.get('secret/dashboard/login'))!;
-      const { key } = (await vault.get('secret/dashboard/ssh'))!;
-      expect(login).toEqual({
-        user: 'admin',
-        password: expect.stringMatching(PASSWORD),
-        hash: expect.any(String),
-        session: expect.stringMatching(/^[0-9a-f]{64}$/),
-      });
-      await expectHashOf(login.password!, login.hash!);
-      const [, publicHalf] = /^ssh-ed25519 (\S+)\n$/.exec(workspace.state().outputs.authorized_key.value)!;
-      const blob = Buffer.from(/^-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)/.exec(key!)![1]!, 'base64');
-      expect(blob.includes(Buffer.from(publicHalf!, 'base64'))).toBe(true);
+    const login = (await vault.get('secret/dashboard/login'))!;
+    const { key } = (await vault.get('secret/dashboard/ssh'))!;
+    expect(login).toEqual({
+      user: 'admin',
+      password: expect.stringMatching(PASSWORD),
+      hash: expect.any(String),
+      session: expect.stringMatching(/^[0-9a-f]{64}$/),
+    });
+    await expectHashOf(login.password!, login.hash!);
+    const [, publicHalf] = /^ssh-ed25519 (\S+)\n$/.exec(workspace.state().outputs.authorized_key.value)!;
+    const blob = Buffer.from(/^-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)/.exec(key!)![1]!, 'base64');
+    expect(blob.includes(Buffer.from(publicHalf!, 'base64'))).toBe(true);
 
-      await removeSecret();
-      expect(Object.keys(await workspace.deploy()).filter((address) => address.includes('vault_'))).toEqual([]);
-      const data = { htpasswd: `admin:${login.hash}`, session: login.session, id_ed25519: key };
-      expect(await cluster.secretData('dashboard', 'prod')).toEqual(data);
-      expect(stateOf(workspace).copy()).not.toContain(login.hash);
-      expect(workspace.leaks(login.password!, login.session!, keyMarker(key!))).toEqual([]);
-    },
-  );
+    await removeSecret();
+    expect(Object.keys(await workspace.deploy()).filter((address) => address.includes('vault_'))).toEqual([]);
+    const data = { htpasswd: `admin:${login.hash}`, session: login.session, id_ed25519: key };
+    expect(await cluster.secretData('dashboard', 'prod')).toEqual(data);
+    expect(stateOf(workspace).copy()).not.toContain(login.hash);
+    expect(workspace.leaks(login.password!, login.session!, keyMarker(key!))).toEqual([]);
+  });
 
   test('PEM keys rotate with their public halves, and a live password gains a hash and bytes', async () => {
     const workspace = new Workspace();
