@@ -35,6 +35,12 @@ describe('a secret is found in each block that stores it', () => {
       { 'main.tf': variable('x') + lambda('templatefile("t", { password = var.x })'), t: 'login -p ${password}' },
       [F],
     ],
+    ["an attribute with a credential's name", variable('c') + lambda('tostring(var.c.service_account_key)'), [F]],
+    [
+      'the same, where its default is empty',
+      variable('c', 'default = { password = null }') + lambda('var.c.password'),
+      [F],
+    ],
     ['a key file', lambda('file("~/.ssh/id_rsa")'), [F]],
     ['a provider function', SENSITIVE + lambda('provider::terraform::encode_tfvars({ a = var.pw })'), [F]],
     [
@@ -46,6 +52,7 @@ describe('a secret is found in each block that stores it', () => {
       'a random string, once it is used as a password',
       resource('random_string.s', 'length = 20') +
         resource('aws_db_instance.db', 'password = random_string.s.result') +
+        resource('aws_sqs_queue.q', 'name = "q-${random_string.s.result}"') +
         lambda('"x${random_string.s.result}"'),
       ['aws_db_instance.db', F, 'random_string.s'],
     ],
@@ -133,6 +140,11 @@ describe('a secret is found in each block that stores it', () => {
     ['without a schema: a secret that flows in', SENSITIVE + resource('acme_thing.t', 'x = var.pw'), ['acme_thing.t']],
     ['without a schema: a type that makes one', resource('shop_api_token.t'), ['shop_api_token.t']],
     [
+      'without a schema: the whole object',
+      resource('shop_api_token.t') + block('output "o"', 'value = shop_api_token.t'),
+      ['output.o', 'shop_api_token.t'],
+    ],
+    [
       'without a schema: a managed database',
       resource('digitalocean_database_cluster.db'),
       ['digitalocean_database_cluster.db'],
@@ -167,6 +179,13 @@ test.each<[string, string]>([
     variable('n') + resource('terraform_data.d', 'input = { password = max(var.n, 1) }'),
   ],
   ["a host as a database's URL", lambda('"mongodb"', 'MONGO_URL')],
+  ["a secret's ID in a map of them", variable('secret_ids') + lambda('var.secret_ids.db_password')],
+  ['a certificate in a sensitive file', resource('data.local_sensitive_file.issuer_crt_pem')],
+  [
+    'the private subnets in a parameter',
+    resource('data.aws_ssm_parameter.subnet_ids') +
+      lambda('jsondecode(data.aws_ssm_parameter.subnet_ids.value).private'),
+  ],
   ['a digest', SENSITIVE + lambda('sha256(var.pw)')],
   ['a public parameter', resource('data.aws_ssm_parameter.a', 'name = "/aws/service/ami-amazon-linux-latest/x"')],
   ['an encrypted access key', resource('aws_iam_access_key.k', 'pgp_key = "keybase:a"')],

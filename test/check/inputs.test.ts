@@ -189,6 +189,7 @@ describe('nothing is passed unread', () => {
     ['terragrunt.hcl', `inputs = { admin_password = "${SECRET}" }`],
     ['prod.tfvars', `admin_password = "${SECRET}"`],
     ['secret.tfvars', '\0GITCRYPT\0'],
+    ['plan.json', ''],
     ['prod.tfplan', 'PK\x03\x04zip'],
     ['app.tfcomponent.hcl', 'component "a" {}'],
   ])('%s is listed as unchecked, alone or beside source', async (name, text) => {

@@ -170,6 +170,7 @@ export function isFilled(type: string, address: string, get: Arguments): boolean
   if (hasPublicKeys(type) || readsMetadata(type, get) || FILLED.get(type)?.(get) === false) return false;
   // OCI's data sources list their resources' arguments, which the API never returns.
   if (type.startsWith('data.oci_')) return namesSecretMaker(type) || type.endsWith('secretbundle');
+  if (type === 'data.local_sensitive_file') return !namesPublicValue(labelOf(address));
   if (!type.startsWith('data.') || !isStore(type)) return true;
   const labels = labelsOf(address, get);
   if (labels.some(namesPublicPart)) return false;

@@ -64,7 +64,9 @@ export function attributeMarks(catalog: Catalog, target: Target): Pick<Reference
     const isAbove = (attribute: string): boolean => path === '' || attribute.startsWith(`${path}.`);
     const isHeld = mayBeSecret(type)
       ? path === '' && isNamedSecret(type, address, get)
-      : computedSecrets(catalog, type).some(isAbove) && makesSecret();
+      : catalog.block(type)
+        ? computedSecrets(catalog, type).some(isAbove) && makesSecret()
+        : path === '' && namesSecretMaker(type) && !isStore(type);
     return isHeld ? source : undefined;
   };
 

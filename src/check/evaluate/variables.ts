@@ -1,18 +1,23 @@
 // What is known of an input variable beyond the value that it is given.
 import type { Expression } from '../hcl/ast';
-import { namesCredential, namesPublicValue, soundsSecret } from '../model/names';
+import { namesCredential, namesCredentialIn, namesPublicValue, soundsSecret } from '../model/names';
 import { asPartlySecret, asSecret, isCredential } from '../model/secrecy';
-import { type Source, type Value, isEmpty, mapEntries, unknown } from '../model/value';
+import { type Marks, type Source, type Value, isEmpty, mapEntries, unknown } from '../model/value';
 
 /** The variable, or the attribute at a path in it, as its user will give it. */
 export function unset(source: Source, path: readonly string[] = []): Value {
-  return unknown({ source }, { address: source.address, type: '', path });
+  const marksAt = (steps: readonly string[]): Marks | undefined =>
+    namesCredentialIn([source.address, ...steps.slice(0, -1)].join('.'), steps.at(-1) ?? '')
+      ? { secrets: [source] }
+      : undefined;
+  return unknown({ source, ...marksAt(path) }, { address: source.address, type: '', path, marksAt });
 }
 
 /** An empty default stands for what the user will give, and a switch may be turned either way. So also within an object. */
 export function leftOpen(value: Value, source: Source, path: readonly string[] = []): Value {
   const isSwitch = value.kind === 'literal' && (typeof value.value === 'boolean' || value.value === 0);
-  if (isEmpty(value) || isSwitch) return unset(source, path);
+  if (isSwitch) return unknown({ source }, { address: source.address, type: '', path });
+  if (isEmpty(value)) return unset(source, path);
   if (value.kind !== 'object') return value;
   return mapEntries(value, (entry, name) => (name ? leftOpen(entry.value, source, [...path, name]) : entry.value));
 }

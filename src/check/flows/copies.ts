@@ -23,7 +23,7 @@ function sourcesIn(value: Value | string): Source[] {
   return value.marks.hash ? [] : [value.marks.source];
 }
 
-/** The fields that hold the result of one of those generators, and are not `known` to. */
+/** The fields that hold the result of one of those generators, and are not `known` to. A name never holds a secret. */
 export function copiesIn(
   field: Field,
   proven: ReadonlySet<string>,
@@ -31,7 +31,7 @@ export function copiesIn(
   path: readonly string[] = [],
 ): SecretField[] {
   const { value } = field;
-  if (proven.size === 0 || !value.marks.source) return [];
+  if (proven.size === 0 || !value.marks.source || /(^|_)name$/.test(path.at(-1) ?? '')) return [];
   if (value.kind === 'list') return field.items().flatMap((item) => copiesIn(item, proven, known, path));
   if (value.kind === 'object') {
     return field.entries().flatMap(({ key, field: inner }) => {

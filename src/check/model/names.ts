@@ -23,8 +23,8 @@ const ENCODING = /(_(b64|base64|encoded|raw|value|json|content|plain|plaintext|\
 const SETTING =
   '(client|tenant|subscription|object|project|account|app|application)?ids?|names?|user|username|hosts?|hostnames?|port|region|fqdn|endpoint|arns?';
 const PUBLIC = new RegExp(
-  `_(${SETTING}|login|emails?|domains?|origins?|dns|gateway|subnets?|enabled|version|revision|namespace|server|ips?|address|bucket|database|dbname|crt|ca|cert|certificate|` +
-    '(public|pub)_?keys?(_[a-z]+)?|(cert|certificate|request)_pem|ca_data|authority(_data)?|known_hosts|authorized_keys?|fingerprint|thumbprint|sha256|md5|' +
+  `_(${SETTING}|login|emails?|domains?|origins?|dns|gateway|subnets?|enabled|version|revision|namespace|server|ips?|address|bucket|database|dbname|crt|cas?|certs?|certificates?|` +
+    '(public|pub)_?keys?(_[a-z]+)?|(cert|certificate|request|crt|ca|issuer|chain|anchors?)_pem|ca_data|authority(_data)?|known_hosts|authorized_keys?|fingerprint|thumbprint|sha256|md5|' +
     'type|path|location|zone|count|length|size|ttl|days|date|timeout|engine|scheme|protocol|mode|level|env|environment|prefix|suffix|cidrs?|issuer|audience|scopes?|owner|org|organization|repo|repository|branch|tag|image|label|description|identifier|self_link|accessor|policy|arn|' +
     'pub|public|user_agent|model|algorithm|instrumentation_?key|(app(lication)?)?_?insights?_(connection_?string|key))$',
 );
@@ -60,7 +60,7 @@ const FALSE_FRIENDS = /key_?(vault|cloak|space|word)|author(?!iz)|(by|com)pass|p
 
 /** A name that may well belong to a secret. It decides only where something else already points to one. */
 export const soundsSecret = remembered((text) =>
-  /pass|pwd|token|secret|key|cred|auth|private|pem|connection|conn_?str|dsn|webhook|(kube|talos|docker)_?(config|cfg)|_sas|jwt|salt|pfx|psk|licen[sc]e|_(pat|pw)$|_(database|db|mongo(db)?|redis|amqp|postgres(ql)?)_ur[il]$/.test(
+  /pass|pwd|token|secret|key|cred|auth|(ssh|rsa|tls)_private|pem|connection|conn_?str|dsn|webhook|(kube|talos|docker)_?(config|cfg)|_sas|jwt|salt|pfx|psk|licen[sc]e|_(pat|pw)$|_(database|db|mongo(db)?|redis|amqp|postgres(ql)?)_ur[il]$/.test(
     text.replace(FALSE_FRIENDS, ''),
   ),
 );
@@ -85,7 +85,7 @@ const SECRETS =
   'client|app|application|api|jwt|webhook|cookie|shared|session|signing|oauth|nextauth|hmac|consumer|key|sp|spn|principal|token|' +
   'oidc|oauth2|sso|aad|keycloak|csrf|django|flask|rails|refresh|encryption|totp|radius';
 const CREDENTIAL = new RegExp(
-  `(password|passwd|passphrase|(?<!by|com|(action|proxy|cgi|wsgi|grpc)_)pass|_pwd?|_kube_?config(_raw)?|_token|_pat|_psk|_(${KEYS})_?key(_pem|_openssh|_data)?|_(${SECRETS})_?secret|_secret_key_base|` +
+  `(password|passwd|passphrase|(?<!by|com|(action|proxy|cgi|wsgi|grpc)_)pass|_pwd?|_(kube|talos)_?config(_raw)?|_token|_pat|_psk|_(${KEYS})_?key(_pem|_openssh|_data)?|_(${SECRETS})_?secret|_secret_key_base|` +
     '_(access|auth|api|bot)token|_webhook_?ur[il]|_connection_?string|_conn_str(ing)?|_sas_ur[il]|_(database|mongo(db)?)_ur[il])$',
 );
 const ABOUT_CREDENTIAL =
@@ -93,6 +93,11 @@ const ABOUT_CREDENTIAL =
 
 /** A name that can only mean a credential itself, not a switch or the name of the place that keeps one. */
 export const namesCredential = remembered((text) => CREDENTIAL.test(text) && !ABOUT_CREDENTIAL.test(text));
+
+/** `var.db.password`, but not `var.secret_ids.password`. */
+export function namesCredentialIn(owner: string, attribute: string): boolean {
+  return namesCredential(attribute) && !/_(ids|arns|names|refs?|references|paths|keys|uris)(_|$)/.test(words(owner));
+}
 
 /** Whether the name of a type of resource says that it makes or reads a secret. */
 export const namesSecretMaker = remembered(

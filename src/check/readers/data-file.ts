@@ -42,6 +42,8 @@ const DOCKER_FILE = /^(config\.json|auth\.json|.*docker.*)$/i;
 export function mayHoldSecrets(file: string, text: string): boolean {
   if (!/\.(jsonl?|ya?ml)$/i.test(file) || isEvents(text) || SECRET_KIND.test(text)) return true;
   if (/\.ya?ml$/i.test(file)) return false;
+  // A failed export leaves an empty file.
+  if (!/\S/.test(text)) return /plan|state/i.test(basename(file));
   return (
     /"terraform_version"\s*:/.test(text) || (DOCKER_FILE.test(basename(file)) && /"auths"\s*:\s*\{\s*"/.test(text))
   );
