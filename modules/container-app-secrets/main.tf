@@ -233,7 +233,7 @@ locals {
 }
 
 resource "terraform_data" "access_guards" {
-  # Stays null in a state from the first release, which then gets no further resources.
+  # Stays null in a state from the first release, whose upgrade must plan nothing.
   input = 2
 
   lifecycle {

@@ -65,11 +65,6 @@ variable "secrets" {
     ]) == 0
     error_message = "secrets[*] must end with the secret's name, to follow the latest version, or with a version of 32 hex digits. Found: ${nonsensitive(join(", ", [for key, value in var.secrets : key if !can(regex("(?i)^https://[^/]+/+secrets/+[^/]+(/+[0-9a-fA-F]{32})?/*$", value))]))}."
   }
-
-  validation {
-    condition     = length(var.secrets) > 0 || length(var.env_from) > 0
-    error_message = "secrets is empty. Name at least one secret."
-  }
 }
 
 variable "secret_versions" {
@@ -266,6 +261,24 @@ variable "env_from" {
   }
 
   validation {
+    condition     = length(var.secrets) > 0 || length(var.env_from) > 0
+    error_message = "secrets is empty. Name at least one secret."
+  }
+
+  validation {
+    condition = (
+      var.access == null
+      ? true
+      : !(
+        length(var.env_from) > 0 &&
+        can(regex("(?i)^system$", var.identity)) &&
+        var.access.system_principal == null
+      )
+    )
+    error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them. Found: env_from."
+  }
+
+  validation {
     condition     = !(length(var.env_from) > 0) || var.identity != null || var.new_identity != null
     error_message = "identity is missing. Give a user-assigned identity's ID or 'System', or have a new identity made. Found: env_from."
   }
@@ -389,19 +402,6 @@ variable "access" {
       : can(regex("(?i)^system$", var.identity)) && var.access.system_principal == null
     ]) == 0
     error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them. Found: ${nonsensitive(join(", ", [for name in [for name in keys(var.secrets) : name if var.access == null ? false : !contains(var.access.except, name)] : name if contains(keys(var.secret_identities), name) ? can(regex("(?i)^system$", var.secret_identities[name])) : can(regex("(?i)^system$", var.identity)) && var.access.system_principal == null]))}."
-  }
-
-  validation {
-    condition = (
-      var.access == null
-      ? true
-      : !(
-        length(var.env_from) > 0 &&
-        can(regex("(?i)^system$", var.identity)) &&
-        var.access.system_principal == null
-      )
-    )
-    error_message = "identity is 'System', which exists only once the app does, and Azure creates the app only once it can read its secrets. Use a user-assigned identity, or create the app without references, grant access, and then add them. Found: env_from."
   }
 
   validation {

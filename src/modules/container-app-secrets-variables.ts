@@ -124,7 +124,6 @@ export const variables = withRules(
   },
   call('concat', SECRET_NAMES, variable('other_secrets')),
   {
-    secrets: [{ condition: or(anyIn(variable('secrets')), selects), message: `secrets ${rules.NO_SECRETS}` }],
     identity: [
       { condition: or(isNull(identity), isNull(newIdentity)), message: `identity ${rules.TWO_IDENTITIES}` },
       needsShared(
@@ -135,7 +134,13 @@ export const variables = withRules(
       ),
     ],
     env: [mustBeAmong(['env', KEYS], CONTAINERS, `${rules.UNKNOWN_CONTAINER} List them in containers.`)],
+    // All checks that read env_from are its own: Terraform refuses validations that read each other's variables.
     env_from: [
+      { condition: or(anyIn(variable('secrets')), selects), message: `secrets ${rules.NO_SECRETS}` },
+      {
+        condition: unlessNull(access, not(and(selects, isSystem(identity), isNull(get(access, 'system_principal'))))),
+        message: `identity ${rules.SYSTEM_CYCLE} Found: env_from.`,
+      },
       {
         condition: or(not(selects), op(identity, '!=', null), makesIdentity),
         message: `identity ${rules.NO_IDENTITY} Found: env_from.`,
@@ -166,10 +171,6 @@ export const variables = withRules(
         each('name', grantedNames, (value) => ({ value, filter: hasNoPrincipal(value) })),
         `identity ${rules.SYSTEM_CYCLE}`,
       ),
-      {
-        condition: unlessNull(access, not(and(selects, isSystem(identity), isNull(get(access, 'system_principal'))))),
-        message: `identity ${rules.SYSTEM_CYCLE} Found: env_from.`,
-      },
       mustBeAmong(EXCEPTED_SECRETS, SECRET_NAMES, rules.UNKNOWN_SECRET),
     ],
     vault_id: [

@@ -43,6 +43,49 @@ async function deploysExample(kind: 'stackExample' | 'moduleExample') {
 suite('apps that share an identity', ['tools'], () => {
   test.concurrent('the stack example gives each only its own secrets', () => deploysExample('stackExample'));
 
+  test.concurrent('one module serves several, and grants their common secret once', async () => {
+    const here = await world();
+    const { azure, vault, workspace } = here;
+    vault.set('ghcr', 'vault-marker-api-ghcr');
+    const inputs = {
+      secrets: Object.fromEntries(['db', 'api', 'ghcr'].map((name) => [name, vault.url(name)])),
+      containers: ['a', 'b'],
+      env: { a: { OWN: 'db' }, b: { OWN: 'api' } },
+      unbound_secrets: { a: ['ghcr'], b: ['ghcr'] },
+      identity: azure.directory.addIdentity('shared').id,
+      vault_id: vault.id,
+      access: { wait_seconds: 0 },
+    };
+    const dynamic = (label: string, output: string, ...names: string[]) => ({
+      [label]: {
+        for_each: `\${module.secrets.${output}[each.key]}`,
+        content: Object.fromEntries(names.map((name) => [name, `\${${label}.value.${name}}`])),
+      },
+    });
+    const container = { name: 'main', image: 'main:1', cpu: 0.25, memory: '0.5Gi' };
+    const app = {
+      for_each: inputs.env,
+      name: '${each.key}',
+      resource_group_name: 'rg',
+      container_app_environment_id: ENVIRONMENT_ID,
+      revision_mode: 'Single',
+      identity: { type: '${module.secrets.identity_type}', identity_ids: '${module.secrets.identity_ids}' },
+      dynamic: dynamic('secret', 'secrets_by_container', 'name', 'key_vault_secret_id', 'identity'),
+      template: { container: { ...container, dynamic: dynamic('env', 'env', 'name', 'secret_name') } },
+    };
+    const configuration = {
+      provider: { azurerm: { features: {} } },
+      module: { secrets: { source: './modules/container-app-secrets', ...inputs } },
+      resource: { azurerm_container_app: { app } },
+    };
+    await workspace.write('main.tf.json', JSON.stringify(configuration)).succeed('apply', '-auto-approve');
+    expect(['a', 'b'].map((name) => azure.apps.get(azure.apps.id(name))!.secretValues)).toEqual([
+      { db: VALUES.db, ghcr: 'vault-marker-api-ghcr' },
+      { api: VALUES.api, ghcr: 'vault-marker-api-ghcr' },
+    ]);
+    expect(grants(here)).toHaveLength(3);
+  });
+
   test.concurrent('a common grant is made once, and outlives the app that was first to need it', async () => {
     const here = await world();
     const { azure, vault, workspace } = here;
