@@ -1,9 +1,10 @@
 import type { TerraformResource } from 'cdktf';
 import type { Checks } from '../../core/checks';
 import { argument, json } from '../../terraform/argument';
-import { editBody } from '../../terraform/cdktf-internals';
-import { call, data, get, object, type Expr, type Term } from '../../terraform/expression';
+import { codeToken, editBody } from '../../terraform/cdktf-internals';
+import { call, data, entries, get, object, type Expr, type Term } from '../../terraform/expression';
 import { ownHcl } from '../../terraform/hcl-synthesis';
+import { templateToHcl } from '../../terraform/template-syntax';
 import { each, isEmpty, NONE } from '../declarations';
 import type { ContainerAppWiring } from '../props';
 import type { References } from '../references';
@@ -26,6 +27,16 @@ function copyOf<T>(value: T): T {
   if (Array.isArray(value)) return value.map(copyOf) as T;
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copyOf(item)])) as T;
+}
+
+/** A part of the body as an expression that means the same: each of a resource's strings is a template. */
+function asWritten(value: unknown): Expr {
+  if (typeof value === 'string' && /[$%]\{/.test(value)) {
+    return data(codeToken((context) => templateToHcl(String(context.resolve(value)))));
+  }
+  if (!isObject(value)) return data(value);
+  const fields = Object.entries(value).filter(([, item]) => item !== undefined);
+  return entries(fields.map(([name, item]) => [name, asWritten(item)]));
 }
 
 function containersIn(body: unknown): Json[] {
@@ -174,6 +185,8 @@ export class AzapiApp implements OwnApp {
     if (ours.length === 0 && !more) return;
     const own = this.lists.beside(prop, owner[list], key, ours);
     const named = ours.map(object);
-    owner[list] = more ? argument(call('concat', [...own.map(data), ...named], more)) : [...own, ...named.map(json)];
+    owner[list] = more
+      ? argument(call('concat', [...own.map(asWritten), ...named], more))
+      : [...own, ...named.map(json)];
   }
 }

@@ -1,4 +1,5 @@
 import { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
+import { TerraformVariable } from 'cdktf';
 import { AzapiProvider, ContainerAppSecrets } from 'cdktf-secrets/azure';
 import { toProps } from '../../azure/settings';
 import { ENVIRONMENT_ID, GROUP, LOCATION } from '../../support/azure';
@@ -6,12 +7,16 @@ import { bareResource } from '../../support/bare-resource';
 import { suite } from '../../support/tools';
 import { ALL_MARKERS, VALUES, world } from './world';
 
-function body(kind: string) {
+function body(kind: string, stage: string) {
   const rule = { type: 'azure-servicebus', metadata: { queueName: 'q' } };
   const trigger = { scale: { rules: [{ name: 'queue', ...rule }] } };
   const job = { triggerType: 'Event', replicaTimeout: 60, eventTriggerConfig: trigger };
+  const env = [
+    { name: 'MODE', value: 'fast "$${x}"' },
+    { name: 'STAGE', value: `${stage}-\${1 + 1}` },
+  ];
   const template = {
-    containers: [{ name: 'main', image: 'main:1', env: [{ name: 'MODE', value: 'fast "$${x}"' }] }],
+    containers: [{ name: 'main', image: 'main:1', env }],
     ...(kind === 'jobs' ? {} : { scale: { rules: [{ name: 'queue', custom: rule }] } }),
   };
   return { properties: { environmentId: ENVIRONMENT_ID, template, ...(kind === 'jobs' && { configuration: job }) } };
@@ -25,9 +30,10 @@ suite('ContainerAppSecrets with an azapi_resource', ['tools', 'azapi'], () => {
     workspace.synth((stack) => {
       new AzapiProvider(stack, 'azapi', {});
       new AzurermProvider(stack, 'azurerm', { features: [{}] });
+      const stage = new TerraformVariable(stack, 'stage', { default: 'prod' }).stringValue;
       for (const kind of kinds) {
         const place = { type: `Microsoft.App/${kind}@2025-07-01`, name: 'ours', parent_id: GROUP, location: LOCATION };
-        const app = bareResource(stack, kind, 'azapi_resource', { ...place, body: body(kind) });
+        const app = bareResource(stack, kind, 'azapi_resource', { ...place, body: body(kind, stage) });
         const settings = {
           identity: reader.id,
           vaultId: vault.id,
@@ -54,6 +60,7 @@ suite('ContainerAppSecrets with an azapi_resource', ['tools', 'azapi'], () => {
       const rule = template.scale?.rules[0].custom ?? configuration.eventTriggerConfig.scale.rules[0];
       expect(app.environment('main')).toMatchObject({
         MODE: 'fast "${x}"',
+        STAGE: 'prod-2',
         DB: 'vault-marker-db-3',
         Api__Key: 'vault-marker-api-selected',
       });
