@@ -189,7 +189,7 @@ locals {
 }
 
 resource "terraform_data" "guards" {
-  # Stays null in a state from the first release, which then gets no further resources.
+  # Stays null in a state from the first release, whose upgrade must plan nothing.
   input = 2
 
   lifecycle {
@@ -370,18 +370,30 @@ locals {
     !local.is_job && length(local.wiring.tracked.template) > 0 ? { revisionSuffix = "" } : {},
   )
 
+  # Keeps lists that the patch does not use out of the plan.
+  is_basic = (
+    !(length(var.registries) > 0) &&
+    !(length(var.volumes) > 0) &&
+    !(length(var.scale_rules) > 0) &&
+    terraform_data.guards.input != null
+  )
+
   # The items of all other lists have a name.
-  list_identifiers = {
-    "properties.configuration.registries"                          = "server"
-    "properties.template.containers.volumeMounts"                  = "volumeName"
-    "properties.template.initContainers.volumeMounts"              = "volumeName"
-    "properties.template.volumes.secrets"                          = "path"
-    "properties.template.scale.rules.azureQueue.auth"              = "triggerParameter"
-    "properties.template.scale.rules.custom.auth"                  = "triggerParameter"
-    "properties.template.scale.rules.http.auth"                    = "triggerParameter"
-    "properties.template.scale.rules.tcp.auth"                     = "triggerParameter"
-    "properties.configuration.eventTriggerConfig.scale.rules.auth" = "triggerParameter"
-  }
+  list_identifiers = (
+    local.is_basic
+    ? null
+    : {
+      "properties.configuration.registries"                          = "server"
+      "properties.template.containers.volumeMounts"                  = "volumeName"
+      "properties.template.initContainers.volumeMounts"              = "volumeName"
+      "properties.template.volumes.secrets"                          = "path"
+      "properties.template.scale.rules.azureQueue.auth"              = "triggerParameter"
+      "properties.template.scale.rules.custom.auth"                  = "triggerParameter"
+      "properties.template.scale.rules.http.auth"                    = "triggerParameter"
+      "properties.template.scale.rules.tcp.auth"                     = "triggerParameter"
+      "properties.configuration.eventTriggerConfig.scale.rules.auth" = "triggerParameter"
+    }
+  )
 
   pending = concat(
     [for name in local.leaving : name if contains(local.app.secrets, name)],
@@ -497,6 +509,7 @@ resource "azapi_update_resource" "prepare" {
   }
 
   lifecycle {
+    ignore_changes       = [list_unique_id_property]
     replace_triggered_by = [azapi_resource_action.pending]
   }
 
@@ -788,25 +801,29 @@ resource "azapi_update_resource" "update" {
     }
   }
   list_unique_id_property = local.list_identifiers
-  ignore_other_items_in_list = [
-    "properties.configuration.secrets",
-    "properties.template.containers",
-    "properties.template.containers.env",
-    "properties.template.initContainers",
-    "properties.template.initContainers.env",
-    "properties.template.volumes",
-    "properties.template.scale.rules",
-    "properties.configuration.eventTriggerConfig.scale.rules",
-    "properties.configuration.registries",
-    "properties.template.containers.volumeMounts",
-    "properties.template.initContainers.volumeMounts",
-    "properties.template.volumes.secrets",
-    "properties.template.scale.rules.azureQueue.auth",
-    "properties.template.scale.rules.custom.auth",
-    "properties.template.scale.rules.http.auth",
-    "properties.template.scale.rules.tcp.auth",
-    "properties.configuration.eventTriggerConfig.scale.rules.auth",
-  ]
+  ignore_other_items_in_list = slice(
+    [
+      "properties.configuration.secrets",
+      "properties.template.containers",
+      "properties.template.containers.env",
+      "properties.template.initContainers",
+      "properties.template.initContainers.env",
+      "properties.template.volumes",
+      "properties.template.scale.rules",
+      "properties.configuration.eventTriggerConfig.scale.rules",
+      "properties.configuration.registries",
+      "properties.template.containers.volumeMounts",
+      "properties.template.initContainers.volumeMounts",
+      "properties.template.volumes.secrets",
+      "properties.template.scale.rules.azureQueue.auth",
+      "properties.template.scale.rules.custom.auth",
+      "properties.template.scale.rules.http.auth",
+      "properties.template.scale.rules.tcp.auth",
+      "properties.configuration.eventTriggerConfig.scale.rules.auth",
+    ],
+    0,
+    local.is_basic ? 5 : 17,
+  )
   ignore_casing = true
 
   # Otherwise a reference that someone made plain would go unnoticed.

@@ -107,7 +107,7 @@ export class ContainerAppSecretsPatch extends Construct {
     const stops = checks.flag('stopDestroy', props.stopDestroy ?? !!(props.access ?? props.newIdentity));
     const guards = declarePatchGuards(to, input, app);
     const ready = new Access(checks, to, props, references).grant({ system: app.has('system') });
-    const update = new PatchRecipe(to, input, app, [...guards.address, ...ready]).declare();
+    const update = new PatchRecipe(to, input, app, guards.isRecent, [...guards.address, ...ready]).declare();
     // An armed stop fails when it is taken away, so stopDestroy: false keeps it and disarms it.
     const hasStop = props.stopDestroy !== undefined || (stops && guards.isRecent);
     declareDestroyStop(to, app, hasStop, stops && !input.detach, [update]);

@@ -173,7 +173,7 @@ export function declareGuards(
     const message = template(`${to.place(guard.input)} ${guard.message} Found: `, call('join', ', ', offenders), '.');
     return [{ condition: op(call('length', offenders), '==', 0), message }];
   });
-  const date = noted('Stays null in a state from the first release, which then gets no further resources.', 2);
+  const date = noted('Stays null in a state from the first release, whose upgrade must plan nothing.', 2);
   const body = {
     input: dated ? date : undefined,
     lifecycle: nested({ ignore_changes: dated ? [ref('input')] : undefined, precondition: conditions(checks) }),

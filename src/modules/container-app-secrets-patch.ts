@@ -150,7 +150,7 @@ const app = declareTarget(to, appId, call('coalesce', variable('api_version'), D
 const input = declareInput(to, settings, app);
 const guards = declarePatchGuards(to, input, app);
 // Waiting for the variable makes the reads of current values come after any grant that it waits for.
-const update = new PatchRecipe(to, input, app, [variable('secrets'), ...guards.address]).declare();
+const update = new PatchRecipe(to, input, app, guards.isRecent, [variable('secrets'), ...guards.address]).declare();
 const hasStop = or(
   op(stopDestroy, '!=', null),
   and(guards.isRecent, or(settings.grantsPerSecret, settings.assignIdentity)),

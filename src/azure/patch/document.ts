@@ -8,15 +8,12 @@ import type { Target } from './target';
 const RULE_AUTH = ['azureQueue', 'custom', 'http', 'tcp'].map((kind) => `template.scale.rules.${kind}.auth`);
 const CONTAINERS = ['template.containers', 'template.initContainers'];
 
+/** The lists that a patch of secrets and variables alone writes to. They come first in `SHARED_LISTS`. */
+export const BASIC_LISTS = ['configuration.secrets', ...CONTAINERS.flatMap((list) => [list, `${list}.env`])];
+
 /** The lists that a patch shares with the app's owner, and the field that identifies an item of each. */
 export const SHARED_LISTS: readonly (readonly [path: string, identifier: string])[] = Object.entries({
-  name: [
-    'configuration.secrets',
-    ...CONTAINERS.flatMap((list) => [list, `${list}.env`]),
-    'template.volumes',
-    'template.scale.rules',
-    'configuration.eventTriggerConfig.scale.rules',
-  ],
+  name: [...BASIC_LISTS, 'template.volumes', 'template.scale.rules', 'configuration.eventTriggerConfig.scale.rules'],
   server: ['configuration.registries'],
   volumeName: CONTAINERS.map((list) => `${list}.volumeMounts`),
   path: ['template.volumes.secrets'],

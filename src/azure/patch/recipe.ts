@@ -1,9 +1,21 @@
 import { nested, noted, type Body } from '../../terraform/body';
 import { and, call, entries, get, not, object, op, ref, when, type Expr } from '../../terraform/expression';
-import { anyIn, both, declare, each, either, filterOf, flatEach, isEmpty, joined, keysOf } from '../declarations';
+import {
+  anyIn,
+  both,
+  choose,
+  declare,
+  each,
+  either,
+  filterOf,
+  flatEach,
+  isEmpty,
+  joined,
+  keysOf,
+} from '../declarations';
 import { merged, NONE, unless, type Declarations, type Flag } from '../declarations';
 import { Current } from './current';
-import { declareWiring, documentOf, SHARED_LISTS, type Wiring } from './document';
+import { BASIC_LISTS, declareWiring, documentOf, SHARED_LISTS, type Wiring } from './document';
 import type { PatchInput } from './input';
 import type { Target } from './target';
 import { unboundProperties } from './unbind';
@@ -23,6 +35,7 @@ const PATIENCE: Body = {
   timeouts: nested({ create: '15m', update: '15m' }),
 };
 
+const PATHS = SHARED_LISTS.map(([path]) => path);
 const IDENTIFIERS = entries(SHARED_LISTS.filter(([, identifier]) => identifier !== 'name'));
 
 /**
@@ -38,14 +51,17 @@ export class PatchRecipe {
   private readonly wiring: Record<'tracked' | 'sent', Wiring>;
   private readonly sentReferences: Expr;
   private readonly current: Current;
+  /** Whether the requests have only `BASIC_LISTS`. The plan then leaves out the settings of the others. */
+  private readonly isBasic: Flag;
   private readonly identifiers: Expr;
-  private readonly step: Body;
+  private readonly pending: readonly Expr[];
   private after: readonly Expr[];
 
   constructor(
     private readonly to: Declarations,
     private readonly input: PatchInput,
     private readonly app: Target,
+    isRecent: Expr,
     after: readonly Expr[],
   ) {
     this.references = to.local(
@@ -61,9 +77,15 @@ export class PatchRecipe {
     );
     this.current = new Current(to, input, app);
     this.wiring = declareWiring(to, input, app);
-    this.identifiers = to.local('list_identifiers', IDENTIFIERS, 'The items of all other lists have a name.');
+    const isBasic = both(
+      ...[input.registries, input.volumes, input.scaleRules].map((map) => unless(anyIn(map))),
+      isRecent,
+    );
+    this.isBasic = isBasic && to.local('is_basic', isBasic, 'Keeps lists that the patch does not use out of the plan.');
+    const identifiers = choose(this.isBasic, null, IDENTIFIERS);
+    this.identifiers = to.local('list_identifiers', identifiers, 'The items of all other lists have a name.');
     this.after = after;
-    this.step = { ...PATIENCE, lifecycle: nested({ replace_triggered_by: this.declarePending() }) };
+    this.pending = this.declarePending();
   }
 
   /** Gives the update. */
@@ -79,7 +101,10 @@ export class PatchRecipe {
       body: documentOf(this.references, this.wiring.tracked),
       sensitive_body: documentOf(staying, this.wiring.sent),
       list_unique_id_property: this.identifiers,
-      ignore_other_items_in_list: SHARED_LISTS.map(([path]) => path),
+      ignore_other_items_in_list:
+        this.isBasic === false
+          ? PATHS
+          : call('slice', PATHS, 0, choose(this.isBasic, BASIC_LISTS.length, PATHS.length)),
       ignore_casing: true,
       ignore_missing_property: noted('Otherwise a reference that someone made plain would go unnoticed.', false),
       response_export_values: [],
@@ -100,6 +125,11 @@ export class PatchRecipe {
       body,
     });
     this.after = [...this.after, ...address];
+  }
+
+  /** A step takes a change to `ignored` only when it next runs. */
+  private step(ignored?: Expr[]): Body {
+    return { ...PATIENCE, lifecycle: nested({ ignore_changes: ignored, replace_triggered_by: this.pending }) };
   }
 
   /** A read whose plan shows a change exactly while there is work for the steps, which it then runs again. */
@@ -153,7 +183,7 @@ export class PatchRecipe {
       'would be sent empty, and Azure would refuse the request for its lack of containers.';
     // Only the parts that have a version are sent.
     const version = object({ properties: this.app.arguments.type, identity: this.app.arguments.type });
-    return { sensitive_body: sensitiveBody, sensitive_body_version: noted(reason, version), ...this.step };
+    return { sensitive_body: sensitiveBody, sensitive_body_version: noted(reason, version) };
   }
 
   private prepare(): void {
@@ -173,6 +203,7 @@ export class PatchRecipe {
       list_unique_id_property: this.identifiers,
       response_export_values: [],
       ...this.once(merged(documentOf(secrets, { configuration, template: merged(first, template) }), this.identity())),
+      ...this.step([ref('list_unique_id_property')]),
     });
   }
 
@@ -186,6 +217,7 @@ export class PatchRecipe {
     this.write('azapi_resource_action', 'unbind', wanted, '', {
       method: 'PATCH',
       ...this.once(object({ properties })),
+      ...this.step(),
     });
   }
 
@@ -194,7 +226,7 @@ export class PatchRecipe {
     this.write('azapi_resource_action', 'remove', either(anyIn(this.input.remove), this.input.detach), comment, {
       method: 'PATCH',
       sensitive_body: object({ properties: object({ configuration: object({ secrets }) }) }),
-      ...this.step,
+      ...this.step(),
     });
   }
 
@@ -217,7 +249,7 @@ export class PatchRecipe {
       method: 'PATCH',
       sensitive_body: object({ identity: to.local('remaining_identity', identity) }),
       sensitive_body_version: object({ identity: 'once' }),
-      ...this.step,
+      ...this.step(),
     });
   }
 }

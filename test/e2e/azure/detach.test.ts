@@ -1,13 +1,19 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { AzapiProvider } from 'cdktf-secrets/azure';
 import { suite } from '../../support/tools';
 import { patch } from './forms';
 import { ALL_MARKERS, emptyLists, grants, NEW_IDENTITY, THEIR_SECRETS, VALUES, world } from './world';
 
 const STOP = 'This patch is still on the app. Apply it with detach set to true, and only then destroy it.';
 
-/** The app without what any write changes: the suffix, and the case of IDs. */
+/** The app without what any write changes: the suffix, the case of IDs, the order of secrets, and empty lists. */
 function essence(document: unknown) {
   const hidden = ['revisionSuffix', 'provisioningState'];
-  const text = JSON.stringify(document, (key, value) => (hidden.includes(key) ? undefined : value));
+  const text = JSON.stringify(document, (key, value) => {
+    if (hidden.includes(key) || value?.length === 0) return undefined;
+    return key === 'secrets' ? Object.fromEntries(value.map((secret: any) => [secret.name, secret])) : value;
+  });
   return JSON.parse(text.replaceAll('resourcegroups', 'resourceGroups'));
 }
 
@@ -58,6 +64,7 @@ suite('a patch is taken off', ['tools', 'azapi'], () => {
         appId: app.id,
         identity: reader.id,
         assignIdentity: true,
+        stopDestroy: true,
         secrets: { db: vault.url('db') },
         env: { main: { DB: 'db' } },
       };
@@ -70,6 +77,16 @@ suite('a patch is taken off', ['tools', 'azapi'], () => {
       await patch(workspace, form, settings).deploy();
       expect(app.environment('main')).toEqual({ DB: VALUES.db });
       expect(workspace.leaks(...ALL_MARKERS)).toEqual([]);
+
+      // Deleting it from the configuration stops too, and so it does when the app is gone.
+      azure.apps.delete(app.id);
+      rmSync(join(workspace.dir, 'main.tf.json'), { force: true });
+      workspace.synth((stack) => new AzapiProvider(stack, 'azapi', {}));
+      expect(await workspace.refused('apply')).toContain('If the app is gone, take this resource out');
+      const stop = /\S*detach_?before_?destroy\S*/i.exec(await workspace.succeed('state', 'list'))![0];
+      await workspace.succeed('state', 'rm', stop);
+      await workspace.succeed('apply', '-auto-approve');
+      expect(workspace.state().resources).toEqual([]);
     },
   );
 });
