@@ -27,8 +27,9 @@ export function codeBlocks(document: string, language?: string): CodeBlock[] {
   return blocks.filter((block) => language === undefined || block.language === language);
 }
 
-/** Runs a TypeScript block of the docs, in which `stack` and jest's `expect` are the only free names. */
-export function runBlock({ code }: CodeBlock, stack: TerraformStack): void {
+/** Runs a TypeScript block of the docs, whose free names are `stack`, jest's `expect` and those that it declares. */
+export function runBlock({ code }: CodeBlock, stack: TerraformStack, declared: object = {}): void {
   const { outputText } = ts.transpileModule(code, { compilerOptions: { module: ts.ModuleKind.CommonJS } });
-  new Function('require', 'exports', 'stack', outputText)(jest.requireActual, {}, stack);
+  const names = { require: jest.requireActual, exports: {}, stack, ...declared };
+  new Function(...Object.keys(names), outputText)(...Object.values(names));
 }

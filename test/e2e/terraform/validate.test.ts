@@ -17,6 +17,9 @@ interface Configuration {
 /** No package source here has these providers. */
 const SCARCE = { azapi: /azure\/azapi"|"azapi_\w+"/i, infisical: /infisical\/infisical"|"infisical_secret"/i };
 
+/** Tests download nothing. */
+const REGISTRY_MODULE = /source\s*=\s*"\w+\/[\w-]+\/\w+"/;
+
 function folder(path: string): Configuration {
   const files = [...filesIn(join(ROOT, path))].map(([file, text]) => [relative(join(ROOT, path), file), text]);
   return { name: path, files: Object.fromEntries(files) };
@@ -79,6 +82,10 @@ suite('modules, examples and the HCL in the docs', ['tools'], () => {
   ])('terraform validate passes on %s', async (_, configurations: () => Configuration[]) => {
     const errors: string[] = [];
     for (const configuration of configurations()) {
+      if (REGISTRY_MODULE.test(configuration.files['main.tf'] ?? '')) {
+        process.stderr.write(`SKIPPED validate of ${configuration.name}: it calls a module of the public registry\n`);
+        continue;
+      }
       const workspace = new Workspace();
       for (const [path, text] of Object.entries(configuration.files)) {
         workspace.write(path, text.replaceAll('"../../../modules/', '"./modules/'));
