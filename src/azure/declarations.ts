@@ -47,6 +47,8 @@ export interface Declared {
 export interface Declarations {
   readonly blocks: Blocks;
   local(name: string, value: Term, comment?: string): Expr;
+  /** A module puts what `declare` adds into a file of this name. */
+  part<T>(name: string, declare: () => T): T;
   /** An input's name as the user writes it, given in camel case. */
   name(input: string): string;
   /** The same as the start of a message. */

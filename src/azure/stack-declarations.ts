@@ -52,6 +52,10 @@ export class StackDeclarations implements Declarations {
     return isEmpty(value) ? expr(value) : StackSupport.of(this.scope).local(name, value, this.scope);
   }
 
+  part<T>(_name: string, declare: () => T): T {
+    return declare();
+  }
+
   name(input: string): string {
     return input;
   }

@@ -6,21 +6,27 @@ import { IDENTITY, UNKNOWN_SECRET } from '../azure/rules';
 import { cleanUrl, cleanVaultId } from '../stores/key-vault/identifiers';
 import { SECRET_URL, SECRET_VERSION, VAULT_ID } from '../stores/key-vault/rules';
 import { moduleBlocks } from '../terraform/blocks';
-import { noted, type Block, type Check } from '../terraform/body';
+import { noted, type Check } from '../terraform/body';
 import { ruleCondition } from '../terraform/conditions';
 import { call, get, loop, not, object, op, template, when, type Expr, type Term } from '../terraform/expression';
 import type { Rule } from '../terraform/rule';
-import { local, types, variable, type Variable } from './definition';
+import { inFile, local, types, variable, type ModuleBlock, type Variable } from './definition';
 
-/** Gathers a recipe's blocks as a module's main.tf. */
+/** Gathers a recipe's blocks as those of a module. */
 export class ModuleDeclarations implements Declarations {
-  readonly main: Block[] = [];
+  readonly main: ModuleBlock[] = [];
   readonly blocks = moduleBlocks(this.main);
 
   local(name: string, value: Term, comment?: string): Expr {
-    const before = this.main.at(-1)?.header[0] === 'locals' ? this.main.pop()?.body : {};
-    this.main.push({ header: ['locals'], body: { ...before, [name]: comment ? noted(comment, value) : value } });
+    this.main.push({ header: ['locals'], body: { [name]: comment ? noted(comment, value) : value } });
     return local(name);
+  }
+
+  part<T>(name: string, declare: () => T): T {
+    const start = this.main.length;
+    const result = declare();
+    this.main.push(...inFile(`${name}.tf`, this.main.splice(start)));
+    return result;
   }
 
   name(input: string): string {

@@ -148,14 +148,15 @@ const settings = {
 };
 const app = declareTarget(to, appId, call('coalesce', variable('api_version'), DEFAULT_API_VERSION));
 const input = declareInput(to, settings, app);
-const guards = declarePatchGuards(to, input, app);
+const guards = to.part('guards', () => declarePatchGuards(to, input, app));
 // Waiting for the variable makes the reads of current values come after any grant that it waits for.
 const update = new PatchRecipe(to, input, app, guards.isRecent, [variable('secrets'), ...guards.address]).declare();
 const hasStop = or(
   op(stopDestroy, '!=', null),
   and(guards.isRecent, or(settings.grantsPerSecret, settings.assignIdentity)),
 );
-declareDestroyStop(to, app, hasStop, and(op(stopDestroy, '!=', false), not(detach)), [update]);
+const stops = and(op(stopDestroy, '!=', false), not(detach));
+to.part('guards', () => declareDestroyStop(to, app, hasStop, stops, [update]));
 
 export const containerAppSecretsPatch: ModuleDefinition = {
   name: 'container-app-secrets-patch',

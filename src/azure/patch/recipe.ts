@@ -25,6 +25,8 @@ export const AZAPI_MINIMUM_FOR_STEPS = '2.11.0';
 
 export const UPDATE = 'update';
 
+const STEPS = 'steps';
+
 export function hasSteps(input: PatchInput): Flag {
   return either(anyIn(input.remove), anyIn(input.removeEnv), input.assignIdentity, input.detach);
 }
@@ -85,18 +87,22 @@ export class PatchRecipe {
     const identifiers = choose(this.isBasic, null, IDENTIFIERS);
     this.identifiers = to.local('list_identifiers', identifiers, 'The items of all other lists have a name.');
     this.after = after;
-    this.pending = this.declarePending();
+    this.pending = to.part(STEPS, () => this.declarePending());
   }
 
   /** Gives the update. */
   declare(): Expr {
-    this.prepare();
-    this.unbind();
+    this.to.part(STEPS, () => {
+      this.prepare();
+      this.unbind();
+    });
     const comment = 'Ephemeral, because the data source of the same name would store the values in state.';
     const kept = this.current.kept({ name: 'secrets', after: this.after, comment });
     const staying = this.to.local('staying', joined(this.sentReferences, kept));
-    this.remove(staying);
-    this.unassign();
+    this.to.part(STEPS, () => {
+      this.remove(staying);
+      this.unassign();
+    });
     this.write('azapi_update_resource', UPDATE, true, 'Merges the references and their uses into the app.', {
       body: documentOf(this.references, this.wiring.tracked),
       sensitive_body: documentOf(staying, this.wiring.sent),
