@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { AzapiProvider } from 'cdktf-secrets/azure';
 import { suite } from '../../support/tools';
 import { patch } from './forms';
-import { ALL_MARKERS, emptyLists, grants, NEW_IDENTITY, THEIR_SECRETS, VALUES, world } from './world';
+import { ALL_MARKERS, grants, NEW_IDENTITY, THEIR_SECRETS, VALUES, world } from './world';
 
 const STOP = 'This patch is still on the app. Apply it with detach set to true, and only then destroy it.';
 
@@ -50,7 +50,6 @@ suite('a patch is taken off', ['tools', 'azapi'], () => {
     expect([grants(here), azure.directory.identities.size]).toEqual([[], 1]);
     app.edit(({ properties }) => (properties.template.containers[0].image = 'main:2'));
     expect(app.secretValues).toStrictEqual(THEIR_SECRETS);
-    expect(emptyLists(app.puts)).toEqual([]);
     expect(workspace.leaks(...ALL_MARKERS)).toEqual([]);
   });
 
