@@ -1,11 +1,12 @@
 import { ContainerApp } from '@cdktf/provider-azurerm/lib/container-app';
 import { TerraformStack, TerraformVariable, type App } from 'cdktf';
-import { SecretValue } from 'cdktf-secrets';
+import { SecretFields, SecretValue } from 'cdktf-secrets';
 import * as azure from 'cdktf-secrets/azure';
 import { HelmRelease, SecretManifest } from 'cdktf-secrets/helm';
 import * as kubernetes from 'cdktf-secrets/kubernetes';
 import * as operators from 'cdktf-secrets/operators';
 import { GeneratedSecret, Generator, PushSecret, SecretDestination } from 'cdktf-secrets/stores';
+import { LEAN_LAYOUT } from '../../src/core/feature-flags';
 import { Resource } from '../../src/terraform/elements';
 import { data } from '../../src/terraform/expression';
 
@@ -74,7 +75,17 @@ const wiring = (): azure.ContainerAppWiring => ({
   env: { main: { DB: 'db' } },
 });
 
+function lean(stack: TerraformStack, count: number): void {
+  stack.node.setContext(LEAN_LAYOUT, true);
+  for (let position = 0; position < count; position++) {
+    new kubernetes.KubernetesSecret(stack, `s${position}`, { name: `s${position}`, data: { a: secret } });
+  }
+}
+
 const OTHERS: Record<string, Case> = {
+  lean: (stack) => lean(stack, 1),
+  'lean-groups': (stack) => lean(stack, 7),
+  'data-from': (stack) => opaque(stack, { dataFrom: [SecretFields.vault({ mount: 'secret', path: name })] }),
   immutable: (stack) => opaque(stack, { immutable: true }),
   'namespace-token': (stack) => opaque(stack, { namespaces: [input(stack).stringValue] }),
   'namespace-list-token': (stack) => opaque(stack, { namespaces: input(stack, 'list(string)').listValue }),
