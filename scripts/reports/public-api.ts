@@ -98,13 +98,14 @@ function memberOf(checker: ts.TypeChecker, node: ts.NamedDeclaration): Member {
     );
     signature = `${prefix}${name}(${parameters.join(', ')})${node.type ? `: ${type}` : ''}`;
   }
+  const commented = ts.isConstructorDeclaration(node) ? checker.getSignatureFromDeclaration(node) : symbol;
   const fallback = symbol?.getJsDocTags(checker).find((tag) => tag.name === 'default');
   return {
     name,
     type,
     signature,
     isRequiredProp: ts.isPropertySignature(node) && !isOptional(node),
-    description: textOf(symbol?.getDocumentationComment(checker)),
+    description: textOf(commented?.getDocumentationComment(checker)),
     fallback: fallback && textOf(fallback.text),
   };
 }

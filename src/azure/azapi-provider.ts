@@ -20,6 +20,7 @@ export class AzapiProvider extends TerraformProvider {
   private readonly settings: readonly (readonly [string, Expr])[];
   private name?: string;
 
+  /** Adds the provider to the stack. */
   constructor(scope: Construct, id: string, props: AzapiProviderProps = {}) {
     const { alias, version = `>= ${AZAPI_MINIMUM}, < 3.0.0`, ...settings } = props;
     super(scope, id, {
@@ -40,6 +41,7 @@ export class AzapiProvider extends TerraformProvider {
     credentials.guard([]);
   }
 
+  /** The name by which resources choose this provider, if it has one. */
   override get alias(): string | undefined {
     return this.name;
   }

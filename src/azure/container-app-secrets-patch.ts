@@ -89,6 +89,7 @@ export class ContainerAppSecretsPatch extends Construct {
   /** The `azurerm_user_assigned_identity` that `newIdentity` asked for. */
   readonly createdIdentity?: TerraformResource;
 
+  /** Declares the patch of the app, and the grants that it needs. */
   constructor(scope: Construct, id: string, props: ContainerAppSecretsPatchProps) {
     super(scope, id);
     const checks: Checks = new Checks(this);

@@ -31,6 +31,7 @@ export class ContainerAppSecrets extends Construct {
   /** The `azurerm_user_assigned_identity` that `newIdentity` asked for. */
   readonly createdIdentity?: TerraformResource;
 
+  /** Adds the references to `props.app`, and declares the grants that they need. */
   constructor(scope: Construct, id: string, props: ContainerAppSecretsProps) {
     super(scope, id);
     const checks: Checks = new Checks(this);

@@ -29,7 +29,11 @@ export interface ISourceContext {
 
 /** The content of an `ephemeral` block, under Terraform's names. Text stays text, and tokens may be at any depth. */
 export interface EphemeralBlockOptions {
-  /** @default - no arguments */
+  /**
+   * The block's arguments, by Terraform's names.
+   *
+   * @default - no arguments
+   */
   readonly arguments?: Record<string, unknown>;
   /**
    * Nested blocks by their name, each as its arguments.
@@ -37,7 +41,11 @@ export interface EphemeralBlockOptions {
    * @default - no blocks
    */
   readonly blocks?: Record<string, Record<string, unknown>[]>;
-  /** @default - the stack's default provider for the type */
+  /**
+   * The provider that opens the block.
+   *
+   * @default - the stack's default provider for the type
+   */
   readonly provider?: TerraformProvider;
 }
 
@@ -53,7 +61,11 @@ export interface SourceReading {
   readonly value: string;
   /** Text or a token that differs whenever the value may. It is shown in plans, so it must not be secret. */
   readonly version: string;
-  /** @default - the value only must not be empty */
+  /**
+   * What must hold before the value is delivered.
+   *
+   * @default - the value only must not be empty
+   */
   readonly checks?: SourceCondition[];
 }
 

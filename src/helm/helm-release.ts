@@ -34,6 +34,7 @@ const PROPS = {
 
 /** A Helm release with SecretValues anywhere in its values. They are in neither plan nor state. */
 export class HelmRelease extends ReleaseBase {
+  /** Declares the release. */
   constructor(scope: Construct, id: string, props: HelmReleaseProps) {
     super(
       scope,

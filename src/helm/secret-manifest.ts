@@ -52,6 +52,7 @@ const OPENER = '{{secret-5d0c7e41:';
 
 /** Any Kubernetes objects with secrets in them, as a Helm release. Their kinds need not exist before the apply. */
 export class SecretManifest extends ReleaseBase {
+  /** Declares a release that holds the objects. */
   constructor(scope: Construct, id: string, props: SecretManifestProps) {
     super(
       scope,

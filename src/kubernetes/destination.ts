@@ -13,7 +13,11 @@ import { DATA_KEY, LABEL_VALUE, METADATA_KEY, NAMESPACE, OBJECT_NAME } from './r
 export interface KubernetesDestinationOptions extends StoreOptions {
   /** The Secret's name. */
   readonly name: string;
-  /** @default 'default' */
+  /**
+   * The Secret's namespace.
+   *
+   * @default 'default'
+   */
   readonly namespace?: string;
   /**
    * The Secret's one key.
@@ -21,9 +25,17 @@ export interface KubernetesDestinationOptions extends StoreOptions {
    * @default - the keys of a PushSecret's `values`, or of a GeneratedSecret's `fields`
    */
   readonly key?: string;
-  /** @default - no labels */
+  /**
+   * The Secret's labels.
+   *
+   * @default - no labels
+   */
   readonly labels?: Record<string, string>;
-  /** @default - no annotations */
+  /**
+   * The Secret's annotations.
+   *
+   * @default - no annotations
+   */
   readonly annotations?: Record<string, string>;
 }
 

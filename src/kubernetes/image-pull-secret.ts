@@ -60,6 +60,7 @@ export interface ImagePullSecretProps extends SecretOptions {
 export class ImagePullSecret extends SecretBase implements IPullSecret {
   private readonly provider?: TerraformProvider;
 
+  /** Declares the Secret in each of its namespaces. */
   constructor(scope: Construct, id: string, props: ImagePullSecretProps) {
     super(
       scope,
@@ -70,14 +71,17 @@ export class ImagePullSecret extends SecretBase implements IPullSecret {
     this.provider = props.provider;
   }
 
+  /** For a pod's or a service account's list of pull secrets. */
   get imagePullSecrets(): SecretReference[] {
     return [{ name: this.name }];
   }
 
+  /** Adds it to the pull secrets of a service account of this stack. */
   attachTo(serviceAccount: TerraformResource): void {
     attachPullSecret(this, serviceAccount);
   }
 
+  /** Sets it on the default service account of each of its namespaces. */
   attachToDefaultServiceAccounts(options: DefaultServiceAccountOptions): void {
     attachToDefaultAccounts(this, options, this.provider);
   }

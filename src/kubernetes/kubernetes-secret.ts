@@ -27,7 +27,11 @@ export interface KubernetesSecretProps extends SecretOptions {
    * @default - only the keys of `data`
    */
   readonly dataFrom?: SecretFields[];
-  /** @default 'Opaque' */
+  /**
+   * The Secret's type.
+   *
+   * @default 'Opaque'
+   */
   readonly type?: string;
   /**
    * Whether a SecretValue or a field may be empty. An unset variable in CI is, so by default that fails the plan.
@@ -51,6 +55,7 @@ export interface KubernetesSecretProps extends SecretOptions {
 
 /** A Secret with any keys. */
 export class KubernetesSecret extends SecretBase {
+  /** Declares the Secret in each of its namespaces. */
   constructor(scope: Construct, id: string, props: KubernetesSecretProps) {
     const kind = secretKind<KubernetesSecretProps>(PROPS, (delivery) => contentOf(delivery, props));
     super(scope, id, props, kind);

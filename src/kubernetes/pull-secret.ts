@@ -10,6 +10,7 @@ import { OBJECT_NAME } from './rules';
 
 /** Names a Secret in the same namespace. */
 export interface SecretReference {
+  /** The Secret's name. */
   readonly name: string;
 }
 

@@ -12,7 +12,11 @@ export interface RegistryUser {
   readonly username: string | SecretValue;
   /** A password or token. It is written as it is: add `.trimmed()` if its source ends in a newline. */
   readonly password: SecretValue;
-  /** @default - no email */
+  /**
+   * The address that kubectl's `--docker-email` gives.
+   *
+   * @default - no email
+   */
   readonly email?: string;
 }
 
@@ -28,7 +32,11 @@ export interface GoogleRegistryOptions {
   readonly server: string;
   /** A service account's JSON key. The google provider gives it in base64: add `.base64Decoded()`. */
   readonly key: SecretValue;
-  /** @default - no email */
+  /**
+   * The address that kubectl's `--docker-email` gives.
+   *
+   * @default - no email
+   */
   readonly email?: string;
 }
 

@@ -11,9 +11,17 @@ export interface SecretOptions {
    * @default ['default']
    */
   readonly namespaces?: string[];
-  /** @default - no labels */
+  /**
+   * The Secret's labels.
+   *
+   * @default - no labels
+   */
   readonly labels?: Record<string, string>;
-  /** @default - no annotations */
+  /**
+   * The Secret's annotations.
+   *
+   * @default - no annotations
+   */
   readonly annotations?: Record<string, string>;
   /**
    * Makes each revision an immutable Secret with a name of its own, created before the one before it is deleted.
@@ -41,9 +49,17 @@ export interface SecretOptions {
    * @default - the Secret is new
    */
   readonly migrateFrom?: string | string[];
-  /** @default - the stack's default kubernetes provider */
+  /**
+   * The kubernetes provider to use.
+   *
+   * @default - the stack's default kubernetes provider
+   */
   readonly provider?: TerraformProvider;
-  /** @default - no explicit dependencies */
+  /**
+   * What must be applied before the Secret, and destroyed after it.
+   *
+   * @default - no explicit dependencies
+   */
   readonly dependsOn?: ITerraformDependable[];
 }
 

@@ -47,13 +47,29 @@ export interface TokenFileProps {
    * @default 'https://kubernetes.default.svc'
    */
   readonly server?: string;
-  /** @default - the Secret and the kubeconfig's ConfigMap have no labels */
+  /**
+   * Labels for the objects that it makes.
+   *
+   * @default - the Secret and the kubeconfig's ConfigMap have no labels
+   */
   readonly labels?: Record<string, string>;
-  /** @default - the Secret and the kubeconfig's ConfigMap have no annotations */
+  /**
+   * Annotations for the objects that it makes.
+   *
+   * @default - the Secret and the kubeconfig's ConfigMap have no annotations
+   */
   readonly annotations?: Record<string, string>;
-  /** @default - the stack's default kubernetes provider */
+  /**
+   * The kubernetes provider to use.
+   *
+   * @default - the stack's default kubernetes provider
+   */
   readonly provider?: TerraformProvider;
-  /** @default - no explicit dependencies */
+  /**
+   * What must be applied before its objects, and destroyed after them.
+   *
+   * @default - no explicit dependencies
+   */
   readonly dependsOn?: ITerraformDependable[];
 }
 
@@ -84,6 +100,7 @@ export class TokenFile extends Construct {
   private readonly readyName: Expr;
   private configMapName?: Expr;
 
+  /** Declares the token's Secret, unless it exists already. `mount` gives it to a container. */
   constructor(scope: Construct, id: string, props: TokenFileProps) {
     super(scope, id);
     this.props = props;

@@ -2,7 +2,11 @@ import type { TokenMode } from './token-volume';
 
 /** How a token reaches a container. */
 export interface TokenPodOptions {
-  /** @default TokenMode.FILE */
+  /**
+   * The form in which the container finds the token.
+   *
+   * @default TokenMode.FILE
+   */
   readonly mode?: TokenMode;
   /**
    * The variable that gets the path of the token or of the kubeconfig. The file mode needs it.
@@ -32,14 +36,19 @@ export interface TokenMountOptions extends TokenPodOptions {
 
 /** An entry of a container's `volumeMounts`. */
 export interface TokenVolumeMount {
+  /** The volume's name. */
   readonly name: string;
+  /** The directory in the container. */
   readonly mountPath: string;
+  /** Whether the container cannot write there. */
   readonly readOnly: boolean;
 }
 
 /** An entry of a container's `env`. */
 export interface TokenEnvVar {
+  /** The variable's name. */
   readonly name: string;
+  /** The path that the container reads, never the token. */
   readonly value: string;
 }
 

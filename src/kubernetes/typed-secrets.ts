@@ -37,6 +37,7 @@ export interface TlsSecretProps extends SecretOptions {
 
 /** A Secret of type `kubernetes.io/tls`. Content that is not PEM of the right kind fails the plan. */
 export class TlsSecret extends SecretBase {
+  /** Declares the Secret in each of its namespaces. */
   constructor(scope: Construct, id: string, props: TlsSecretProps) {
     super(
       scope,
@@ -69,6 +70,7 @@ export interface BasicAuthSecretProps extends SecretOptions {
 
 /** A Secret of type `kubernetes.io/basic-auth`. */
 export class BasicAuthSecret extends SecretBase {
+  /** Declares the Secret in each of its namespaces. */
   constructor(scope: Construct, id: string, props: BasicAuthSecretProps) {
     super(
       scope,
@@ -98,6 +100,7 @@ export interface SshAuthSecretProps extends SecretOptions {
 
 /** A Secret of type `kubernetes.io/ssh-auth`. */
 export class SshAuthSecret extends SecretBase {
+  /** Declares the Secret in each of its namespaces. */
   constructor(scope: Construct, id: string, props: SshAuthSecretProps) {
     super(
       scope,

@@ -25,15 +25,27 @@ export interface InfisicalIdentity {
 export interface InfisicalKubernetesAuth extends InfisicalIdentity {
   /** The ServiceAccount for which the operator requests short-lived tokens. */
   readonly serviceAccount: string;
-  /** @default - the namespace of the push */
+  /**
+   * The namespace of the service account.
+   *
+   * @default - the namespace of the push
+   */
   readonly serviceAccountNamespace?: string;
-  /** @default - the API server's audience */
+  /**
+   * The audiences of the service account's token.
+   *
+   * @default - the API server's audience
+   */
   readonly audiences?: string[];
 }
 
 /** Options of `InfisicalAuth.azure`. */
 export interface InfisicalAzureAuth extends InfisicalIdentity {
-  /** @default 'https://management.azure.com/' */
+  /**
+   * The resource that the operator asks Azure for a token for.
+   *
+   * @default 'https://management.azure.com/'
+   */
   readonly resource?: string;
 }
 

@@ -4,7 +4,11 @@ import type { Names } from '../core/validator';
 
 /** Options of `InfisicalGenerator.password`. All must be known at synth. */
 export interface InfisicalPasswordOptions {
-  /** @default 24 */
+  /**
+   * The number of characters.
+   *
+   * @default 24
+   */
   readonly length?: number;
   /**
    * How many of the characters are digits.

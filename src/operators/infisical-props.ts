@@ -24,9 +24,17 @@ export enum InfisicalDeletionPolicy {
 export interface ISourceSecret {
   /** The name in the cluster. */
   readonly name: string;
-  /** @default - the namespace of the push */
+  /**
+   * The namespace of a Secret that is in one.
+   *
+   * @default - the namespace of the push
+   */
   readonly namespace?: string;
-  /** @default - the Secret is taken to be in the namespace of the push */
+  /**
+   * The namespaces of a Secret that is in several.
+   *
+   * @default - the Secret is taken to be in the namespace of the push
+   */
   readonly namespaces?: string[];
   /**
    * All of its keys. They let synth check templates, generators and other writers.
@@ -51,21 +59,49 @@ export interface InfisicalTemplate {
 export interface InfisicalPushSecretProps {
   /** The name of the push object, at most 40 characters. The other objects are named after it. */
   readonly name: string;
-  /** @default - the source's namespace, or else 'default' */
+  /**
+   * The namespace of the push object.
+   *
+   * @default - the source's namespace, or else 'default'
+   */
   readonly namespace?: string;
-  /** @default InfisicalApi.V1BETA1 */
+  /**
+   * The version of the operator's API to write.
+   *
+   * @default InfisicalApi.V1BETA1
+   */
   readonly api?: InfisicalApi;
-  /** @default - only generators are pushed */
+  /**
+   * The Secret to push.
+   *
+   * @default - only generators are pushed
+   */
   readonly source?: ISourceSecret;
-  /** @default - every key of the source is pushed as it is */
+  /**
+   * Shapes the keys and values that are pushed.
+   *
+   * @default - every key of the source is pushed as it is
+   */
   readonly template?: InfisicalTemplate;
-  /** @default - the project is named by `projectSlug` */
+  /**
+   * The ID of the project in Infisical.
+   *
+   * @default - the project is named by `projectSlug`
+   */
   readonly projectId?: string;
-  /** @default - the project is named by `projectId` */
+  /**
+   * The slug of the project in Infisical.
+   *
+   * @default - the project is named by `projectId`
+   */
   readonly projectSlug?: string;
   /** The environment's slug, such as `prod`. */
   readonly environment: string;
-  /** @default '/' */
+  /**
+   * The path of the folder that gets the keys.
+   *
+   * @default '/'
+   */
   readonly folder?: string;
   /** How the operator signs in. */
   readonly auth: InfisicalAuth;
@@ -103,7 +139,11 @@ export interface InfisicalPushSecretProps {
    * @default false
    */
   readonly rotateAtEveryReconcile?: boolean;
-  /** @default - the stack's default helm provider */
+  /**
+   * The helm provider to use.
+   *
+   * @default - the stack's default helm provider
+   */
   readonly provider?: TerraformProvider;
   /**
    * Name the operator's release here when the same apply installs it.

@@ -47,6 +47,7 @@ export class InfisicalPushSecret extends Construct implements ITerraformDependab
   /** The release with the push object. */
   readonly manifest: SecretManifest;
 
+  /** Declares a release that holds the operator's objects. */
   constructor(scope: Construct, id: string, props: InfisicalPushSecretProps) {
     super(scope, id);
     const delivery: Delivery = new Delivery(this);

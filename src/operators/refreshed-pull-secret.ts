@@ -41,11 +41,23 @@ export interface RefreshedPullSecretProps {
    * @default - a quarter of what a token lasts, so that an outage of the operator is not one of pulls
    */
   readonly refreshInterval?: string;
-  /** @default - the Secret has no labels but the operator's */
+  /**
+   * The Secret's labels.
+   *
+   * @default - the Secret has no labels but the operator's
+   */
   readonly labels?: Record<string, string>;
-  /** @default - the Secret has no annotations but the operator's */
+  /**
+   * The Secret's annotations.
+   *
+   * @default - the Secret has no annotations but the operator's
+   */
   readonly annotations?: Record<string, string>;
-  /** @default - the stack's default helm provider */
+  /**
+   * The helm provider to use.
+   *
+   * @default - the stack's default helm provider
+   */
   readonly provider?: TerraformProvider;
   /**
    * For `attachToDefaultServiceAccounts`.
@@ -79,12 +91,14 @@ const GENERATOR_API = 'generators.external-secrets.io/v1alpha1';
 export class RefreshedPullSecret extends Construct implements IPullSecret {
   /** The name in the cluster. Whatever uses it is applied after the objects from which the operator writes it. */
   readonly name: string;
+  /** The namespaces that get the Secret. */
   readonly namespaces: string[];
   /** One release for each namespace. */
   readonly manifests: SecretManifest[];
 
   private readonly kubernetesProvider?: TerraformProvider;
 
+  /** Declares a release with the operator's objects in each namespace. */
   constructor(scope: Construct, id: string, props: RefreshedPullSecretProps) {
     super(scope, id);
     const delivery: Delivery = new Delivery(this);
@@ -110,14 +124,17 @@ export class RefreshedPullSecret extends Construct implements IPullSecret {
     this.name = token(StackSupport.of(this).exported(this, 'name', after(name, written)));
   }
 
+  /** For a pod's or a service account's list of pull secrets. */
   get imagePullSecrets(): SecretReference[] {
     return [{ name: this.name }];
   }
 
+  /** Adds it to the pull secrets of a service account of this stack. */
   attachTo(serviceAccount: TerraformResource): void {
     attachPullSecret(this, serviceAccount);
   }
 
+  /** Sets it on the default service account of each of its namespaces. */
   attachToDefaultServiceAccounts(options: DefaultServiceAccountOptions): void {
     attachToDefaultAccounts(this, options, this.kubernetesProvider);
   }

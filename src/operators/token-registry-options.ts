@@ -19,7 +19,11 @@ export interface EcrRegistryOptions {
    * @default - not used
    */
   readonly serviceAccount?: string;
-  /** @default - not used */
+  /**
+   * An access key for the operator to sign in with.
+   *
+   * @default - not used
+   */
   readonly accessKey?: AwsAccessKey;
   /**
    * The ARN of a role to assume first.
@@ -49,7 +53,11 @@ export interface AcrRegistryOptions {
    * @default - not used
    */
   readonly serviceAccount?: string;
-  /** @default - not used */
+  /**
+   * A service principal for the operator to sign in as.
+   *
+   * @default - not used
+   */
   readonly servicePrincipal?: AzureServicePrincipal;
   /**
    * A managed identity of the operator's node: its client ID or resource ID, or 'System'.
@@ -75,7 +83,11 @@ export interface GoogleTokenRegistryOptions {
   readonly server: string;
   /** The project of the cluster, or of the key. */
   readonly projectId: string;
-  /** @default - `key` is used */
+  /**
+   * A GKE workload identity for the operator to sign in with.
+   *
+   * @default - `key` is used
+   */
   readonly workloadIdentity?: GkeWorkloadIdentity;
   /**
    * A service account's JSON key. The google provider gives it in base64: add `.base64Decoded()`.

@@ -10,7 +10,11 @@ import { STORES } from './table';
 
 /** Options of `AwsReadPolicy.of`. The first three complete the ARNs of secrets that were given by name. */
 export interface AwsReadPolicyOptions {
-  /** @default '*' */
+  /**
+   * The ID of the account, for secrets that are not named by an ARN.
+   *
+   * @default '*'
+   */
   readonly account?: string;
   /**
    * For secrets that name no region of their own.
@@ -18,7 +22,11 @@ export interface AwsReadPolicyOptions {
    * @default '*'
    */
   readonly region?: string;
-  /** @default 'aws' */
+  /**
+   * The partition, for secrets that are not named by an ARN.
+   *
+   * @default 'aws'
+   */
   readonly partition?: string;
   /**
    * The customer managed KMS keys that encrypt the secrets.
@@ -36,8 +44,11 @@ export interface AwsReadPolicyOptions {
 
 /** A statement as `DataAwsIamPolicyDocument` takes it. */
 export interface AwsPolicyStatement {
+  /** Always `Allow`. */
   readonly effect: string;
+  /** The IAM actions that it allows. */
   readonly actions: string[];
+  /** The ARNs that it allows them on. */
   readonly resources: string[];
 }
 

@@ -8,7 +8,11 @@ import { NOT_BLANK, type Store, type StoreOptions } from './store';
 
 /** What the options of both AWS stores have. */
 export interface AwsOptions extends StoreOptions {
-  /** @default - the region in the ARN, else the provider's */
+  /**
+   * The region that holds the secret.
+   *
+   * @default - the region in the ARN, else the provider's
+   */
   readonly region?: string;
 }
 

@@ -58,6 +58,7 @@ export class WriteOnlyArgument extends Construct implements ITerraformDependable
 
   private readonly write: ArgumentWrite;
 
+  /** Sets the argument and its version on `props.resource`. */
   constructor(scope: Construct, id: string, props: WriteOnlyArgumentProps) {
     super(scope, id);
     const delivery: Delivery = new Delivery(this);

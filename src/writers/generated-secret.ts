@@ -84,6 +84,7 @@ export class GeneratedSecret extends SecretWriter {
   private readonly publicEntry?: PushSecret;
   private shared?: Record<'locator' | 'version', Expr>;
 
+  /** Declares the values and their write to the destination. */
   constructor(scope: Construct, id: string, props: GeneratedSecretProps) {
     super(scope, id, props);
     const checks: Delivery = new Delivery(this);

@@ -11,11 +11,23 @@ export interface PasswordOptions {
    * @default 32
    */
   readonly length?: number;
-  /** @default true */
+  /**
+   * Whether it has lowercase letters.
+   *
+   * @default true
+   */
   readonly lowercase?: boolean;
-  /** @default true */
+  /**
+   * Whether it has uppercase letters.
+   *
+   * @default true
+   */
   readonly uppercase?: boolean;
-  /** @default true */
+  /**
+   * Whether it has digits.
+   *
+   * @default true
+   */
   readonly digits?: boolean;
   /**
    * The ASCII punctuation to draw from, such as `'-_.!'`.

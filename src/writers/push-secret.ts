@@ -65,6 +65,7 @@ export class PushSecret extends SecretWriter {
   private readonly showsRevision: boolean;
   private readonly allowEmpty: boolean;
 
+  /** Declares the write to the destination. */
   constructor(scope: Construct, id: string, props: PushSecretProps) {
     super(scope, id, props);
     const delivery: Delivery = new Delivery(this);

@@ -36,7 +36,11 @@ export interface SecretWriterProps {
    * @default false
    */
   readonly protect?: boolean;
-  /** @default - no explicit dependencies */
+  /**
+   * What must be applied before the write, and destroyed after it.
+   *
+   * @default - no explicit dependencies
+   */
   readonly dependsOn?: ITerraformDependable[];
 }
 
@@ -44,7 +48,9 @@ export interface SecretWriterProps {
 export interface WrittenKubernetesSecret {
   /** Whatever uses the name is applied after the Secret. */
   readonly name: string;
+  /** The Secret's namespace. */
   readonly namespace: string;
+  /** The keys that are written. */
   readonly keys: string[];
   /** Annotations for a pod template. They change with the value, which rolls the pods. */
   readonly podAnnotations: Record<string, string>;

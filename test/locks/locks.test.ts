@@ -32,8 +32,12 @@ test('docs/api.md is what `npm run generate` writes', () => {
   expect(readFileSync(join(ROOT, 'docs', 'api.md'), 'utf8')).toBe(apiReference(api));
 });
 
-test('every export is described, and gives the default of each optional prop', () => {
-  expect(api.filter(({ description }) => description === '').map(({ name }) => name)).toEqual([]);
+test('every export and member is described, and each optional prop gives its default', () => {
+  const all = api.flatMap((item) => [
+    item,
+    ...item.members.map((one) => ({ ...one, name: `${item.name}.${one.name}` })),
+  ]);
+  expect(all.filter(({ description }) => description === '').map(({ name }) => name)).toEqual([]);
   const undocumented = api
     .filter(({ kind }) => kind === 'interface')
     .flatMap(({ name, members }) => members.map((member) => ({ ...member, place: `${name}.${member.name}` })))

@@ -23,7 +23,11 @@ export interface AwsSecretsManagerOptions extends AwsOptions {
    * @default 'AWSCURRENT'
    */
   readonly versionStage?: string;
-  /** @default - the version that has `versionStage`, so a rotation lands with the next apply */
+  /**
+   * The ID of one version to pin.
+   *
+   * @default - the version that has `versionStage`, so a rotation lands with the next apply
+   */
   readonly versionId?: string;
 }
 

@@ -12,7 +12,11 @@ export interface InfisicalLocation extends StoreOptions {
   readonly projectId: string;
   /** The environment's slug, such as `prod`. */
   readonly environment: string;
-  /** @default '/' */
+  /**
+   * The path of the secret's folder.
+   *
+   * @default '/'
+   */
   readonly folder?: string;
 }
 

@@ -1,8 +1,12 @@
 /** How a file was encrypted, as in the `--input-type` of sops. */
 export enum SopsFormat {
+  /** A YAML document. */
   YAML = 'yaml',
+  /** A JSON document. */
   JSON = 'json',
+  /** A .env file. */
   DOTENV = 'dotenv',
+  /** An INI file. */
   INI = 'ini',
   /** One value without fields, such as a private key. */
   BINARY = 'binary',

@@ -13,7 +13,11 @@ import { formatOfName, SopsFormat } from './format';
 
 /** Says how to read a SOPS file. */
 export interface SopsFileOptions {
-  /** @default - by the file's extension, as in sops: `.yaml`, `.yml`, `.json`, `.env`, `.ini`, and otherwise binary */
+  /**
+   * The format in which SOPS wrote the file.
+   *
+   * @default - by the file's extension, as in sops: `.yaml`, `.yml`, `.json`, `.env`, `.ini`, and otherwise binary
+   */
   readonly format?: SopsFormat;
 }
 

@@ -12,7 +12,11 @@ import { VAULT, vaultPlace, vaultEntry, open, type VaultLocation, type VaultPlac
 
 /** Says which secret of Vault to read. */
 export interface VaultEntryOptions extends VaultLocation {
-  /** @default - the current version, so a rotation lands with the next apply */
+  /**
+   * The number of one version to pin.
+   *
+   * @default - the current version, so a rotation lands with the next apply
+   */
   readonly version?: number;
   /**
    * The version of the KV engine, 1 or 2. Version 1 needs a `revision`.

@@ -10,7 +10,11 @@ export interface VaultLocation extends StoreOptions {
   readonly mount: string;
   /** The secret's path under the mount, without `data/`. */
   readonly path: string;
-  /** @default - the provider's namespace */
+  /**
+   * The Vault namespace that holds the mount.
+   *
+   * @default - the provider's namespace
+   */
   readonly namespace?: string;
 }
 
