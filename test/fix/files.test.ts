@@ -39,7 +39,6 @@ test.each<[string, (text: string) => Buffer]>([
   ['a byte order mark', (text) => Buffer.from(`\ufeff${text}`)],
   ['UTF-16 with CRLF', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['UTF-16, big-endian', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-  ['Latin-1 in comments', (text) => Buffer.from(text, 'latin1')],
   ['no last newline', (text) => Buffer.from(text.trimEnd())],
 ])('a file with %s gets the same edits, and stays so', async (_, saved) => {
   const [clean, odd] = [await fixed(CODE), await fixed({ 'main.tf': saved(CODE) })];
@@ -88,6 +87,8 @@ describe('a run that fails leaves every file as it was', () => {
 
   test('a file does not parse', () =>
     expectUntouched(folderWith({ ...FILES, 'other/b.tf': `a = "${SECRET}` }), 'b.tf:1 is not valid HCL'));
+
+  test('a file is not in UTF-8', () => expectUntouched(folderWith({ 'main.tf': Buffer.from(CODE, 'latin1') }), 'not text in UTF-8'));
 
   test('a file is in the way of the modules', () =>
     expectUntouched(folderWith({ ...FILES, 'cdktf-secrets': '' }), 'cannot be written'));

@@ -2,12 +2,13 @@ import { SCHEMAS } from '../../src/check/catalog/generated';
 import { FROM_VAULT, RANDOM, VARIABLE, VAULT, entry, fixed, fixedWhole, release, secret } from './support';
 
 describe('sinks', () => {
+  // Releases and Secrets have tests of their own, and a login makes a token that stays in state.
   const twins = Object.values(SCHEMAS)
     .flatMap(({ blocks }) => Object.entries(blocks))
     .flatMap(([type, { writeOnly = {} }]) => Object.entries(writeOnly).map(([path, twin]) => ({ type, path, ...twin })))
     .filter(
       ({ type, path, argument }) =>
-        path !== argument && !/^(helm|kubernetes)_/.test(type) && !path.endsWith('client_id'),
+        path !== argument && !/^(helm|kubernetes)_|_login$/.test(type) && !path.endsWith('client_id'),
     );
 
   test('every write-only twin in the catalog is used', async () => {

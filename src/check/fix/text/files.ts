@@ -17,17 +17,15 @@ function encoded(bytes: Buffer, before: string, after: string): Buffer {
   const mark = getBOMEncoding(bytes);
   const isWide = mark?.startsWith('UTF-16');
   const inOrder = (some: Buffer): Buffer => (mark === 'UTF-16BE' ? Buffer.from(some).swap16() : some);
-  // Latin-1 gives every byte back as it was, also one that is no UTF-8.
-  const charset = isWide ? 'utf16le' : 'latin1';
-  const markLength = mark ? (isWide ? 1 : 3) : 0;
+  const charset = isWide ? 'utf16le' : 'utf8';
+  const markLength = mark ? 1 : 0;
   const whole = inOrder(bytes).toString(charset);
   const old = whole.slice(markLength).match(/[^\r\n]*(\r*\n|\r)|[^\r\n]+/g) ?? [];
   const ending = /\r*\n|\r/.exec(whole)?.[0] ?? '\n';
   const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const spelt = (line: string): string => (isWide ? line : Buffer.from(line).toString(charset)).replace('\n', ending);
   let row = 0;
   const parts = diffArrays(linesOf(before), linesOf(after)).flatMap(({ added, removed, value }) => {
-    if (added) return value.map(spelt);
+    if (added) return value.map((line) => line.replace('\n', ending));
     row += value.length;
     return removed ? [] : old.slice(row - value.length, row);
   });
