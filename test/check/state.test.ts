@@ -74,6 +74,22 @@ test.each<[string, Parameters<typeof state>[0]]>([
     ['data.vault_kv_secret', { path: 'kv/metadata/a', data: { current_version: '1' } }, ['data']],
   ],
   ['a plain parameter', ['data.aws_ssm_parameter', { type: 'String', value: 'ami-1' }, ['value']]],
+  [
+    "a parameter's ciphertext",
+    ['data.aws_ssm_parameter', { type: 'SecureString', with_decryption: false, value: 'AQICAH' }, ['value']],
+  ],
+  [
+    'a record of where a secret is from',
+    [
+      'terraform_data',
+      {
+        input: {
+          value: { sources: { apiKey: 'secrets, revision 4' } },
+          type: ['object', { sources: ['object', { apiKey: 'string' }] }],
+        },
+      },
+    ],
+  ],
   ['a digest', ['terraform_data', { triggers_replace: ['ab'.repeat(32)] }, ['triggers_replace']]],
   [
     'a reference',

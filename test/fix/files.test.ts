@@ -88,7 +88,8 @@ describe('a run that fails leaves every file as it was', () => {
   test('a file does not parse', () =>
     expectUntouched(folderWith({ ...FILES, 'other/b.tf': `a = "${SECRET}` }), 'b.tf:1 is not valid HCL'));
 
-  test('a file is not in UTF-8', () => expectUntouched(folderWith({ 'main.tf': Buffer.from(CODE, 'latin1') }), 'not text in UTF-8'));
+  test('a file is not in UTF-8', () =>
+    expectUntouched(folderWith({ 'main.tf': Buffer.from(CODE, 'latin1') }), 'not text in UTF-8'));
 
   test('a file is in the way of the modules', () =>
     expectUntouched(folderWith({ ...FILES, 'cdktf-secrets': '' }), 'cannot be written'));

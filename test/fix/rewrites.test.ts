@@ -188,6 +188,15 @@ resource "azurerm_container_app" "a" {
     expect((await fixedWhole(app('"vault"'))).code).toContain('depends_on = [azurerm_role_assignment.read]');
   });
 
+  test('an app in a module waits through its call', async () => {
+    const [outside, inside] = app('"vault"').split(/(?=resource "azurerm_container_app")/) as [string, string];
+    const { code } = await fixedWhole({
+      'main.tf': `${outside}module "app" {\n  source   = "./app"\n  identity = azurerm_user_assigned_identity.a.id\n}\n`,
+      'app/main.tf': `variable "identity" {}\n${inside.replaceAll('azurerm_user_assigned_identity.a.id', 'var.identity')}`,
+    });
+    expect(code).toContain('depends_on = [azurerm_role_assignment.read]');
+  });
+
   test('but not where that would be a cycle', async () => {
     const { before, after } = await fixed(app('azurerm_container_app.a.tags.vault'));
     expect(after).toEqual(before);

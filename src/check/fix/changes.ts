@@ -116,7 +116,9 @@ export class Changes {
     const edited = [...this.editors].flatMap(([file, editor]): FileChange[] => {
       if (!editor.isEdited) return [];
       budget.left = Infinity;
-      const after = formatted(editor.text(), editor.original);
+      // The first block may be gone.
+      const text = editor.original.startsWith('\n') ? editor.text() : editor.text().replace(/^\n+/, '');
+      const after = formatted(text, editor.original);
       if (after === undefined) throw new Error('An edit does not parse.');
       return [{ file, before: editor.original, after }];
     });

@@ -78,6 +78,8 @@ function mayBeGivenSecret(snapshot: Snapshot, path: Path): boolean {
 function particularPaths({ type, values }: Snapshot): Path[] | undefined {
   const all = (...paths: string[]): Path[] => paths.flatMap((path) => expanded(values, path.split('.')));
   if (/azurerm_container_app(_job)?$/.test(type)) return all('secret.value', 'secrets.value');
+  // Without decryption, the value is ciphertext.
+  if (type === 'data.aws_ssm_parameter' && dig(values, 'with_decryption') === false) return [];
   if (/aws_ssm_parameter$/.test(type)) return dig(values, 'type') === 'SecureString' ? all('value') : [];
   if (/^(data\.)?vault_/.test(type) && isVaultMetadata(textAt(values, 'path'))) return [];
   return undefined;
@@ -121,6 +123,9 @@ function writtenPaths(catalog: Catalog, { type, address, values }: Snapshot): Pa
     return path ? [path] : [];
   });
 }
+
+/** A value's type, and the lines in which this package's records say where each secret is from. */
+const DESCRIPTION = /^(input|output)\.(type|(value\.)?sources)\./;
 
 export function secretPaths(catalog: Catalog, snapshot: Snapshot): SecretPath[] {
   const { type, values, address } = snapshot;
@@ -169,7 +174,7 @@ export function secretPaths(catalog: Catalog, snapshot: Snapshot): SecretPath[] 
     ...unmarkedPaths(snapshot).map((path) => ({ path, isItself: true })),
     ...marked.filter(isGiven).map((path) => ({ path })),
     ...writtenPaths(catalog, snapshot)
-      .filter((path) => !isMade(path))
+      .filter((path) => !isMade(path) && !(type === 'terraform_data' && DESCRIPTION.test(dotted(path))))
       .map((path) => ({ path })),
   ];
 }

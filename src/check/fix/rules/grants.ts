@@ -1,35 +1,41 @@
 import { identityIn } from '../../azure/grants';
 import { mayDependOn } from '../../evaluate/references';
+import type { Scope } from '../../evaluate/scope';
 import { addressOf } from '../../hcl/module';
 import type { SourceDeclaration } from '../../readers/source';
 import { unorderedGrant } from '../../rules/app-unordered-grant';
 import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
 import { instancesOf } from '../instances';
-import type { Located, Project } from '../project';
+import type { Located, Project, Root } from '../project';
 import { rangeOf } from '../text/editor';
 import { argumentOf } from '../uses';
 
-/** What `depends_on` must name for the app to wait for the grant: the grant, or the module call that holds it. */
-function dependencyOn({ scope, block }: SourceDeclaration, grant: SourceDeclaration): string {
-  const app = addressOf(block);
-  if (!grant.scope.prefix.startsWith(scope.prefix)) {
-    throw new Blocked(
-      block.at,
-      `${grant.address} is outside the module of ${app}. Add it to depends_on of that module's call.`,
-    );
-  }
-  const outer = grant.scope.calls[scope.calls.length]?.block ?? grant.block;
-  if (mayDependOn({ scope, address: addressOf(outer) }, { scope, address: app })) {
-    throw new Blocked(
-      outer.at,
-      `${addressOf(outer)} depends on ${app}, which so cannot wait for it. Give the grant inputs of its own.`,
-    );
-  }
-  return addressOf(outer);
+/** A block, and what it must name in `depends_on`. */
+interface Order extends Located {
+  readonly after: string;
 }
 
-function dependenciesOf(project: Project, app: Located): string[] {
+/** The innermost module that holds both orders them. Each is there itself, or through a module call. */
+function orderOf({ unit }: Root, app: SourceDeclaration, grant: SourceDeclaration): Order {
+  let [scope, depth] = [unit.root, 0];
+  for (let call; (call = app.scope.calls[depth]) && call.block === grant.scope.calls[depth]?.block; depth++) {
+    scope = scope.children(call.block)[0] as Scope;
+  }
+  const [block, first] = [app.scope.calls[depth]?.block ?? app.block, grant.scope.calls[depth]?.block ?? grant.block];
+  const [address, after] = [addressOf(block), addressOf(first)];
+  const hasProviders = scope.run.callees.get(block.at)?.byType.has('provider');
+  if (hasProviders || mayDependOn({ scope, address: after }, { scope, address })) {
+    const why = hasProviders ? 'configures providers' : `is needed by ${after}`;
+    throw new Blocked(
+      block.at,
+      `${address} ${why}, and so cannot wait for ${after}. Put the grant beside the app, with inputs of its own.`,
+    );
+  }
+  return { module: scope.module, block, after };
+}
+
+function ordersOf(project: Project, app: Located): Order[] {
   return project.rootsOf(app.module).flatMap((root) =>
     instancesOf(root, app).flatMap(({ body, declaration }) => {
       const own = declaration as SourceDeclaration;
@@ -38,22 +44,30 @@ function dependenciesOf(project: Project, app: Located): string[] {
         ({ value }) => identityIn(value) ?? [],
       );
       const grants = identities.flatMap((identity) => unorderedGrant(root.unit, own, identity) ?? []);
-      return grants.map((grant) => dependencyOn(own, grant as SourceDeclaration));
+      return grants.map((grant) => orderOf(root, own, grant as SourceDeclaration));
     }),
   );
 }
 
+/** Gives the list that the block's `depends_on` gains, to add to. */
+function additionsTo(changes: Changes, { module, block }: Located): Set<string> {
+  const [editor, given, added] = [changes.editor(module, block), argumentOf(block, 'depends_on'), new Set<string>()];
+  const list = (): string => [...added].join(', ');
+  if (!given) {
+    editor.addLast(block, () => ['', `depends_on = [${list()}]`]);
+    return added;
+  }
+  const [first] = given.kind === 'tuple' ? given.items : [];
+  const isSpread = first && editor.original.slice(rangeOf(given).start, rangeOf(first).start).includes('\n');
+  editor.insert(rangeOf(given).start + 1, () =>
+    isSpread ? `\n${editor.indentAt(rangeOf(first).start)}${list()},` : first ? `${list()}, ` : list(),
+  );
+  return added;
+}
+
 /** Makes a Container App wait for the grants that let its identities read Key Vault. */
 export function orderAfterGrants(changes: Changes, app: Located): void {
-  const { module, block } = app;
-  const list = [...new Set(dependenciesOf(changes.project, app))].join(', ');
-  if (list === '') return;
-  changes.once(block, 'grants', () => {
-    const [editor, given] = [changes.editor(module, block), argumentOf(block, 'depends_on')];
-    if (!given) return editor.addLast(block, ['', `depends_on = [${list}]`]);
-    const [first] = given.kind === 'tuple' ? given.items : [];
-    const isSpread = first && editor.original.slice(rangeOf(given).start, rangeOf(first).start).includes('\n');
-    const text = isSpread ? `\n${editor.indentAt(rangeOf(first).start)}${list},` : first ? `${list}, ` : list;
-    editor.insert(rangeOf(given).start + 1, text);
-  });
+  for (const order of ordersOf(changes.project, app)) {
+    changes.once(order.block, 'depends_on', () => additionsTo(changes, order)).add(order.after);
+  }
 }

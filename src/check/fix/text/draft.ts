@@ -43,6 +43,7 @@ export class Draft {
       });
     let [text, at] = ['', start];
     for (const { edit } of inside) {
+      if (edit.start < at && edit.end > at) throw new Error('Two edits overlap.');
       if (edit.start < at) continue;
       this.running.add(edit);
       text += this.original.slice(at, edit.start) + edit.text();

@@ -108,8 +108,9 @@ export class Editor extends Draft {
       withTree(this.original.slice(start, end), (root) => root.descendantsOfType('comment').map(({ text }) => text)) ??
       [];
     const isGone = comments.length === 0 && lines.length === 0 && typeof lines !== 'function';
-    const gap = isGone ? (/^[ \t]*\n{0,2}/.exec(this.original.slice(end, end + 80))?.[0].length ?? 0) : 0;
-    this.replace({ start, end: end + gap }, () =>
+    // What is added after the block starts with an empty line, so the one before it goes.
+    const gap = isGone ? (/\n{0,2}$/.exec(this.original.slice(Math.max(start - 2, 0), start))?.[0].length ?? 0) : 0;
+    this.replace({ start: start - gap, end }, () =>
       this.at(start, [...comments, ...(typeof lines === 'function' ? lines() : lines)]),
     );
   }
