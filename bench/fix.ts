@@ -1,5 +1,6 @@
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scratch } from '../test/support/process';
 import { CLI, writeTree } from './check';
 import { compared, node, race, type Row } from './measure';
 
@@ -37,6 +38,13 @@ resource "aws_db_instance" "db" {
 export async function benchFix(): Promise<Row[]> {
   const [clean, flawed] = [writeTree(1000), writeTree(1000)];
   for (let n = 0; n < 100; n++) writeFileSync(join(flawed, `stack-${n}`, 'flows.tf'), FLOWS);
+  const dense = scratch();
+  for (let n = 0; n < 300; n++) {
+    const own = FLOWS.replace(/"(db|password)"(?= \{)|(?<=var\.)password|(?<=v2\.)db/g, (name) =>
+      name.replace(/\w+/, `$&${n}`),
+    );
+    appendFileSync(join(dense, `part-${n % 10}.tf`), `${own}\n`);
+  }
   const ratio = async (tree: string): Promise<string> => {
     const [fix, check] = await race(5, [node(CLI, 'fix', tree), node(CLI, 'check', tree)]);
     return compared(fix.time, check.time, 's');
@@ -44,5 +52,6 @@ export async function benchFix(): Promise<Row[]> {
   return [
     ['fix, 1,000 files without a flow', 'check', '2x', await ratio(clean)],
     ['fix, 1,100 files with 200 flows', 'check', '2x', await ratio(flawed)],
+    ['fix, 10 files of nothing but 600 flows', 'check', '2x', await ratio(dense)],
   ];
 }

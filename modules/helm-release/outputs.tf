@@ -10,6 +10,11 @@ output "namespace" {
   value       = helm_release.this.namespace
 }
 
+output "status" {
+  description = "The release's status."
+  value       = helm_release.this.status
+}
+
 output "metadata" {
   description = "The release's revision, chart and notes."
   value       = helm_release.this.metadata

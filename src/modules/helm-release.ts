@@ -167,6 +167,7 @@ export const helmRelease: ModuleDefinition = {
   ],
   outputs: {
     ...releaseOutputs,
+    status: { description: "The release's status.", value: get(ref('helm_release.this'), 'status') },
     metadata: {
       description: "The release's revision, chart and notes.",
       value: get(ref('helm_release.this'), 'metadata'),

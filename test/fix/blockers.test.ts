@@ -128,5 +128,7 @@ test('a flow that shares a Secret with a blocked one is left, and one that does 
   });
   expect(after['main.tf']).toEqual(before['main.tf']);
   expect(after['free.tf']!.toString()).toContain('value_wo');
-  expect(printed).toMatch(/var.password\n +main.tf:5: only state holds random_password.db/);
+  expect(printed).toMatch(
+    /var.password\n +main.tf:5: it shares a destination with random_password.db, which must stay: only state holds random_password.db/,
+  );
 });

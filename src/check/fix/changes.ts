@@ -14,6 +14,18 @@ import { requireVersion } from './versions';
 
 const MODULES = join(__dirname, '..', '..', '..', 'modules');
 
+const packaged = new Map<string, (readonly [name: string, text: string])[]>();
+
+function filesOf(module: string): (readonly [name: string, text: string])[] {
+  const files =
+    packaged.get(module) ??
+    readdirSync(join(MODULES, module))
+      .filter((name) => name.endsWith('.tf'))
+      .map((name) => [name, readText(join(MODULES, module, name), LIMITS.hclBytes)] as const);
+  packaged.set(module, files);
+  return files;
+}
+
 /** All that a run is going to do. Nothing is written here. */
 export class Changes {
   /** What the user must know before the apply. */
@@ -96,19 +108,17 @@ export class Changes {
 
   /** Copies one of this package's modules beside `module`, and gives its `source`. */
   copy(module: Module, name: string): string {
-    for (const file of readdirSync(join(MODULES, name)).filter((one) => one.endsWith('.tf'))) {
-      const [text, to] = [
-        readText(join(MODULES, name, file), LIMITS.hclBytes),
-        join(module.folder, COPIES, name, file),
-      ];
-      for (const [, provider = '', since = ''] of text.matchAll(/^ +(\w+) += \{ source = .*">= ([\d.]+)/gm)) {
-        requireVersion(this.project, module, provider, since);
+    this.once(module, `copy of ${name}`, () => {
+      for (const [file, text] of filesOf(name)) {
+        const to = join(module.folder, COPIES, name, file);
+        const required = file === 'versions.tf' ? text.matchAll(/^ +(\w+) += \{[^}]*">= ([\d.]+)/gm) : [];
+        for (const [, provider = '', since = ''] of required) requireVersion(this.project, module, provider, since);
+        if (!existsSync(to)) this.copies.set(to, text);
+        else if (readText(to, LIMITS.hclBytes) !== text) {
+          throw new Blocked({ file: to, line: 1 }, `this is not this version's module ${name}. Copy that over it.`);
+        }
       }
-      if (!existsSync(to)) this.copies.set(to, text);
-      else if (readText(to, LIMITS.hclBytes) !== text) {
-        throw new Blocked({ file: to, line: 1 }, `this is not this version's module ${name}. Copy that over it.`);
-      }
-    }
+    });
     return `./${posix.join(COPIES, name)}`;
   }
 

@@ -4,6 +4,7 @@ import type { Block, Expression } from '../hcl/ast';
 import { type Module, addressOf } from '../hcl/module';
 import { Blocked } from './blocked';
 import type { Changes } from './changes';
+import { orderAfter } from './order';
 import type { Located, Project } from './project';
 import { rangeOf } from './text/editor';
 import { type Reference, type Use, argumentOf, attributeRead, descendants, describeSite, keyOf } from './uses';
@@ -65,6 +66,11 @@ export function redirectEcho(changes: Changes, resource: Located, use: Use): boo
   return true;
 }
 
+/** A block that no longer refers to another must still wait for it. */
+export function keepOrder(changes: Changes, use: Use, after: string): void {
+  if (use.block.type === 'resource' || use.block.type === 'data') orderAfter(changes, use, after);
+}
+
 /** Takes care of all that reads the `attributes` of a resource, or blocks. */
 export function redirectReaders(changes: Changes, resource: Located, attributes: readonly string[]): void {
   const { module, block } = resource;
@@ -74,7 +80,10 @@ export function redirectReaders(changes: Changes, resource: Located, attributes:
     if (changes.has(use.expression, 'replaced')) continue;
     if (read === undefined ? loopsOverOnly(use, (one) => !attributes.includes(one)) : !attributes.includes(read))
       continue;
-    if (redirectEcho(changes, resource, use)) continue;
+    if (redirectEcho(changes, resource, use)) {
+      keepOrder(changes, use, addressOf(block));
+      continue;
+    }
     throw new Blocked(
       use.attribute.at,
       `${describeSite(use)} reads ${read ?? 'all'} of ${addressOf(block)}, which would lack the secret. Give it the ` +

@@ -13,7 +13,6 @@ import { fixAppSecret } from './sinks/container-app';
 import { fixHelmRelease } from './sinks/helm-release';
 import { fixKubernetesSecret } from './sinks/kubernetes-secret';
 import type { Target } from './sinks/sink';
-import { entryFor } from './sources/entry';
 import { fixGenerated } from './sources/generated';
 import { fixRead } from './sources/reads';
 import { rangeOf } from './text/editor';
@@ -44,7 +43,7 @@ function fixSource(
   converted: Converted,
   taken: Set<Block>,
 ): boolean {
-  const { origin, hops, sinks } = traced;
+  const { origin, hops, sinks, entry } = traced;
   const { declared, source, at } = origin;
   if (!declared) {
     if (source.kind === 'literal')
@@ -70,12 +69,11 @@ function fixSource(
   } else if (plain) {
     throw new Blocked(
       plain.attribute.at,
-      `${describeSite(plain)} depends on it, or on whether it is null, and an ephemeral value cannot tell. Use a plain setting there.`,
+      `${describeSite(plain)} takes no ephemeral value, and depends on whether it is set, or on an object that holds it. Give that a plain value of its own.`,
     );
   } else if (source.kind === 'read') {
     converted.versions.set(declared.block, fixRead(changes, declared, sinks.length > 0));
-  } else {
-    const entry = entryFor(origins, declared, sinks);
+  } else if (entry) {
     converted.versions.set(declared.block, fixGenerated(changes, declared, entry));
     taken.add(entry.block);
   }

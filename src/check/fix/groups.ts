@@ -9,12 +9,15 @@ import { Blocked } from './blocked';
 import type { Origin, Origins } from './origins';
 import { type Reach, reachOf } from './reach';
 import { appSecretAt } from './sinks/container-app';
+import { type Entry, entryFor } from './sources/entry';
 import { valueUses } from './sources/reads';
 import { type Site, type Use, describeSite, pathOf, typeOf, usesOf } from './uses';
 
 /** An origin with all that it reaches. */
 export interface Traced extends Reach {
   readonly origin: Origin;
+  /** Where a generated password can be adopted from. */
+  readonly entry?: Entry;
 }
 
 export const isHelm = (block: Block): boolean => typeOf(block) === 'helm_release';
@@ -67,7 +70,15 @@ export function trace(origins: Origins, origin: Origin): Traced {
       `${addressOf(sink.block)} is a remote module, which may keep it in state. Use a version that takes it write-only.`,
     );
   }
-  return { ...reach, origin, obstacles: [...obstacles, ...reach.obstacles] };
+  obstacles.push(...reach.obstacles);
+  const { declared, source } = origin;
+  const found =
+    declared && source.kind === 'generator' && obstacles.length === 0
+      ? entryFor(origins, declared, reach.sinks)
+      : undefined;
+  return found instanceof Blocked
+    ? { ...reach, origin, obstacles: [found] }
+    : { ...reach, origin, obstacles, entry: found };
 }
 
 /** What changes as one: a whole Secret or release, or else the arguments that share a version. */

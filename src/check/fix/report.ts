@@ -1,24 +1,37 @@
 import { dirname } from 'node:path';
-import { structuredPatch } from 'diff';
 import { budget } from '../limits';
 import type { Place } from '../model/value';
 import { printable } from '../reporters/printable';
 import type { FixResult, Outcome } from './fix';
 import type { FileChange } from './text/files';
+import { type Line, compareLines } from './text/lines';
 import { maskedLines } from './text/mask';
+
+const CONTEXT = 3;
+
+/** The runs of changed lines, each with its context. */
+function hunksOf(lines: readonly Line[]): Line[][] {
+  const spans: [start: number, end: number][] = [];
+  lines.forEach(({ sign }, index) => {
+    if (sign === ' ') return;
+    const [last, start, end] = [spans.at(-1), Math.max(index - CONTEXT, 0), index + CONTEXT + 1];
+    if (last && start <= last[1]) last[1] = end;
+    else spans.push([start, end]);
+  });
+  return spans.map((span) => lines.slice(...span));
+}
 
 /** The lines are compared as they are, and shown without what may be a secret. */
 function diffOf({ file, before = '', after }: FileChange): string[] {
   budget.left = Infinity;
   const [old, next] = [maskedLines(before, before), maskedLines(after, before)];
-  const hunks = structuredPatch(file, file, before, after, '', '', { context: 3 }).hunks.flatMap((hunk) => {
-    let [from, to] = [hunk.oldStart - 1, hunk.newStart - 1];
-    const lines = hunk.lines.flatMap(([sign]) => {
-      if (sign === '-') return `-${old[from++]}`;
-      if (sign === ' ') from++;
-      return sign === '\\' ? [] : `${sign}${next[to++]}`;
-    });
-    return [`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`, ...lines];
+  const hunks = hunksOf(compareLines(before, after)).flatMap((hunk) => {
+    const [{ from, to }] = hunk as [Line];
+    const without = (sign: string): number => hunk.filter((line) => line.sign !== sign).length;
+    return [
+      `@@ -${from + 1},${without('+')} +${to + 1},${without('-')} @@`,
+      ...hunk.map((line) => `${line.sign}${line.sign === '-' ? old[line.from] : next[line.to]}`),
+    ];
   });
   return [`--- ${file}`, `+++ ${file}`, ...hunks.map((line) => line.replaceAll('\t', '  ')), ''];
 }

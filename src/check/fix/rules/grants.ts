@@ -7,9 +7,8 @@ import { unorderedGrant } from '../../rules/app-unordered-grant';
 import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
 import { instancesOf } from '../instances';
+import { orderAfter } from '../order';
 import type { Located, Project, Root } from '../project';
-import { rangeOf } from '../text/editor';
-import { argumentOf } from '../uses';
 
 /** A block, and what it must name in `depends_on`. */
 interface Order extends Located {
@@ -49,25 +48,7 @@ function ordersOf(project: Project, app: Located): Order[] {
   );
 }
 
-/** Gives the list that the block's `depends_on` gains, to add to. */
-function additionsTo(changes: Changes, { module, block }: Located): Set<string> {
-  const [editor, given, added] = [changes.editor(module, block), argumentOf(block, 'depends_on'), new Set<string>()];
-  const list = (): string => [...added].join(', ');
-  if (!given) {
-    editor.addLast(block, () => ['', `depends_on = [${list()}]`]);
-    return added;
-  }
-  const [first] = given.kind === 'tuple' ? given.items : [];
-  const isSpread = first && editor.original.slice(rangeOf(given).start, rangeOf(first).start).includes('\n');
-  editor.insert(rangeOf(given).start + 1, () =>
-    isSpread ? `\n${editor.indentAt(rangeOf(first).start)}${list()},` : first ? `${list()}, ` : list(),
-  );
-  return added;
-}
-
 /** Makes a Container App wait for the grants that let its identities read Key Vault. */
 export function orderAfterGrants(changes: Changes, app: Located): void {
-  for (const order of ordersOf(changes.project, app)) {
-    changes.once(order.block, 'depends_on', () => additionsTo(changes, order)).add(order.after);
-  }
+  for (const order of ordersOf(changes.project, app)) orderAfter(changes, order, order.after);
 }

@@ -23,6 +23,8 @@ const OUTPUTS: Readonly<Record<string, string>> = {
   name: 'name',
   namespace: 'namespace',
   metadata: 'metadata',
+  status: 'status',
+  version: 'metadata.version',
 };
 
 const EXACT_VERSION = /^v?\d+\.\d+(\.\d+)?([-+][-+.\w]+)?$/;
@@ -66,7 +68,7 @@ function redirectUses(changes: Changes, { module, block }: Located, name: string
     if (use.name !== 'depends_on' && (!output || use.name === 'replace_triggered_by' || use.block.type === 'import')) {
       throw new Blocked(
         use.attribute.at,
-        `${describeSite(use)} uses ${addressOf(block)}, and its module gives only name, namespace and metadata. Use one of those.`,
+        `${describeSite(use)} uses ${addressOf(block)}, and its module gives only name, namespace, status and metadata. Use one of those.`,
       );
     }
     editor.respell(use.expression, addressOf(block), `module.${name}`);

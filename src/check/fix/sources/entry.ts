@@ -58,7 +58,15 @@ function entryAt(origins: Origins, site: Site, form: StoreForm): Entry {
   const refusal = (why: string, at = attribute.at): Blocked =>
     new Blocked(at, `${addressOf(block)} cannot be taken over by the module generated-secret: ${why}`);
   refuseIgnored(site, [site.name]);
-  const known = [site.name, 'provider', 'depends_on', 'count', 'for_each', ...Object.keys(form.arguments)];
+  const known = [
+    site.name,
+    'provider',
+    'depends_on',
+    'count',
+    'for_each',
+    ...Object.keys(form.arguments),
+    ...(form.drops ?? []),
+  ];
   for (const [name, { at }] of block.body().attributes) {
     if (!known.includes(name)) throw refusal(`that takes no ${name}. Leave it out.`, at);
   }
@@ -102,25 +110,27 @@ function entryAt(origins: Origins, site: Site, form: StoreForm): Entry {
   return { module, block, site, form, passwords, fixed };
 }
 
-/** The first of the password's sinks that the module can take over. */
-export function entryFor(origins: Origins, password: Located, sinks: readonly Site[]): Entry {
-  const { module, block } = password;
+/** The first of the password's sinks that the module can take over, or why there is none. */
+export function entryFor(origins: Origins, { module, block }: Located, sinks: readonly Site[]): Entry | Blocked {
   const address = addressOf(block);
-  if (!isPassword(block))
-    throw new Blocked(
+  if (!isPassword(block)) {
+    return new Blocked(
       block.at,
       `${address} would be new at each run. Only a random_password that a store holds too can be adopted.`,
     );
+  }
   let first: Blocked | undefined;
   for (const site of sinks) {
     const form = STORES[typeOf(site.block)];
     if (!form) continue;
+    if (site.module !== module) {
+      first ??= new Blocked(
+        site.attribute.at,
+        `${addressOf(site.block)} stores ${address}, but in another module. Move the two into one.`,
+      );
+      continue;
+    }
     try {
-      if (site.module !== module)
-        throw new Blocked(
-          site.attribute.at,
-          `${addressOf(site.block)} stores ${address}, but in another module. Move the two into one.`,
-        );
       const entry = entryAt(origins, site, form);
       if (entry.passwords.filter((one) => one.block === block).length === 1) return entry;
     } catch (error) {
@@ -128,7 +138,7 @@ export function entryFor(origins: Origins, password: Located, sinks: readonly Si
       first ??= error;
     }
   }
-  throw (
+  return (
     first ??
     new Blocked(block.at, `only state holds ${address}. Write it to a secret store too, apply, and run this again.`)
   );

@@ -3,7 +3,7 @@ import type { Block, Expression } from '../../hcl/ast';
 import { addressOf } from '../../hcl/module';
 import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
-import { redirectEcho } from '../echoes';
+import { keepOrder, redirectEcho } from '../echoes';
 import { forgets, movesTo } from '../instances';
 import type { Located } from '../project';
 import { type Term, ofInstances } from '../revision';
@@ -85,6 +85,7 @@ function redirectUses(changes: Changes, entry: Entry, name: string): void {
     else if (given && given.kind !== 'conditional' && use.steps.length === 1) {
       const from = changes.editor(module, block);
       editor.replace(rangeOf(use.expression), () => from.code(given));
+      keepOrder(changes, use, `module.${name}`);
     } else {
       throw new Blocked(
         use.attribute.at,
@@ -129,6 +130,12 @@ function takeOver(changes: Changes, entry: Entry): string {
     ...handOver.flatMap((lines) => ['', ...lines]),
   ]);
   redirectUses(changes, entry, name);
+  const dropped = form.drops?.filter((one) => block.body().attributes.has(one)) ?? [];
+  if (dropped.length > 0) {
+    changes.warnings.add(
+      `${block.at.file}: module.${name} takes no ${dropped.join(' and no ')}, so Terraform no longer manages that for ${addressOf(block)}.`,
+    );
+  }
   changes.notes.add(
     `${block.at.file}: module.${name} adopts the password that ${addressOf(block)} holds. Raise its revision to rotate. ` +
       'Delete adopt_revision once every workspace is applied: a new one has nothing to adopt.',

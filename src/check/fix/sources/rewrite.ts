@@ -1,11 +1,12 @@
 import type { Expression } from '../../hcl/ast';
 import { addressOf } from '../../hcl/module';
 import type { Changes } from '../changes';
+import { addedOrder } from '../order';
 import type { Located } from '../project';
 import { type Term, ofInstances, revisionVariable } from '../revision';
 import { forAll } from '../sinks/guard';
 import { type Editor, blockOf, rangeOf } from '../text/editor';
-import { argumentOf, nameOf, repeatOf } from '../uses';
+import { argumentOf, children, nameOf, repeatOf } from '../uses';
 
 /** An expression as part of a quoted template. */
 export function inTemplate(editor: Editor, expression: Expression): string {
@@ -82,12 +83,25 @@ export class Rewrite {
     this.lookups.push(address);
     this.editor.addBlock(block, () => [
       `# ${comment}`,
-      ...blockOf(`data "${type}" "${name}"`, [...this.lines('count', 'for_each', 'provider', 'depends_on'), ...body()]),
+      ...blockOf(`data "${type}" "${name}"`, [
+        ...this.lines('count', 'for_each', 'provider'),
+        ...this.order(),
+        ...body(),
+      ]),
     ]);
     return {
       own: address + { count: '[count.index]', for_each: '[each.key]', none: '' }[repeatOf(block) ?? 'none'],
       term: (code) => ({ code: () => ofInstances(block, address, code) }),
     };
+  }
+
+  private order(): string[] {
+    const given = argumentOf(this.read.block, 'depends_on');
+    const all = [
+      ...(given ? children(given) : []).map((one) => this.editor.code(one)),
+      ...addedOrder(this.changes, this.read.block),
+    ];
+    return all.length > 0 ? [`depends_on = [${all.join(', ')}]`] : [];
   }
 
   note(text: string): void {

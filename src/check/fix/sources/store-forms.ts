@@ -10,6 +10,8 @@ export interface StoreForm {
   readonly provider: string;
   /** The module's variable for each argument. One with none is left to `place`, or has no meaning there. */
   readonly arguments: Readonly<Record<string, string | undefined>>;
+  /** Arguments that the module lacks, and without which the entry stays as it is. */
+  readonly drops?: readonly string[];
   /** The module's output for each attribute. */
   readonly outputs?: Readonly<Record<string, ((call: string) => string) | undefined>>;
   /** The module's resource that the entry moves to. Without one, the entry is forgotten and written over. */
@@ -71,6 +73,7 @@ export const STORES: Readonly<Record<string, StoreForm | undefined>> = {
     module: 'generated-secret',
     provider: 'vault',
     arguments: { mount: 'mount', name: 'path', namespace: 'namespace' },
+    drops: ['delete_all_versions', 'disable_read'],
     place: passedOn,
   },
   aws_secretsmanager_secret_version: {
@@ -89,6 +92,7 @@ export const STORES: Readonly<Record<string, StoreForm | undefined>> = {
       type: undefined,
       overwrite: undefined,
     },
+    drops: ['description', 'allowed_pattern'],
     place: passedOn,
   },
   azurerm_key_vault_secret: {

@@ -1,8 +1,8 @@
 import { accessSync, chmodSync, constants, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { diffArrays } from 'diff';
 import { getBOMEncoding } from 'whatwg-encoding';
+import { compareLines, linesOf } from './lines';
 
 /** A file to write. Its texts are as `readText` gives them. */
 export interface FileChange {
@@ -22,13 +22,10 @@ function encoded(bytes: Buffer, before: string, after: string): Buffer {
   const whole = inOrder(bytes).toString(charset);
   const old = whole.slice(markLength).match(/[^\r\n]*(\r*\n|\r)|[^\r\n]+/g) ?? [];
   const ending = /\r*\n|\r/.exec(whole)?.[0] ?? '\n';
-  const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  let row = 0;
-  const parts = diffArrays(linesOf(before), linesOf(after)).flatMap(({ added, removed, value }) => {
-    if (added) return value.map((line) => line.replace('\n', ending));
-    row += value.length;
-    return removed ? [] : old.slice(row - value.length, row);
-  });
+  const next = linesOf(after);
+  const parts = compareLines(before, after).map(({ sign, from, to }) =>
+    sign === '+' ? next[to]?.replace('\n', ending) : sign === ' ' ? old[from] : '',
+  );
   return inOrder(Buffer.from(whole.slice(0, markLength) + parts.join(''), charset));
 }
 
