@@ -25,11 +25,7 @@ export const LARGE_INPUTS: Record<string, { file: string; text: () => string; is
   },
   '15.6 MiB of Secrets in YAML': { file: 'a.yaml', text: () => repeated(15.6 * MIB, secret), isRefused: true },
   '3 MiB of Secrets in YAML': { file: 'a.yaml', text: () => repeated(3 * MIB, secret), isRefused: false },
-  '15 MiB of HCL comments': {
-    file: 'a.tf',
-    text: () => repeated(15 * MIB, (n) => `# ${'a comment '.repeat(7)}${n}\n`),
-    isRefused: false,
-  },
+  '15 MiB of HCL comments': { file: 'a.tf', text: () => repeated(15 * MIB, (n) => `# ${n}\n`), isRefused: false },
   '15 MiB of HCL blocks': { file: 'a.tf', text: () => repeated(15 * MIB, helm), isRefused: true },
   '100 MiB of short JSON values': {
     file: 'a.tfstate',

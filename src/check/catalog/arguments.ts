@@ -47,7 +47,14 @@ export function argumentSecrets(
       const hasTwin = sensitive.includes(dotted) && Object.hasOwn(writeOnly, dotted) && !isStore(type);
       const holds = purposeOf(type, dotted.replace(/_wo$/, ''), get) ?? (hasTwin ? 'store' : undefined);
       const isEntry = isStore(type) || dotted === 'value';
-      const labels = path.length > 1 ? [owner.get('name').text ?? ''] : isEntry ? labelsOf(address, get) : [];
+      const labels =
+        path.at(-1) === 'name'
+          ? []
+          : path.length > 1
+            ? [owner.get('name').text ?? '']
+            : isEntry
+              ? labelsOf(address, get)
+              : [];
       const isOneValue = holds !== 'secret' && field.value.kind !== 'object' && labels.length > 0;
       const name = isOneValue ? nameFrom(labels) : holds === 'store' ? '' : dotted;
       return secretFields(field, { name, holds }, path);

@@ -133,6 +133,8 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   'provider::kubernetes::manifest_decode': decodeYaml,
   file,
   fileset,
+  // What is not there now may be written before Terraform runs.
+  fileexists: (path, args, run) => known(file(path, args, run)?.kind === 'literal' || undefined),
   basename: onText((path) => posix.basename(path)),
   dirname: onText((path) => posix.dirname(path)),
   // The checker reads relative paths alone.

@@ -22,12 +22,18 @@ export function loadParser(): Promise<void> {
 /** The work between two reports of the parser's progress, and that of starting it. */
 const WORK = { progress: 14, start: 10 };
 
+/** Each comment is a node, so a long run of them is made one. As in `respell`, every offset stays as it is. */
+function joinComments(text: string): string {
+  const run = /(?<=^|\n)(?:[ \t]*(?:#|\/\/)[^\n]*\n+){20,200}/g;
+  return text.replace(run, (lines) => `${lines.slice(0, -1).split('\n').join(' ')}\n`);
+}
+
 /** Gives up at the first error: recovering from one can take quadratic time. */
 function attempt(text: string, isCounted: boolean): Tree | undefined {
   const limit = isCounted ? Math.min(budget.left, LIMITS.work) : Infinity;
   let work = WORK.start;
   parser.reset();
-  const tree = parser.parse(text, null, {
+  const tree = parser.parse(joinComments(text), null, {
     progressCallback: (state) => (work += WORK.progress) > limit || state.hasError,
   });
   const isValid = tree !== null && !tree.rootNode.hasError && work <= limit;
@@ -88,8 +94,8 @@ export function syntaxError(source: string): InputError {
     offset = state.currentOffset / 2;
     return state.hasError;
   };
-  parser.parse(text, null, { progressCallback })?.delete();
-  const line = offset > MAX_LOGGED_LENGTH ? lineFinder(text)(offset) : errorLine(text);
+  parser.parse(joinComments(text), null, { progressCallback })?.delete();
+  const line = offset > MAX_LOGGED_LENGTH ? lineFinder(text)(offset) : errorLine(text.slice(0, 2 * MAX_LOGGED_LENGTH));
   return new InputError('is not valid HCL. Run `terraform validate` for the details.', line);
 }
 

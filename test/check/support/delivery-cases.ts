@@ -74,6 +74,10 @@ export const DELIVERY_CASES: Cases = {
       'a template': { 'main.tf': SENSITIVE + values('templatefile("v.yaml", { p = var.pw })'), 'v.yaml': 'a: ${p}\n' },
       'a key and a variable that agree': set('auth.adminPassword', 'var.admin_password'),
       'written out in a file': { 'main.tf': values('file("v.yaml")'), 'v.yaml': `auth:\n  password: ${SECRET}\n` },
+      'a file that exists': {
+        'main.tf': values('fileexists("v.yaml") ? file("v.yaml") : ""'),
+        'v.yaml': `password: ${SECRET}\n`,
+      },
       'a list of variables': values('"env:\\n- name: DB_PASSWORD\\n  value: ${var.db_password}"'),
       'a parameter that is named as one': set('auth.password', 'data.aws_ssm_parameter.db_password.value'),
       'a literal with the word key in it': set('config.apiKey', '"vpnkey-INVENTED-0000aaaa1111bbbb"'),
@@ -146,6 +150,7 @@ export const STRICT_CASES: Cases = {
     passes: {
       data_wo: secret('data_wo = { password = var.pw }', 'data_wo_revision = 1'),
       'a reference': app(SYSTEM, reference()),
+      "a reference with a credential's name": app(SYSTEM, reference(undefined, undefined, '"db-connection-string"')),
       'an ephemeral read': block('ephemeral "vault_kv_secret_v2" "s"'),
       "a secret's versions": block('data "vault_kv_secret" "s"', 'path = "secret/metadata/db"'),
       'a version without its data': block(

@@ -39,6 +39,7 @@ merge([{ a = 1 }, { a = 2, b = 3 }]...)
     '<<-E\n    a\n\n      @{local.k}\n    b\n  E',
     '<<-E\n  %{ for x in ["a", "b"] ~}\n  - @{x}\n  %{ endfor ~}\n  end\n  E',
     '<<E\na\n%{~ if true ~}\n b\n%{~ endif }\nE',
+    `<<-E\n${'    # a\n\n      # @{local.k}\n'.repeat(15)}    c\n  E`,
     '<<E\nE',
   ])
   .map((text) => text.replaceAll('@{', '${'));
