@@ -25,9 +25,9 @@ suite('a chart from a private registry', ['tools', 'registry'], () => {
     await helm(undefined, 'registry', 'login', host, '-u', 'ci', '-p', PASSWORD, ...asPublisher);
     await helm(undefined, 'push', join(folder, 'echo-1.0.0.tgz'), url, ...asPublisher);
 
-    const logins = join(folder, 'logins.json');
+    const logins = join(folder, 'registry', 'config.json');
     const workspace = new Workspace({
-      env: { ...cluster.env, SSL_CERT_FILE: certificate, HELM_REGISTRY_CONFIG: logins },
+      env: { ...cluster.env, SSL_CERT_FILE: certificate, HELM_CONFIG_HOME: folder },
     });
     workspace.synth((stack) => {
       const password = SecretValue.variable('password', { revision: 1 }).asEphemeral(stack);
