@@ -12,6 +12,8 @@ import importlib.resources
 import json
 from collections.abc import Mapping
 
+import jsii
+
 ANY = {"primitive": "any"}
 LARGEST_EXACT_NUMBER = 2**53
 
@@ -49,10 +51,24 @@ def is_carried(value):
     return is_plain or any(hasattr(value, mark) for mark in ("__jsii_ref__", "__jsii_type__", "__jsii_ifaces__"))
 
 
-def structs_among(allowed):
+def classes_among(allowed):
     package = importlib.import_module(__package__)
-    classes = [getattr(package, each["fqn"].split(".")[-1]) for each in allowed if each.get("fqn") in signatures()]
-    return [cls for cls in classes if is_our_struct(cls)]
+    return [getattr(package, each["fqn"].split(".")[-1]) for each in allowed if each.get("fqn") in signatures()]
+
+
+def is_shape(cls):
+    """Whether it is an interface without methods, which any object with its fields satisfies in TypeScript."""
+    return getattr(cls, "_is_protocol", False) and all(isinstance(each, dict) for each in members_of(cls).values())
+
+
+def implementation_of(shape, given, place):
+    fields = members_of(shape)
+    # One of our results may have more fields.
+    unknown = [] if is_our_struct(type(given)) else [key for key in given if key not in fields]
+    if unknown:
+        raise TypeError(f"{place} has the unknown key {unknown[0]!r}. The keys are {', '.join(fields)}.")
+    properties = {name: property(lambda _, name=name: given.get(name)) for name in fields}
+    return jsii.implements(shape)(type(shape.__name__, (), properties))()
 
 
 def python_names(struct):
@@ -114,7 +130,10 @@ class Converter:
         return value
 
     def convert_dict(self, given, allowed, place):
-        candidates = structs_among(allowed)
+        classes = classes_among(allowed)
+        for shape in filter(is_shape, classes):
+            return implementation_of(shape, given, place)
+        candidates = [cls for cls in classes if is_our_struct(cls)]
         if candidates:
             return self.convert_struct(struct_of(given, candidates, place), place)
         elements = elements_of("map", allowed)

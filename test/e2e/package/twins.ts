@@ -6,8 +6,15 @@ import { Fn, TerraformStack, type App } from 'cdktf';
 import { Renamed, SecretFields, SecretValue, type ISecretSource } from 'cdktf-secrets';
 import { AzapiProvider, ContainerAppSecretsPatch, KeyVaultReference } from 'cdktf-secrets/azure';
 import { HelmRelease, SecretManifest } from 'cdktf-secrets/helm';
-import { ImagePullSecret, KubernetesSecret, TokenFile } from 'cdktf-secrets/kubernetes';
-import { RefreshedPullSecret, TokenRegistry } from 'cdktf-secrets/operators';
+import { ImagePullSecret, KubernetesSecret, Registry, TokenFile } from 'cdktf-secrets/kubernetes';
+import {
+  InfisicalAuth,
+  InfisicalDeletionPolicy,
+  InfisicalPushSecret,
+  InfisicalUpdatePolicy,
+  RefreshedPullSecret,
+  TokenRegistry,
+} from 'cdktf-secrets/operators';
 import { GeneratedSecret, Generator, SecretDestination } from 'cdktf-secrets/stores';
 import { AwsProvider } from '../../../examples/providers';
 
@@ -70,7 +77,7 @@ export function sampler(app: App) {
   Renamed.fromPath(db, 'old/db');
   const pull = new ImagePullSecret(stack, 'pull', {
     name: 'pull',
-    registries: [{ server: 'ghcr.io', username: 'ci', password }],
+    registries: [Registry.dockerHub({ username: 'ci', password })],
   });
   new ServiceAccountV1(stack, 'account', { metadata: { name: 'shop' }, imagePullSecret: pull.imagePullSecrets });
   const container = { name: 'shop', image: 'shop:1', env: [db.env('URL', 'url')], envFrom: [db.envFrom('X_')] };
@@ -96,6 +103,21 @@ export function sampler(app: App) {
     name: 'ecr',
     registry: TokenRegistry.ecr({ server: '123456789012.dkr.ecr.eu-west-1.amazonaws.com' }),
   });
+  const inCluster = new GeneratedSecret(stack, 'key', {
+    destination: SecretDestination.kubernetes({ name: 'key', key: 'KEY' }),
+    revision: 1,
+  });
+  for (const [name, source] of Object.entries({ a: db, b: inCluster.kubernetesSecret, c: { name: 'theirs' } })) {
+    new InfisicalPushSecret(stack, `push-${name}`, {
+      name,
+      source,
+      projectSlug: 'shop',
+      environment: name,
+      auth: InfisicalAuth.awsIam({ identityId: '00000000-0000-0000-0000-000000000000' }),
+      updatePolicy: InfisicalUpdatePolicy.REPLACE,
+      deletionPolicy: InfisicalDeletionPolicy.NONE,
+    });
+  }
   new ContainerAppSecretsPatch(stack, 'patch', {
     appId:
       '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/g/providers/Microsoft.App/containerApps/app',

@@ -11,8 +11,15 @@ from cdktf_cdktf_provider_kubernetes.service_account_v1 import ServiceAccountV1
 from cdktf_secrets import ISecretSource, Renamed, SecretFields, SecretValue, SourceReading
 from cdktf_secrets.azure import AzapiProvider, ContainerAppSecretsPatch, KeyVaultReference
 from cdktf_secrets.helm import HelmRelease, SecretManifest
-from cdktf_secrets.kubernetes import ImagePullSecret, KubernetesSecret, TokenFile
-from cdktf_secrets.operators import RefreshedPullSecret, TokenRegistry
+from cdktf_secrets.kubernetes import ImagePullSecret, KubernetesSecret, Registry, TokenFile
+from cdktf_secrets.operators import (
+    InfisicalAuth,
+    InfisicalDeletionPolicy,
+    InfisicalPushSecret,
+    InfisicalUpdatePolicy,
+    RefreshedPullSecret,
+    TokenRegistry,
+)
 from cdktf_secrets.stores import GeneratedSecret, Generator, SecretDestination
 from providers import AwsProvider
 
@@ -78,9 +85,7 @@ db = TeamSecret(
     },
 )
 Renamed.from_path(db, "old/db")
-pull = ImagePullSecret(
-    stack, "pull", name="pull", registries=[{"server": "ghcr.io", "username": "ci", "password": password}]
-)
+pull = ImagePullSecret(stack, "pull", name="pull", registries=[Registry.docker_hub(username="ci", password=password)])
 ServiceAccountV1(stack, "account", metadata={"name": "shop"}, image_pull_secret=pull.image_pull_secrets)
 container = {"name": "shop", "image": "shop:1", "env": [db.env("URL", "url")], "envFrom": [db.env_from("X_")]}
 deployment = DeploymentV1(
@@ -111,6 +116,19 @@ SecretManifest(
 RefreshedPullSecret(
     stack, "ecr", name="ecr", registry=TokenRegistry.ecr(server="123456789012.dkr.ecr.eu-west-1.amazonaws.com")
 )
+in_cluster = GeneratedSecret(stack, "key", destination=SecretDestination.kubernetes(name="key", key="KEY"), revision=1)
+for name, source in {"a": db, "b": in_cluster.kubernetes_secret, "c": {"name": "theirs"}}.items():
+    InfisicalPushSecret(
+        stack,
+        f"push-{name}",
+        name=name,
+        source=source,
+        project_slug="shop",
+        environment=name,
+        auth=InfisicalAuth.aws_iam(identity_id="00000000-0000-0000-0000-000000000000"),
+        update_policy=InfisicalUpdatePolicy.REPLACE,
+        deletion_policy=InfisicalDeletionPolicy.NONE,
+    )
 ContainerAppSecretsPatch(
     stack,
     "patch",
