@@ -241,12 +241,12 @@ resource "azapi_resource_action" "unbind" {
     properties = {
       template = merge(
         local.unbound_containers,
-        { volumes = local.unbound_volumes },
+        length(local.detached_volumes) > 0 ? { volumes = local.unbound_volumes } : {},
         length(local.unbound_app_rules) > 0 ? { scale = { rules = local.unbound_app_rules } } : {},
         !local.is_job ? { revisionSuffix = "" } : {},
       )
       configuration = merge(
-        { registries = local.unbound_registries },
+        length(local.detached_registries) > 0 ? { registries = local.unbound_registries } : {},
         (
           length(local.unbound_job_rules) > 0
           ? {

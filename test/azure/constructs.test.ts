@@ -171,9 +171,8 @@ describe('ContainerAppSecrets', () => {
     const grantsFor = (name: string) => {
       const stack = newStack();
       const secrets = { db: new TerraformVariable(stack, name, {}).stringValue };
-      return JSON.stringify(synth(own({ secrets, vaultId: VAULT_ID, access: {} }, stack)).locals).match(
-        /\b[0-9a-f]{12}\b(?!\/)/g,
-      );
+      const { locals } = synth(own({ secrets, vaultId: VAULT_ID, access: {} }, stack));
+      return [...new Set(JSON.stringify(locals).match(/\b[0-9a-f]{12}\b(?!\/)/g))];
     };
     expect(grantsFor('latest')).toHaveLength(1);
     expect(grantsFor('pinned')).toEqual(grantsFor('latest'));

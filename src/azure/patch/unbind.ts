@@ -31,6 +31,9 @@ function without(owner: Expr, list: string, key: string, names: Term): Record<st
 
 const changed = (owner: Expr, lists: Record<string, Expr>): Expr => merged(owner, object(lists));
 
+/** A list that the patch takes nothing from is not sent. */
+const ifAny = (ours: Expr, part: () => Expr): Expr => (isEmpty(ours) ? NONE : choose(anyIn(ours), part(), NONE));
+
 /** The `properties` of a PATCH that writes lists back whole, but for the uses that the patch takes off. */
 export function unboundProperties(
   to: Declarations,
@@ -87,12 +90,12 @@ export function unboundProperties(
   const scale = (list: Expr): Expr => object({ scale: object({ rules: list }) });
   const template = merged(
     containers,
-    isEmpty(volumes) ? NONE : object({ volumes: declareVolumes(to, volumes, listed('volumes'), containers) }),
+    ifAny(volumes, () => object({ volumes: declareVolumes(to, volumes, listed('volumes'), containers) })),
     choose(anyIn(ofApp), scale(ofApp), NONE),
     newRevision(app),
   );
   const configuration = merged(
-    isEmpty(logins) ? NONE : object({ registries: to.local('unbound_registries', registries) }),
+    ifAny(logins, () => object({ registries: to.local('unbound_registries', registries) })),
     choose(anyIn(ofJob), object({ eventTriggerConfig: scale(ofJob) }), NONE),
   );
   return object({ template, configuration: isEmpty(configuration) ? undefined : configuration });

@@ -7,6 +7,8 @@ import { bareResource } from '../../support/bare-resource';
 import { suite } from '../../support/tools';
 import { ALL_MARKERS, VALUES, world } from './world';
 
+const HIDDEN = { properties: { configuration: { secrets: [{ name: 'own', value: 'own value' }] } } };
+
 function body(kind: string, stage: string) {
   const rule = { type: 'azure-servicebus', metadata: { queueName: 'q' } };
   const trigger = { scale: { rules: [{ name: 'queue', ...rule }] } };
@@ -19,7 +21,8 @@ function body(kind: string, stage: string) {
     containers: [{ name: 'main', image: 'main:1', env }],
     ...(kind === 'jobs' ? {} : { scale: { rules: [{ name: 'queue', custom: rule }] } }),
   };
-  return { properties: { environmentId: ENVIRONMENT_ID, template, ...(kind === 'jobs' && { configuration: job }) } };
+  const configuration = { secrets: [{ name: 'own' }], ...(kind === 'jobs' && job) };
+  return { properties: { environmentId: ENVIRONMENT_ID, template, configuration } };
 }
 
 suite('ContainerAppSecrets with an azapi_resource', ['tools', 'azapi'], () => {
@@ -33,7 +36,11 @@ suite('ContainerAppSecrets with an azapi_resource', ['tools', 'azapi'], () => {
       const stage = new TerraformVariable(stack, 'stage', { default: 'prod' }).stringValue;
       for (const kind of kinds) {
         const place = { type: `Microsoft.App/${kind}@2025-07-01`, name: 'ours', parent_id: GROUP, location: LOCATION };
-        const app = bareResource(stack, kind, 'azapi_resource', { ...place, body: body(kind, stage) });
+        const app = bareResource(stack, kind, 'azapi_resource', {
+          ...place,
+          body: body(kind, stage),
+          sensitive_body: HIDDEN,
+        });
         const settings = {
           identity: reader.id,
           vaultId: vault.id,
@@ -64,6 +71,7 @@ suite('ContainerAppSecrets with an azapi_resource', ['tools', 'azapi'], () => {
         DB: 'vault-marker-db-3',
         Api__Key: 'vault-marker-api-selected',
       });
+      expect(app.secretValues.own).toBe('own value');
       expect(configuration.registries).toEqual([{ server: 'ghcr.io', username: 'ci', passwordSecretRef: 'db' }]);
       expect(template.volumes[0].secrets).toEqual([{ path: 'db.txt', secretRef: 'db' }]);
       expect(rule.auth).toEqual([{ triggerParameter: 'connection', secretRef: 'db' }]);
