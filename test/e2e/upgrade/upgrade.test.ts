@@ -35,6 +35,8 @@ function configure(workspace: Workspace, form: (typeof FORMS)[number], folder: s
   if (form === 'constructs') return workspace;
   // One place for both, as when a module's source gets another ref.
   rmSync(join(workspace.dir, 'package'), { force: true });
+  // Terraform remembers where a module's link led, and would go on using the release.
+  rmSync(join(workspace.dir, '.terraform', 'modules'), { force: true, recursive: true });
   symlinkSync(join(folder, 'modules'), join(workspace.dir, 'package'));
   return workspace.write('main.tf.json', JSON.stringify(program.modules('package')));
 }
