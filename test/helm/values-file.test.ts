@@ -88,7 +88,7 @@ test.each([
   ['an unknown alias', `a: *${MARKER}`, /has an alias or a merge key that cannot be resolved/],
   ['an anchor inside itself', 'a: &a [*a]', /contains itself/],
   ['Latin-1', Buffer.from(`a: é${MARKER}`, 'latin1'), /is neither UTF-8 nor UTF-16/],
-  ['an unknown backend', `a: ["${MARKER} ref+sops://x"]`, /at values\.a\[0\].*sops/],
+  ['an unknown backend', `a: ["${MARKER} ref+doppler://x"]`, /at values\.a\[0\].*doppler/],
   ['a reference in a key', 'ref+vault://secret/db#/user: 1', /has a reference in a key/],
   ['an unquoted CloudFormation reference', 'a: {{resolve:ssm-secure:db:1}}', /Quote it/],
 ])('%s is refused without quoting the file', (_, content, message) => {

@@ -8,12 +8,14 @@ import type { Refusal } from './scenario';
 import { REFUSALS } from './scenarios';
 
 const MARKER = 'MARKER-refused-Zq8x';
-const variables = { secret: `two words ${MARKER}`, word: MARKER, empty: '' };
+const variables = { secret: `two words ${MARKER}`, word: MARKER, empty: '', newline: '\n' };
 
 function construct(refusal: Refusal, stack: TerraformStack) {
   addProviders(stack);
-  const [secret, word, empty] = Object.keys(variables).map((name) => SecretValue.variable(name, { revision: 1 }));
-  refusal.construct(stack, { secret: secret!, word: word!, empty: empty! });
+  const [secret, word, empty, newline] = Object.keys(variables).map((name) =>
+    SecretValue.variable(name, { revision: 1 }),
+  );
+  refusal.construct(stack, { secret: secret!, word: word!, empty: empty!, newline: newline! });
 }
 
 function synthError(refusal: Refusal): string | undefined {

@@ -32,8 +32,8 @@ export interface Scenario {
 /** Bad input that a construct and its module refuse in the same words. */
 export interface Refusal {
   name: string;
-  /** Must throw, or fail the plan. The sources hold a marker, and the variable `empty` holds nothing. */
-  construct(stack: TerraformStack, sources: Sources & { empty: SecretValue }): void;
+  /** Must throw, or fail the plan. The sources hold a marker, `empty` holds nothing and `newline` only that. */
+  construct(stack: TerraformStack, sources: Sources & { empty: SecretValue; newline: SecretValue }): void;
   /** The body of a module block, source included. It may use `var.secret`, `var.word` and `var.empty`. */
   module: string;
   message: string;

@@ -150,8 +150,8 @@ export const refusals: Refusal[] = [
   {
     name: 'base64 that is only a line break',
     message: 'must not be empty. Check that its source is set.',
-    construct(stack, { empty }) {
-      new KubernetesSecret(stack, 'bad', { name: 'a', data: { a: SecretValue.concat(empty, '\n').base64Decoded() } });
+    construct(stack, { newline }) {
+      new KubernetesSecret(stack, 'bad', { name: 'a', data: { a: newline.base64Decoded() } });
     },
     module: `
       source             = "./modules/kubernetes-secret"
