@@ -21,6 +21,9 @@ locals {
   # A local, because a failed condition prints the values that it refers to.
   has_no_password = var.repository_password == null
 
+  # Each is sensitive, and not the list: state notes what is, and any change to that starts an upgrade.
+  given_settings = [for setting in nonsensitive(var.set_wo) : sensitive(setting)]
+
   # The arguments that state holds. A change to any starts an upgrade.
   release = {
     name                       = var.name
@@ -65,7 +68,7 @@ locals {
   }
 
   # Helm keeps a release in one Secret of 1 MiB, with each value twice: as given, and as rendered.
-  fits = length(base64gzip(jsonencode([local.release.values, concat(local.settings, var.set_wo)]))) <= 524288
+  fits = length(base64gzip(jsonencode([local.release.values, concat(local.settings, local.given_settings)]))) <= 524288
 
   # A local, because a failed condition prints the values that it refers to.
   keeps_no_manifest = helm_release.this.manifest == null
@@ -114,7 +117,7 @@ resource "helm_release" "this" {
   set                        = var.set
   set_list                   = var.set_list
   set_sensitive              = var.set_sensitive
-  set_wo                     = concat(local.settings, var.set_wo)
+  set_wo                     = concat(local.settings, local.given_settings)
   set_wo_revision = tonumber(formatdate(
     "YYYYMMDDhhmmss",
     try(terraform_data.revision.input.at, terraform_data.revision.input),

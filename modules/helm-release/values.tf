@@ -4,7 +4,7 @@ locals {
   # Terraform has no recursion, so the values are read as JSON. A token is a value or a bracket, with its key.
   tokens = regexall(
     "(?:(?P<key>\"(?:[^\"\\\\]|\\\\.)*\"):)?(?P<json>\"(?:[^\"\\\\]|\\\\.)*\"|\\[\\]|\\{\\}|[\\w.+-]+|[\\[\\]{}])",
-    jsonencode(var.values),
+    nonsensitive(jsonencode(var.values)),
   )
 
   # A character for each token: "(.(..))" for {a: 1, b: [2, 3]}.
@@ -98,6 +98,9 @@ locals {
     if startswith(leaf.json, "\"")
   }
 
+  # Where the values are sensitive, so is this, and through it the list of settings as a whole.
+  has_secrets = strcontains(jsonencode(var.values), "{{secret:")
+
   # A comma ends a text, even an empty one. An empty key makes an empty map, and '[0]' alone an empty list.
   settings = [
     for leaf in local.sent :
@@ -122,6 +125,7 @@ locals {
         )
       )
     )
+    if local.has_secrets
   ]
 
   # Null for each text with a placeholder, which also takes the chart's default password away.

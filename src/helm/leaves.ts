@@ -49,11 +49,11 @@ export function leaf(steps: Term, json: Term): Expr {
   return object({ name: withoutFirstDot(call('join', '', steps)), steps, json });
 }
 
-/** The leaves of `value`, at any depth. `above` are the steps that lead to it. */
-export function leavesOf(value: Term, local: LocalMaker, above: readonly Term[] = []): Expr {
+/** The leaves of the value that `json` encodes, at any depth. `above` are the steps that lead to it. */
+export function leavesOf(json: Term, local: LocalMaker, above: readonly Term[] = []): Expr {
   const tokens = local(
     'tokens',
-    call('regexall', TOKEN, call('jsonencode', value)),
+    call('regexall', TOKEN, json),
     'Terraform has no recursion, so the values are read as JSON. A token is a value or a bracket, with its key.',
   );
   const kinds = loop('token', tokens, (token) => ({ value: call('lookup', BRACKETS, get(token, 'json'), '.') }));

@@ -105,7 +105,7 @@ export class ChartValues {
   private tokenSettings(place: string, path: Path, token: unknown): Expr {
     const local: LocalMaker = (name, term) => this.delivery.local(name, term);
     const leaves = isObjectToken(token)
-      ? leavesOf(data(token), local, stepsOf(path))
+      ? leavesOf(call('jsonencode', data(token)), local, stepsOf(path))
       : local('leaves', [leaf(stepsOf(path), call('jsonencode', data(token)))]);
     this.delivery.require(
       place,

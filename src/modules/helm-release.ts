@@ -3,7 +3,20 @@ import { atomicByDefault } from '../helm/atomic';
 import { archiveDigest, folderDigests, isLocalOrPinned, isPinned } from '../helm/chart-files';
 import { PINNED_VERSION, storedPassword, UNSENDABLE } from '../helm/rules';
 import { conditions } from '../terraform/body';
-import { call, every, not, object, op, get, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import {
+  call,
+  every,
+  loop,
+  not,
+  object,
+  op,
+  get,
+  ref,
+  template,
+  when,
+  type Expr,
+  type Term,
+} from '../terraform/expression';
 import { inFile, Locals, types, variable, type ModuleDefinition, type Variable } from './definition';
 import { HELM_PROVIDER, releaseBlocks, releaseOutputs } from './helm-release-parts';
 import { dividedValues } from './helm-values';
@@ -66,6 +79,11 @@ const hasNoPassword = locals.add(
   'has_no_password',
   op(variable('repository_password'), '==', null),
   'A local, because a failed condition prints the values that it refers to.',
+);
+const givenSettings = locals.add(
+  'given_settings',
+  loop('setting', call('nonsensitive', variable('set_wo')), (setting) => ({ value: call('sensitive', setting) })),
+  'Each is sensitive, and not the list: state notes what is, and any change to that starts an upgrade.',
 );
 
 export const helmRelease: ModuleDefinition = {
@@ -139,7 +157,7 @@ export const helmRelease: ModuleDefinition = {
       },
       unseen: [values, chartFiles, chartArchive],
       lists: Object.fromEntries(Object.keys(listVariables).map((name) => [name, variable(name)])),
-      settings: call('concat', divided.settings, variable('set_wo')),
+      settings: call('concat', divided.settings, givenSettings),
       descriptions: divided.descriptions,
       checks: [
         {

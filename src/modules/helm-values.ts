@@ -39,7 +39,7 @@ function leafLine(leaf: Expr, lines: Expr): Expr {
 export function dividedValues(): DividedValues {
   const [reading, dividing] = [new Locals(), new Locals()];
   const { add } = dividing;
-  const leaves = leavesOf(values, reading.add);
+  const leaves = leavesOf(call('nonsensitive', call('jsonencode', values)), reading.add);
   const secretLeaves = add(
     'secret_leaves',
     loop('leaf', leaves, (leaf) => ({ value: leaf, filter: call('strcontains', get(leaf, 'json'), OPENER) })),
@@ -70,9 +70,14 @@ export function dividedValues(): DividedValues {
     loop('leaf', sent, (leaf) => ({ key: get(leaf, 'name'), value: filled(valueOf(leaf)), filter: isText(leaf) })),
     "Each text with its placeholders filled in. A secret's own text is never searched for placeholders.",
   );
+  const hasSecrets = add(
+    'has_secrets',
+    call('strcontains', call('jsonencode', values), OPENER),
+    'Where the values are sensitive, so is this, and through it the list of settings as a whole.',
+  );
   const settings = add(
     'settings',
-    loop('leaf', sent, (leaf) => ({ value: leafSetting(leaf, get(texts, get(leaf, 'name'))) })),
+    loop('leaf', sent, (leaf) => ({ value: leafSetting(leaf, get(texts, get(leaf, 'name'))), filter: hasSecrets })),
     "A comma ends a text, even an empty one. An empty key makes an empty map, and '[0]' alone an empty list.",
   );
   const withPlaceholder = `/"${JSON_TEXT_PATTERN}${OPENER_PATTERN}${JSON_TEXT_PATTERN}"/`;

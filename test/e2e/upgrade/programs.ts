@@ -71,6 +71,12 @@ export function clusterModules(modules: string, revision: number) {
         secret_data: { given, made: '${module.made.value}' },
         revision: '${module.made.revision}',
       }),
+      marked: call('kubernetes-secret', {
+        name: 'marked',
+        plain_data: { user: '${sensitive("app")}', host: 'db' },
+        secret_keys: ['given'],
+        secret_data: secrets,
+      }),
       frozen: call('kubernetes-secret/immutable', {
         name: 'frozen',
         secret_keys: ['password'],
@@ -88,6 +94,14 @@ export function clusterModules(modules: string, revision: number) {
         chart: CHART,
         wait: false,
         values: { db: { password: '{{secret:given}}' } },
+        secrets,
+      }),
+      // State notes which parts of set_wo are sensitive.
+      hidden: call('helm-release', {
+        name: 'hidden',
+        chart: CHART,
+        wait: false,
+        values: { db: { password: '{{secret:given}}' }, list: ['{{secret:given}}', 1], user: '${sensitive("app")}' },
         secrets,
       }),
       manifest: call('secret-manifest', {

@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
@@ -34,10 +34,9 @@ function configure(workspace: Workspace, form: (typeof FORMS)[number], folder: s
   });
   if (form === 'constructs') return workspace;
   // One place for both, as when a module's source gets another ref.
-  rmSync(join(workspace.dir, 'package'), { force: true });
-  // Terraform remembers where a module's link led, and would go on using the release.
-  rmSync(join(workspace.dir, '.terraform', 'modules'), { force: true, recursive: true });
-  symlinkSync(join(folder, 'modules'), join(workspace.dir, 'package'));
+  // It is a copy, because Terraform would follow a link and remember where it led.
+  rmSync(join(workspace.dir, 'package'), { force: true, recursive: true });
+  cpSync(join(folder, 'modules'), join(workspace.dir, 'package'), { recursive: true });
   return workspace.write('main.tf.json', JSON.stringify(program.modules('package')));
 }
 
