@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { ContainerApp } from '@cdktf/provider-azurerm/lib/container-app';
 import { ENVIRONMENT_ID } from '../../support/azure';
+import { INFISICAL_PROJECT } from '../../support/infisical';
 import { ROOT } from '../../support/tools';
 import type { TerraformStack } from 'cdktf';
 
@@ -195,6 +196,20 @@ export function cloudModules(modules: string, revision: number, { vaultId, vault
       },
     },
   };
+}
+
+export function infisicalConstructs(lib: any, stack: TerraformStack, revision: number) {
+  const at = (name?: string) => lib.SecretDestination.infisical({ ...INFISICAL_PROJECT, name });
+  const source = lib.SecretValue.infisical({ ...INFISICAL_PROJECT, name: 'SOURCE' });
+  const { value } = new lib.GeneratedSecret(stack, 'made', { destination: at('MADE'), revision });
+  new lib.PushSecret(stack, 'one', { destination: at('ONE'), value });
+  new lib.PushSecret(stack, 'folder', { destination: at(), values: { COPY: source, USER: 'app' } });
+}
+
+export function infisicalModule(modules: string, revision: number) {
+  const { projectId, environment } = INFISICAL_PROJECT;
+  const inputs = { name: 'MADE', project_id: projectId, environment, revision };
+  return { module: { made: { source: `./${modules}/generated-secret/infisical`, ...inputs } } };
 }
 
 export function patchConstruct(lib: any, stack: TerraformStack, appId: string, identity: string, url: string) {

@@ -5,6 +5,7 @@ import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import type { TerraformStack } from 'cdktf';
 import { Cluster, decoded } from '../../support/cluster';
 import { GoogleStandIn } from '../../support/google';
+import { InfisicalStandIn } from '../../support/infisical';
 import { Moto } from '../../support/moto';
 import { scratch } from '../../support/process';
 import { ROOT, suite } from '../../support/tools';
@@ -150,6 +151,36 @@ suite('an upgrade from the first release plans nothing, and then rotates', ['too
       expect(workspace.leaks(OLD, NEW, ...before, ...after)).toEqual([]);
     } finally {
       await google.stop();
+    }
+  });
+});
+
+suite('an upgrade in Infisical from the first release plans nothing, and then rotates', ['tools', 'infisical'], () => {
+  test.each(FORMS)('with %s', async (form) => {
+    const infisical = await InfisicalStandIn.start();
+    const workspace = new Workspace();
+    const program = (revision: number, secret: string): Program => {
+      infisical.put('/SOURCE', secret);
+      return {
+        providers: (stack) => infisical.provider(stack),
+        constructs: (library, stack) => programs.infisicalConstructs(library, stack, revision),
+        modules: (folder) => programs.infisicalModule(folder, revision),
+      };
+    };
+    const delivered = (secret: string) => {
+      const [made, ...pushed] = ['/MADE', '/ONE', '/COPY', '/USER'].map((path) => infisical.get(path));
+      if (form === 'constructs') expect(pushed).toEqual([made, secret, 'app']);
+      return made!;
+    };
+
+    try {
+      await upgrade(workspace, form, program(1, OLD));
+      const before = delivered(OLD);
+      await configure(workspace, form, ROOT, program(2, NEW)).deploy();
+      expect(delivered(NEW)).not.toBe(before);
+      expect(workspace.leaks(OLD, NEW, before, delivered(NEW))).toEqual([]);
+    } finally {
+      await infisical.stop();
     }
   });
 });
