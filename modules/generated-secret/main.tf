@@ -109,6 +109,14 @@ locals {
     : local.fresh
   )
   new_value = sensitive(merge(var.fixed_fields, local.fields))
+
+  # Empty, and sensitive only where the generators are. State notes that mark, so it must not change.
+  sensitivity = substr(jsonencode(local.fresh), 0, 0)
+
+  sent_value = {
+    for name, field in nonsensitive(local.new_value) : name =>
+    "${nonsensitive(field)}${local.sensitivity}"
+  }
 }
 
 # Notes which plan began the latest write, and shows what it writes.
@@ -149,7 +157,7 @@ resource "vault_kv_secret_v2" "first" {
   mount                = var.mount
   name                 = var.path
   namespace            = var.namespace
-  data_json_wo         = jsonencode(local.new_value)
+  data_json_wo         = jsonencode(local.sent_value)
   data_json_wo_version = 1
 
   # Vault ignores planned. It tells later plans that they did not make this resource.
@@ -228,19 +236,21 @@ locals {
   )))
   entry_value = (
     local.is_overwritten
-    ? merge(var.fixed_fields, {
-      for name, value in local.fresh : name =>
-      lookup(
-        local.overwritten,
-        name,
-        (
-          can(local.overwritten[lookup(local.hashes, name, "")])
-          ? bcrypt(local.overwritten[lookup(local.hashes, name, "")])
-          : value
-        ),
-      )
-    })
-    : local.new_value
+    ? {
+      for name, field in nonsensitive(merge(var.fixed_fields, {
+        for name, value in local.fresh : name =>
+        lookup(
+          local.overwritten,
+          name,
+          (
+            can(local.overwritten[lookup(local.hashes, name, "")])
+            ? bcrypt(local.overwritten[lookup(local.hashes, name, "")])
+            : value
+          ),
+        )
+      })) : name => "${nonsensitive(field)}${local.sensitivity}"
+    }
+    : local.sent_value
   )
   begins_write = try(terraform_data.attempt.input.at, terraform_data.attempt.input) == plantimestamp()
 }

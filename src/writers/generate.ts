@@ -53,6 +53,7 @@ export function generate(blocks: WriteBlocks, destination: Destination, request:
     'new_value',
     call('sensitive', entryValue(destination, content, adoption?.fields ?? content.fresh)),
   );
+  const toSend = markedAsFresh(blocks, destination, content);
   const demands = (destination.checks?.(value, true) ?? []).map(({ condition, message }) => ({
     condition,
     message: template(`${prefix}the value `, message),
@@ -66,13 +67,13 @@ export function generate(blocks: WriteBlocks, destination: Destination, request:
       knows: (marks) => knows(destination.entry, request, marks, mark),
       kept(text) {
         const fields = blocks.local('overwritten', fieldsIn(destination, text, isBare(destination, content)));
-        return entryValue(destination, content, keptFields(content, fields));
+        return toSend(entryValue(destination, content, keptFields(content, fields)));
       },
     };
   };
   const stored = confirmedWrite(blocks, destination, {
     ...request,
-    value,
+    value: blocks.local('sent_value', toSend(value)),
     descriptions: descriptions(request),
     trigger: revision,
     revision: () => revision,
@@ -95,6 +96,18 @@ export function generate(blocks: WriteBlocks, destination: Destination, request:
     locator: blocks.local('locator', knownAfter(writeId, stored.locator), comment),
     version: revisionOf([writeId, current]),
   };
+}
+
+/**
+ * Gives a value the sensitive mark that the generators' own result has: OpenTofu sets one, and Terraform does not.
+ * State notes it for each argument, so any other mark would plan an update of deployed entries.
+ */
+function markedAsFresh(blocks: WriteBlocks, { holdsFields }: Destination, { fresh }: Content): (value: Expr) => Expr {
+  const comment = 'Empty, and sensitive only where the generators are. State notes that mark, so it must not change.';
+  const mark = blocks.local('sensitivity', call('substr', call('jsonencode', fresh), 0, 0), comment);
+  const text = (term: Expr): Expr => template(call('nonsensitive', term), mark);
+  if (!holdsFields) return text;
+  return (fields) => loop('name, field', call('nonsensitive', fields), (key, field) => ({ key, value: text(field) }));
 }
 
 /** The fields to write, which are the live ones while `adopting`, and what must hold for those. */

@@ -57,6 +57,11 @@ locals {
     : local.fresh
   )
   new_value = sensitive(local.fields.value)
+
+  # Empty, and sensitive only where the generators are. State notes that mark, so it must not change.
+  sensitivity = substr(jsonencode(local.fresh), 0, 0)
+
+  sent_value = "${nonsensitive(local.new_value)}${local.sensitivity}"
 }
 
 # Notes which plan began the latest write, and shows what it writes.
@@ -97,7 +102,7 @@ resource "aws_ssm_parameter" "entry" {
   tier = "Intelligent-Tiering"
 
   key_id           = var.kms_key_id
-  value_wo         = local.new_value
+  value_wo         = local.sent_value
   value_wo_version = var.revision
 
   # With false, the provider could not update its own parameter.

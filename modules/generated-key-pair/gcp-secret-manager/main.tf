@@ -46,6 +46,11 @@ locals {
     : local.fresh
   )
   new_value = sensitive(local.fields.value)
+
+  # Empty, and sensitive only where the generators are. State notes that mark, so it must not change.
+  sensitivity = substr(jsonencode(local.fresh), 0, 0)
+
+  sent_value = "${nonsensitive(local.new_value)}${local.sensitivity}"
 }
 
 # Notes which plan began the latest write, and shows what it writes.
@@ -94,7 +99,7 @@ resource "google_secret_manager_secret" "secret" {
 resource "google_secret_manager_secret_version" "entry" {
   secret                 = try(google_secret_manager_secret.secret[0].id, var.secret_id)
   project                = var.project
-  secret_data_wo         = local.new_value
+  secret_data_wo         = local.sent_value
   secret_data_wo_version = var.revision
 
   # Otherwise the old version is destroyed before the new one is there.

@@ -49,6 +49,11 @@ locals {
     : local.fresh
   )
   new_value = sensitive(local.fields.value)
+
+  # Empty, and sensitive only where the generators are. State notes that mark, so it must not change.
+  sensitivity = substr(jsonencode(local.fresh), 0, 0)
+
+  sent_value = "${nonsensitive(local.new_value)}${local.sensitivity}"
 }
 
 # Notes which plan began the latest write, and shows what it writes.
@@ -153,7 +158,7 @@ resource "azurerm_key_vault_secret" "entry" {
     "/subscriptions/$1/resourceGroups/$2/providers/Microsoft.KeyVault/vaults/",
   )
   name             = var.name
-  value_wo         = local.new_value
+  value_wo         = local.sent_value
   value_wo_version = var.revision
   content_type     = var.content_type
   expiration_date = (

@@ -120,6 +120,11 @@ locals {
     : local.fresh
   )
   new_value = sensitive(local.is_single ? local.fields.value : jsonencode(merge(var.fixed_fields, local.fields)))
+
+  # Empty, and sensitive only where the generators are. State notes that mark, so it must not change.
+  sensitivity = substr(jsonencode(local.fresh), 0, 0)
+
+  sent_value = "${nonsensitive(local.new_value)}${local.sensitivity}"
 }
 
 # Notes which plan began the latest write, and shows what it writes.
@@ -206,7 +211,7 @@ locals {
 resource "aws_secretsmanager_secret_version" "entry" {
   secret_id                = try(aws_secretsmanager_secret.secret[0].arn, var.name)
   region                   = var.region
-  secret_string_wo         = local.new_value
+  secret_string_wo         = local.sent_value
   secret_string_wo_version = var.revision
   version_stages           = ["AWSCURRENT", "cdktf-secrets-revision-${local.mark}"]
 

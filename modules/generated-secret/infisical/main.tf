@@ -116,6 +116,11 @@ locals {
     : local.fresh
   )
   new_value = sensitive(local.is_single ? local.fields.value : jsonencode(merge(var.fixed_fields, local.fields)))
+
+  # Empty, and sensitive only where the generators are. State notes that mark, so it must not change.
+  sensitivity = substr(jsonencode(local.fresh), 0, 0)
+
+  sent_value = "${nonsensitive(local.new_value)}${local.sensitivity}"
 }
 
 # Notes which plan began the latest write, and shows what it writes.
@@ -155,7 +160,7 @@ resource "infisical_secret" "entry" {
   env_slug     = var.environment
   folder_path  = var.folder
   workspace_id = var.project_id
-  value_wo     = local.new_value
+  value_wo     = local.sent_value
 
   # The provider refuses a number that falls.
   value_wo_version = tonumber(formatdate(

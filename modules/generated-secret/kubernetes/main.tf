@@ -100,6 +100,14 @@ locals {
     : local.fresh
   )
   new_value = sensitive(merge(var.fixed_fields, local.fields))
+
+  # Empty, and sensitive only where the generators are. State notes that mark, so it must not change.
+  sensitivity = substr(jsonencode(local.fresh), 0, 0)
+
+  sent_value = {
+    for name, field in nonsensitive(local.new_value) : name =>
+    "${nonsensitive(field)}${local.sensitivity}"
+  }
 }
 
 # Notes which plan began the latest write, and shows what it writes.
@@ -142,7 +150,7 @@ resource "kubernetes_secret_v1" "entry" {
     annotations = var.annotations
   }
 
-  data_wo          = local.new_value
+  data_wo          = local.sent_value
   data_wo_revision = var.revision
 
   depends_on = [terraform_data.attempt]

@@ -156,9 +156,10 @@ suite('an upgrade from the first release plans nothing, and then rotates', ['too
 });
 
 suite('an upgrade in Infisical from the first release plans nothing, and then rotates', ['tools', 'infisical'], () => {
-  test.each(FORMS)('with %s', async (form) => {
+  const cases = FORMS.flatMap((form) => (['current', 'opentofu'] as const).map((toolset) => [form, toolset] as const));
+  test.each(cases)('with %s on %s', async (form, toolset) => {
     const infisical = await InfisicalStandIn.start();
-    const workspace = new Workspace();
+    const workspace = new Workspace({ toolset });
     const program = (revision: number, secret: string): Program => {
       infisical.put('/SOURCE', secret);
       return {
