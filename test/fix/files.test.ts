@@ -60,6 +60,7 @@ test.each([
   ['a heredoc', secret(`<<-END\n    ${SECRET}\n  END\n`)],
   ['a URL', VARIABLE + secret(`var.password, host = "postgres://app:${SECRET}@db"`)],
   ['a test', VARIABLE + entry('var.password', `  count = var.mode == "${SECRET}" ? 1 : 0\n`)],
+  ['a list of variables', VARIABLE + entry('var.password', `  env = ["PASSWORD=${SECRET}"]\n`)],
   ['a setting', release(`set_sensitive = [{ name = "password", value = "${SECRET}" }]`)],
   [
     'the block before',

@@ -74,6 +74,11 @@ describe('sources', () => {
     expect(printed).toContain(`its revision is manual. Raise var.${name}`);
   });
 
+  test('a file that comes through for_each is in no digest', async () => {
+    const { code } = await fixedWhole(entry('each.value', '  for_each = { a = file("a.key") }\n'));
+    expect(code).toContain('revision = 1');
+  });
+
   test('plain attributes of a read come from the lookup of its version', async () => {
     const outputs =
       'output "a" {\n  value = [data.vault_kv_secret_v2.db.version, data.vault_kv_secret_v2.db.name]\n}\n';

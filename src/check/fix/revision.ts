@@ -25,7 +25,7 @@ export const MANUAL: Term = { code: () => '1', isVersion: true };
 
 const LINE_LENGTH = 70;
 
-const RAISE = ' # Raise it after you edit a secret, or text around one, that is written in the code.';
+const RAISE = ' # Raise it after a change that nothing above shows, such as to the text around a secret.';
 
 export function revisionVariable(name: string, description: string): string[] {
   const body = [`description = "${description} Nothing else sends a new value."`, 'type = string', 'default = 1'];
@@ -122,6 +122,7 @@ export class Revisions {
     const [head = ''] = address.split('.');
     if (head === 'path' || bound.includes(head)) return [];
     const [local, block] = [localAt(module, address), module.blocks.get(address)];
+    if (address === 'each.value' && this.converted.hasUnnamedSecret) return [MANUAL];
     const echo = echoOf(this.changes.project, module, reference);
     if (echo && block) return this.ofGiven({ ...context, editor: this.changes.editor(module, block), bound: [] }, echo);
     const isPassedOn =
@@ -240,8 +241,8 @@ export class Revisions {
   finish(terms: readonly Term[], owner: Block): Term[] {
     if (!terms.includes(MANUAL)) return [...terms];
     this.changes.notes.add(
-      `${owner.at.file}: the revision of ${addressOf(owner)} has a manual part, the number 1. Raise it after you edit ` +
-        'a secret, or text around one, that is written in the code.',
+      `${owner.at.file}: the revision of ${addressOf(owner)} has a manual part, the number 1. Raise it after a change ` +
+        'that its other parts do not show, such as to the text around a secret.',
     );
     return [...terms.filter((term) => term !== MANUAL), MANUAL];
   }

@@ -6,7 +6,7 @@ import { namesCredential, namesPublicValue } from '../../model/names';
 // unless its place shows that it is a name.
 
 const HIDDEN = '***';
-const NAMES = /^(source|resource|chart|mount|field|required_version)$/;
+const NAMES = /^(source|resource|address|chart|mount|field|required_version)$/;
 /** What the fixes write, wherever it stands. */
 const OWN_WORDS =
   /^(current_version|created_time|AWSCURRENT|SecureString|\/?(meta)?data\/|sys\/internal\/ui\/mounts\/|\{\{secret:[\w.-]+\}\})$/;
@@ -36,7 +36,8 @@ function isShown(token: Node, original: string): boolean {
   const name = holder.firstChild?.text.replaceAll('"', '') ?? '';
   if (type === 'numeric_lit') return text.length <= 2 ? !namesCredential(name) : namesPublicValue(name);
   if (/^(description|error_message)$/.test(name)) return !original.includes(text);
-  return (NAMES.test(name) || namesPublicValue(name)) && /^[\w./[\]\\"<>=~, -]*$/.test(text);
+  // Text such as NAME=VALUE may be anything, whatever holds it.
+  return (NAMES.test(name) || namesPublicValue(name)) && /^([\w./[\]\\"-]*|[\d.<>=~!, ]*)$/.test(text);
 }
 
 /** The lines of a file without what may be a secret. Comments and messages are shown if `original` lacks them. */
