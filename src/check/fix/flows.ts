@@ -80,7 +80,7 @@ function fixSource(
   for (const hop of hops) {
     markEphemeral(changes, converted, hop);
     if (hop.block.type === 'output')
-      changes.notes.add(
+      changes.warnings.add(
         `${hop.module.folder} has an ephemeral output now, so \`terraform validate\` takes it only through a caller.`,
       );
   }

@@ -75,7 +75,7 @@ suite('fix, through locals, templates, count, for_each and modules', ['tools'], 
 
   test('the code is formatted, passes check --strict, and needs no second run', () => workspace.expectClean());
 
-  test('rotations in the store land by themselves, as do a plain edit and an upgrade of a chart', async () => {
+  test('rotations in the store land by themselves, as do a plain edit and an upgrade of a release', async () => {
     await putAll('second');
     workspace.edit('kubernetes.tf', '5432', '6432');
     workspace.edit(

@@ -9,7 +9,9 @@ import { Workspace } from '../../support/workspace';
 const MARKER = 'MARKER-migrated-Zq8x';
 const PAGE = 'docs/migration.md';
 const [before, after] = codeBlocks(PAGE, 'hcl');
-const [moduleAddress, constructAddress] = codeBlocks(PAGE, 'sh').map(({ code }) => /-replace='(.*)'/.exec(code)![1]!);
+const [moduleAddress, constructAddress] = codeBlocks(PAGE, 'sh').flatMap(
+  ({ code }) => /-replace='(.*)'/.exec(code)?.[1] ?? [],
+);
 
 suite('the migration page', ['tools'], () => {
   let cluster: Cluster;
