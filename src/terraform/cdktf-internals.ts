@@ -78,9 +78,12 @@ export function appendHcl(stack: TerraformStack, render: () => string): void {
 }
 
 /** Wraps the two steps that render a stack's elements as JSON. Only the second has a result. */
-export function aroundJsonPasses(stack: TerraformStack, around: (pass: () => object | void) => object | void): void {
+export function aroundJsonPasses(
+  stack: TerraformStack,
+  around: (pass: () => object | undefined) => object | undefined,
+): void {
   for (const step of ['prepareStack', 'toTerraform'] as const) {
-    const pass = stack[step].bind(stack);
+    const pass = stack[step].bind(stack) as () => object | undefined;
     stack[step] = () => around(pass);
   }
 }
