@@ -22,7 +22,8 @@ const importDirection = layers.map((folders, index) => {
   const patterns = [
     { regex: '^@cdktf/provider-[a-z]+$', message: 'Import one resource by its path: the root takes seconds to load.' },
     ...later.map((folder) => ({
-      regex: `^(\\.\\.?/)+${folder}(/|$)`,
+      // references.ts is a file, and stores/ has a folder of that name.
+      regex: `^(\\.\\.?/)+${folder}${folder === 'references' ? '$' : '(/|$)'}`,
       message: `Imports run one way: ${layers.map((layer) => layer.join(', ')).join(' <- ')}.`,
     })),
   ];
