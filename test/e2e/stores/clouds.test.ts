@@ -103,8 +103,9 @@ suite('the cloud stores, with the real providers and stand-ins for the clouds', 
         }
       });
       const changes = Object.entries(await configure('hcl', 1).plan());
-      const retagged = changes.filter(([address]) => /^(module\.\w+\.|\w+\.made-)/.test(address));
-      const taggable = Object.values(cloud.stores).filter(({ tag }) => tag);
+      // The record of others' versions follows them, and Key Vault keeps others' tags.
+      const retagged = changes.filter(([address]) => /^(module\.\w+\.|\w+\.made-)(?!.*[._]others)/.test(address));
+      const taggable = Object.entries(cloud.stores).filter(([id, { tag }]) => tag && id !== 'keyvault');
       expect(retagged.map(([, action]) => action)).toEqual(taggable.flatMap(() => ['update', 'update']));
       await eachStore((store) => store.put('read', content(3)));
       await workspace.applySaved();
