@@ -89,7 +89,7 @@ suite('the module kubernetes-secrets', ['tools'], () => {
     await apply(...flagsIn(replaced));
 
     // One goes and one comes.
-    delete stored[a];
+    Reflect.deleteProperty(stored, a);
     await rotate(1, [`${toolset}-new`]);
     workspace.variables.apps = JSON.stringify(Object.keys(stored));
     await refresh();
