@@ -26,6 +26,12 @@ test('other lines stay as they are', async () => {
   expect(text.endsWith(UNRELATED)).toBe(true);
 });
 
+test('a long comment moves nothing, and is hidden too', async () => {
+  const comment = `# ${SECRET}\n`.repeat(30);
+  const [short, long] = [await fixed(CODE), await fixed(comment + CODE.replace('variable', `${comment}variable`))];
+  expect(long.after['main.tf']!.toString().replaceAll(comment, '')).toBe(short.after['main.tf']!.toString());
+});
+
 test('new lines take the indentation of the file', async () => {
   const { after } = await fixed(
     (VARIABLE + secret()).replace(/^( {2})+/gm, (spaces) => '\t'.repeat(spaces.length / 2)),

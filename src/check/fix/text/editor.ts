@@ -104,9 +104,11 @@ export class Editor extends Draft {
   /** Replaces a top-level block. Its comments stay, above what takes its place. */
   replaceBlock(block: Block, lines: Lines): void {
     const { start, end } = rangeOf(block);
+    const code = this.original.slice(start, end);
     const comments =
-      withTree(this.original.slice(start, end), (root) => root.descendantsOfType('comment').map(({ text }) => text)) ??
-      [];
+      withTree(code, (root) =>
+        root.descendantsOfType('comment').map(({ startIndex, endIndex }) => code.slice(startIndex, endIndex)),
+      ) ?? [];
     const isGone = comments.length === 0 && lines.length === 0 && typeof lines !== 'function';
     // What is added after the block starts with an empty line, so the one before it goes.
     const gap = isGone ? (/\n{0,2}$/.exec(this.original.slice(Math.max(start - 2, 0), start))?.[0].length ?? 0) : 0;

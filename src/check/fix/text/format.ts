@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { withTree } from '../../hcl/parser';
+import { lineFinder } from '../../model/lines';
 
 /** Something that `terraform fmt` lines up with its like on the lines around: an `=`, or a comment after code. */
 interface Cell {
@@ -13,21 +14,44 @@ interface Cell {
 const graphemes = new Intl.Segmenter();
 const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : [...graphemes.segment(text)].length);
 
-function assignments(root: Node, lines: readonly string[]): Cell[] {
+/** The lines of a text. The parser's own rows are not these: it reads a long run of comments as one line. */
+class Rows {
+  readonly lines: readonly string[];
+  private readonly lineAt: (offset: number) => number;
+
+  constructor(private readonly text: string) {
+    this.lines = text.split('\n');
+    this.lineAt = lineFinder(text);
+  }
+
+  rowAt(offset: number): number {
+    return this.lineAt(offset) - 1;
+  }
+
+  placeOf({ startIndex }: Node): { row: number; column: number } {
+    const start = startIndex === 0 ? 0 : this.text.lastIndexOf('\n', startIndex - 1) + 1;
+    return { row: this.rowAt(startIndex), column: startIndex - start };
+  }
+
+  startsLine(node: Node): boolean {
+    const { row, column } = this.placeOf(node);
+    return this.lines[row]?.slice(0, column).trim() === '';
+  }
+}
+
+function assignments(root: Node, rows: Rows): Cell[] {
   return root.descendantsOfType(['attribute', 'object_elem']).flatMap((node) => {
     const sign = node.children.find((child) => child.type === '=');
-    const { row, column } = node.startPosition;
-    const last = node.endPosition.row;
-    const isFirst = lines[row]?.slice(0, column).trim() === '';
-    const isClosed = last === row || node.lastChild?.text.startsWith('<<');
-    return sign && isFirst && isClosed ? { first: row, last, ...sign.startPosition } : [];
+    const [first, last] = [rows.rowAt(node.startIndex), rows.rowAt(node.endIndex)];
+    const isClosed = last === first || node.lastChild?.text.startsWith('<<');
+    return sign && isClosed && rows.startsLine(node) ? { first, last, ...rows.placeOf(sign) } : [];
   });
 }
 
-function comments(root: Node, lines: readonly string[]): Cell[] {
-  return root.descendantsOfType('comment').flatMap(({ startPosition: { row, column }, text }) => {
-    const isTrailing = !text.startsWith('/*') && lines[row]?.slice(0, column).trim() !== '';
-    return isTrailing ? { first: row, last: row, row, column } : [];
+function comments(root: Node, rows: Rows): Cell[] {
+  return root.descendantsOfType('comment').flatMap((node) => {
+    const { row, column } = rows.placeOf(node);
+    return node.text.startsWith('/*') || rows.startsLine(node) ? [] : { first: row, last: row, row, column };
   });
 }
 
@@ -49,22 +73,20 @@ function chains(cells: readonly Cell[], lines: readonly string[]): [number, stri
   });
 }
 
-function cellsOf(root: Node, lines: readonly string[]): Cell[][] {
-  return [assignments(root, lines), comments(root, lines)];
-}
-
 const OPENERS = ['{', '[', '(', 'template_interpolation_start', 'template_directive_start'];
 const CLOSERS = ['}', ']', ')', 'template_interpolation_end', 'template_directive_end'];
 
 /** The lines as `terraform fmt` indents them: one level for each line that leaves brackets open. */
-function indented(root: Node, lines: readonly string[]): string[] {
+function indented(root: Node, rows: Rows): string[] {
+  const { lines } = rows;
   const opened = lines.map(() => 0);
-  for (const { type, startPosition } of root.descendantsOfType([...OPENERS, ...CLOSERS])) {
-    opened[startPosition.row] = (opened[startPosition.row] ?? 0) + (OPENERS.includes(type) ? 1 : -1);
+  for (const { type, startIndex } of root.descendantsOfType([...OPENERS, ...CLOSERS])) {
+    const row = rows.rowAt(startIndex);
+    opened[row] = (opened[row] ?? 0) + (OPENERS.includes(type) ? 1 : -1);
   }
   const verbatim = new Set<number>();
-  for (const { startPosition, endPosition } of root.descendantsOfType(['heredoc_template', 'comment'])) {
-    for (let row = startPosition.row + 1; row <= endPosition.row; row++) verbatim.add(row);
+  for (const { startIndex, endIndex } of root.descendantsOfType(['heredoc_template', 'comment'])) {
+    for (let row = rows.rowAt(startIndex) + 1; row <= rows.rowAt(endIndex); row++) verbatim.add(row);
   }
   const levels: number[] = [];
   return lines.map((line, row) => {
@@ -79,13 +101,21 @@ function indented(root: Node, lines: readonly string[]): string[] {
   });
 }
 
+function layoutOf(text: string): { cells: Cell[][]; lines: string[] } | undefined {
+  const rows = new Rows(text);
+  return withTree(text, (root) => ({
+    cells: [assignments(root, rows), comments(root, rows)],
+    lines: indented(root, rows),
+  }));
+}
+
 /**
  * Indents and lines up `text` as `terraform fmt` does, but for what was not laid out so in `original`.
  * `undefined` when the text does not parse.
  */
 export function formatted(text: string, original: string): string | undefined {
   const old = original.split('\n');
-  const was = withTree(original, (root) => ({ cells: cellsOf(root, old), lines: indented(root, old) }));
+  const was = layoutOf(original);
   const untidy = new Set(
     was?.cells
       .flatMap((cells) => chains(cells, old))
@@ -93,7 +123,7 @@ export function formatted(text: string, original: string): string | undefined {
       .flatMap((chain) => chain.map(([row]) => old[row])),
   );
   const given = text.split('\n');
-  const now = withTree(text, (root) => ({ cells: cellsOf(root, given), lines: indented(root, given) }));
+  const now = layoutOf(text);
   if (!now) return undefined;
   const lines = was?.lines.every((line, row) => line === old[row]) ? now.lines : [...given];
   for (const cells of now.cells) {

@@ -26,16 +26,17 @@ function holderOf(token: Node): Node | undefined {
 const isCompared = (node: Node): boolean =>
   node.parent !== null && (node.type === 'binary_operation' || isCompared(node.parent));
 
-function isShown(token: Node, original: string): boolean {
-  const { text, type } = token;
-  if (type === 'comment') return !original.includes(text);
+function isShown(token: Node, text: string, original: string): boolean {
+  const { type } = token;
+  const isNew = (): boolean => text.split('\n').every((line) => !original.includes(line.trim()));
+  if (type === 'comment') return isNew();
   const holder = holderOf(token);
   if (!holder || OWN_WORDS.test(text)) return true;
   // A test may compare with anything.
   if (type !== 'numeric_lit' && isCompared(token)) return false;
   const name = holder.firstChild?.text.replaceAll('"', '') ?? '';
   if (type === 'numeric_lit') return text.length <= 2 ? !namesCredential(name) : namesPublicValue(name);
-  if (/^(description|error_message)$/.test(name)) return !original.includes(text);
+  if (/^(description|error_message)$/.test(name)) return isNew();
   // Text such as NAME=VALUE may be anything, whatever holds it.
   return (NAMES.test(name) || namesPublicValue(name)) && /^([\w./[\]\\"-]*|[\d.<>=~!, ]*)$/.test(text);
 }
@@ -45,8 +46,8 @@ export function maskedLines(text: string, original: string): string[] {
   const hide = (root: Node): string => {
     let [result, at] = ['', 0];
     for (const token of root.descendantsOfType(['comment', 'template_literal', 'numeric_lit'])) {
-      if (token.startIndex < at || isShown(token, original)) continue;
       const hidden = text.slice(token.startIndex, token.endIndex);
+      if (token.startIndex < at || isShown(token, hidden, original)) continue;
       const start = token.type === 'comment' ? '# ' : '';
       result += text.slice(at, token.startIndex) + hidden.replace(/\S(.*\S)?/g, start + HIDDEN);
       at = token.endIndex;
