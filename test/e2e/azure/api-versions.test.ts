@@ -71,7 +71,7 @@ suite("a patch's first plan", ['tools', 'azapi'], () => {
     const { vault, reader, workspace, foreignApp } = await world();
     const settings = { identity: reader.id, secrets: { db: vault.url('db') }, env: { main: { DB: 'db' } } };
     const plan = await patch(workspace, form, { appId: foreignApp().id, ...settings }).succeed('plan');
-    require('fs').writeFileSync(`/tmp/build/plan.${form}`, plan);
+    expect(plan).not.toContain('triggerParameter');
     expect(plan).toContain(`keyVaultUrl = "${vault.url('db')}"`);
     expect(plan).toMatch(/name += "DB"\s+\+ secretRef = "db"/);
   });
