@@ -1,5 +1,5 @@
 import type { Path } from '../core/tree';
-import { call, expr, knownText, object, template, type Expr, type Term } from '../terraform/expression';
+import { call, expr, get, knownText, object, template, type Expr, type Term } from '../terraform/expression';
 
 // The provider joins each entry of set_wo to "name=value" and gives it to the parser of `helm --set`.
 
@@ -30,6 +30,11 @@ export function withoutFirstDot(steps: Term): Expr {
 
 function setting(name: Term, type: 'string' | 'auto', value: Term): Expr {
   return object({ name, type, value });
+}
+
+/** The provider takes a list that is unknown, or a field that is, but it refuses a whole entry that is unknown. */
+export function withKnownShape(entry: Expr): Expr {
+  return object({ name: get(entry, 'name'), type: get(entry, 'type'), value: get(entry, 'value') });
 }
 
 /** The comma ends the value. Without it, the parser drops an empty text that is the first thing in a list's item. */

@@ -6,6 +6,7 @@ import {
   data,
   every,
   expr,
+  get,
   knownText,
   loop,
   not,
@@ -18,7 +19,16 @@ import {
 import type { Rule } from '../terraform/rule';
 import { isUnsendable, leaf, leafSetting, leavesOf, type LocalMaker } from './leaves';
 import { UNSENDABLE } from './rules';
-import { emptyListSetting, emptyMapSetting, keyStep, nameOf, scalarSetting, stepsOf, textSetting } from './set-syntax';
+import {
+  emptyListSetting,
+  emptyMapSetting,
+  keyStep,
+  nameOf,
+  scalarSetting,
+  stepsOf,
+  textSetting,
+  withKnownShape,
+} from './set-syntax';
 import { secretText, withoutSecrets } from './tree';
 
 /** Beyond these, Helm's parser fails with an error that quotes the value. */
@@ -35,7 +45,7 @@ export class ChartValues {
   readonly sentPaths: Path[] = [];
 
   private readonly entries: Expr[] = [];
-  private readonly entryLists: Expr[] = [];
+  private readonly entryLists: Term[] = [];
 
   constructor(
     private readonly delivery: Delivery,
@@ -102,7 +112,7 @@ export class ChartValues {
     return this.delivery.local('fields', settings);
   }
 
-  private tokenSettings(place: string, path: Path, token: unknown): Expr {
+  private tokenSettings(place: string, path: Path, token: unknown): Term {
     const local: LocalMaker = (name, term) => this.delivery.local(name, term);
     const leaves = isObjectToken(token)
       ? leavesOf(call('jsonencode', data(token)), local, stepsOf(path))
@@ -112,7 +122,8 @@ export class ChartValues {
       every('leaf', leaves, (one) => not(isUnsendable(one))),
       UNSENDABLE,
     );
-    return loop('leaf', leaves, (one) => ({ value: leafSetting(one) }));
+    const settings = loop('leaf', leaves, (one) => ({ value: leafSetting(one) }));
+    return isObjectToken(token) ? settings : [withKnownShape(get(local('setting', settings), 0))];
   }
 }
 

@@ -1,5 +1,5 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
-import { TerraformLocal, Token, type TerraformStack } from 'cdktf';
+import { TerraformLocal, TerraformVariable, Token, type TerraformStack } from 'cdktf';
 import { SecretValue } from 'cdktf-secrets';
 import { HelmRelease, SecretManifest } from 'cdktf-secrets/helm';
 import fc from 'fast-check';
@@ -166,6 +166,17 @@ suite('arbitrary values at arbitrary paths arrive exactly', ['tools'], () => {
         items: [{ ...known, password: 'p', joined: '<7,a.b>', '7,a.b': 'a token as the key' }],
         plain: '7,a.b',
       });
+    });
+
+    test('arrive where text is the only token of the release', async () => {
+      const workspace = new Workspace({ env: cluster.env }).synth((stack) => {
+        new HelmProvider(stack, 'helm');
+        const host = new TerraformVariable(stack, 'host', { default: 'a,b' }).stringValue;
+        const values = { items: [host, SecretValue.unsafePlainText('p')] };
+        new HelmRelease(stack, 'release', { name: 'text', chart: ECHO, values });
+      });
+      await workspace.deploy();
+      expect(await echoed(cluster, 'text')).toEqual({ items: ['a,b', 'p'] });
     });
 
     test('are refused where Helm would turn them into text', async () => {

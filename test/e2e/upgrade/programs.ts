@@ -3,7 +3,7 @@ import { ContainerApp } from '@cdktf/provider-azurerm/lib/container-app';
 import { ENVIRONMENT_ID } from '../../support/azure';
 import { INFISICAL_PROJECT } from '../../support/infisical';
 import { ROOT } from '../../support/tools';
-import type { TerraformStack } from 'cdktf';
+import { Fn, TerraformVariable, type TerraformStack } from 'cdktf';
 
 // Programs as a user of the release wrote them. They never change: later releases must run them as they are.
 
@@ -52,6 +52,46 @@ export function clusterConstructs(lib: any, stack: TerraformStack, revision: num
     auth: lib.InfisicalAuth.universal({ clientId: 'app', clientSecret: given }),
     updatePolicy: lib.InfisicalUpdatePolicy.REPLACE,
     deletionPolicy: lib.InfisicalDeletionPolicy.NONE,
+  });
+}
+
+/** State keeps which parts of an argument are sensitive, and a change to that plans an update. */
+export function tokenConstructs(lib: any, stack: TerraformStack) {
+  const { SecretValue, SecretDestination } = lib;
+  const input = (id: string, value: unknown, sensitive = true) =>
+    new TerraformVariable(stack, id, { default: value, sensitive });
+  const [text, map] = [input('text', 'text').stringValue, input('map', { a: { b: 'c' } }).value];
+  const [open, namespaces] = [input('open', 'open', false).stringValue, input('list', ['default'], false).listValue];
+  const given = SecretValue.variable('secret', { revision: 1 });
+  const token = SecretValue.fromToken(text);
+  const pinned = SecretValue.vault({ mount: 'secret', path: 'source', field: 'password', version: 1 });
+  const data = { given, token, pinned, text, open, joined: SecretValue.concat(text, ':', given.trimmed()) };
+  new lib.KubernetesSecret(stack, 'tokens', { name: open, namespaces, labels: { open }, data });
+  new lib.KubernetesSecret(stack, 'frozen-tokens', { name: 'frozen', immutable: true, data: { given, open } });
+  new lib.ImagePullSecret(stack, 'pull-tokens', {
+    name: 'pull',
+    registries: [{ server: open, username: text, email: open, password: token }],
+  });
+  new lib.PushSecret(stack, 'pushed-tokens', {
+    destination: SecretDestination.vault({ mount: 'secret', path: open }),
+    values: data,
+  });
+  for (const [name, list] of Object.entries({ map: [map, given], constant: [Fn.upper('a'), token] })) {
+    const values = { db: { password: given }, list };
+    new lib.HelmRelease(stack, `chart-${name}`, {
+      name,
+      chart: CHART,
+      namespace: name,
+      createNamespace: true,
+      wait: false,
+      values,
+    });
+  }
+  new lib.SecretManifest(stack, 'manifest-tokens', {
+    name: 'manifest',
+    manifests: [
+      { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'manifest', labels: { open } }, stringData: data },
+    ],
   });
 }
 

@@ -107,6 +107,18 @@ suite('an upgrade from the first release plans nothing, and then rotates', ['too
     expect(workspace.leaks(OLD, NEW, ...before, ...after)).toEqual([]);
   });
 
+  test('with sensitive and other tokens', async () => {
+    const [cluster, vault] = await Promise.all([Cluster.start(), VaultServer.start()]);
+    await vault.put('secret/source', { password: OLD });
+    const workspace = new Workspace({ env: cluster.env });
+    workspace.variables = { secret: OLD };
+    await upgrade(workspace, 'constructs', {
+      providers: (stack) => [cluster.provider(stack), vault.provider(stack), new HelmProvider(stack, 'helm')],
+      constructs: programs.tokenConstructs,
+      modules: () => ({}),
+    });
+  });
+
   test.each(FORMS)('in the clouds, with %s', async (form) => {
     const [{ azure, vault, reader }, moto, google] = await Promise.all([world(), Moto.start(), GoogleStandIn.start()]);
     const workspace = new Workspace({ env: azure.env });
