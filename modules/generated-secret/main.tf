@@ -142,15 +142,6 @@ resource "terraform_data" "attempt" {
   }
 }
 
-locals {
-  # Tells a later plan which write the store holds.
-  mark = format(
-    "%d-%d",
-    var.revision,
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
-  )
-}
-
 # Writes once, and fails if the secret exists. One resource cannot do both: it would send cas = 0 with each
 # update.
 resource "vault_kv_secret_v2" "first" {
@@ -252,6 +243,14 @@ locals {
     }
     : local.sent_value
   )
+
+  # Tells a later plan which write the store holds.
+  mark = format(
+    "%d-%d",
+    var.revision,
+    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
+  )
+
   begins_write = try(terraform_data.attempt.input.at, terraform_data.attempt.input) == plantimestamp()
 }
 

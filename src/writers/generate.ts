@@ -59,12 +59,17 @@ export function generate(blocks: WriteBlocks, destination: Destination, request:
     message: template(`${prefix}the value `, message),
   }));
   const generation = (attempt: Expr): Generation => {
-    const mark = blocks.local('mark', markOf(revision, attempt), 'Tells a later plan which write the store holds.');
+    let made: Expr | undefined;
+    const mark = (): Expr =>
+      (made ??= blocks.local('mark', markOf(revision, attempt), 'Tells a later plan which write the store holds.'));
     return {
-      mark,
+      // Only some stores keep one.
+      get mark() {
+        return mark();
+      },
       adopting,
       takesOver: adopted ? false : adopting,
-      knows: (marks) => knows(destination.entry, request, marks, mark),
+      knows: (marks) => knows(destination.entry, request, marks, mark()),
       kept(text) {
         const fields = blocks.local('overwritten', fieldsIn(destination, text, isBare(destination, content)));
         return toSend(entryValue(destination, content, keptFields(content, fields)));
@@ -88,12 +93,13 @@ export function generate(blocks: WriteBlocks, destination: Destination, request:
     'Whatever uses this waits for the checks above, so that -target on a consumer does not leave them out.',
   );
   const current = blocks.local('entry_version', knownAfter(stored.writeId, stored.current));
+  const locator = knownAfter(writeId, stored.locator);
   const comment =
     "Unknown until a write is done: a provider's plan may show the old version where the apply makes a new one.";
   return {
     ...stored,
     writeId,
-    locator: blocks.local('locator', knownAfter(writeId, stored.locator), comment),
+    locator: destination.read ? blocks.local('locator', locator, comment) : locator,
     version: revisionOf([writeId, current]),
   };
 }

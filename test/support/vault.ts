@@ -19,7 +19,11 @@ export class VaultServer {
       `-dev-root-token-id=${ROOT_TOKEN}`,
       `-dev-listen-address=${host}`,
     ];
-    const server = await serve(tool('vault'), args, async () => (await vault.api('GET', 'secret/config')) !== undefined);
+    const server = await serve(
+      tool('vault'),
+      args,
+      async () => (await vault.api('GET', 'secret/config')) !== undefined,
+    );
     vault.unsealKey = () => /Unseal Key: (\S+)/.exec(server.output)![1]!;
     await vault.api('PUT', 'sys/audit/file', { type: 'file', options: { file_path: vault.auditLog } });
     return vault;
@@ -100,7 +104,7 @@ export class VaultServer {
 
 /** The Vault policy that a page under docs/ shows. */
 export function documentedPolicy(page: string): string {
-  return /```hcl\n((?:#.*\n)*path [^`]+)```/.exec(readFileSync(join(ROOT, 'docs', page), 'utf8'))![1]!;
+  return /```text\n((?:#.*\n)*path [^`]+)```/.exec(readFileSync(join(ROOT, 'docs', page), 'utf8'))![1]!;
 }
 
 function under(prefix: string, path: string): string {

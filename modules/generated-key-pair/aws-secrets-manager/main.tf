@@ -73,15 +73,6 @@ resource "terraform_data" "attempt" {
   }
 }
 
-locals {
-  # Tells a later plan which write the store holds.
-  mark = format(
-    "%d-%d",
-    var.revision,
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
-  )
-}
-
 resource "aws_secretsmanager_secret" "secret" {
   # With overwrite, the secret is there already and stays after a destroy.
   count = var.overwrite ? 0 : 1
@@ -128,6 +119,14 @@ locals {
     ) : trimprefix(stage, "cdktf-secrets-revision-")
     if try(startswith(stage, "cdktf-secrets-revision-"), false)
   ]
+
+  # Tells a later plan which write the store holds.
+  mark = format(
+    "%d-%d",
+    var.revision,
+    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
+  )
+
   begins_write = try(terraform_data.attempt.input.at, terraform_data.attempt.input) == plantimestamp()
 }
 

@@ -84,15 +84,6 @@ resource "terraform_data" "attempt" {
   }
 }
 
-locals {
-  # Tells a later plan which write the store holds.
-  mark = format(
-    "%d-%d",
-    var.revision,
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
-  )
-}
-
 resource "aws_ssm_parameter" "entry" {
   name   = var.name
   region = var.region

@@ -76,15 +76,6 @@ resource "terraform_data" "attempt" {
   }
 }
 
-locals {
-  # Tells a later plan which write the store holds.
-  mark = format(
-    "%d-%d",
-    var.revision,
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
-  )
-}
-
 # Made before the first write to the entry.
 resource "terraform_data" "began" {
   # An upgrade alone adds nothing: an older state gets this with its next write.
@@ -127,6 +118,13 @@ locals {
     {},
   )
   begins_write = try(terraform_data.attempt.input.at, terraform_data.attempt.input) == plantimestamp()
+
+  # Tells a later plan which write the store holds.
+  mark = format(
+    "%d-%d",
+    var.revision,
+    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
+  )
 
   # The tags that others have added, then ours. The revision is noted only with a write.
   tags = merge(

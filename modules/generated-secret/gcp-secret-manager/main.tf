@@ -147,15 +147,6 @@ resource "terraform_data" "attempt" {
   }
 }
 
-locals {
-  # Tells a later plan which write the store holds.
-  mark = format(
-    "%d-%d",
-    var.revision,
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
-  )
-}
-
 resource "google_secret_manager_secret" "secret" {
   # With overwrite, the secret is there already and stays after a destroy.
   count = var.overwrite ? 0 : 1

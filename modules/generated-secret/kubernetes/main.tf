@@ -133,15 +133,6 @@ resource "terraform_data" "attempt" {
   }
 }
 
-locals {
-  # Tells a later plan which write the store holds.
-  mark = format(
-    "%d-%d",
-    var.revision,
-    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
-  )
-}
-
 resource "kubernetes_secret_v1" "entry" {
   metadata {
     name        = var.name
@@ -177,6 +168,15 @@ resource "kubernetes_secret_v1" "entry" {
       error_message = "generated-secret: adopt_revision would keep the value to adopt, but that has other fields than ${join(", ", concat(keys(local.kinds), keys(var.fixed_fields)))}, which a write would delete. Declare each as a generated or a fixed field, or remove it."
     }
   }
+}
+
+locals {
+  # Tells a later plan which write the store holds.
+  mark = format(
+    "%d-%d",
+    var.revision,
+    tonumber(formatdate("YYYYMMDDhhmmss", try(terraform_data.attempt.input.at, terraform_data.attempt.input))),
+  )
 }
 
 # Says which revision the Secret holds. The Secret ignores it, and so shows a plan what the cluster has.
@@ -339,9 +339,6 @@ locals {
   )
 
   entry_version = terraform_data.written.id == "" ? null : null
-
-  # Unknown until a write is done: a provider's plan may show the old version where the apply makes a new one.
-  locator = local.write_id == "" ? null : var.name
 }
 
 # Stands in for the entry, because prevent_destroy cannot depend on a variable.
