@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../test/support/process';
 import { CLI, writeTree } from './check';
-import { compared, node, race, type Row } from './measure';
+import { compared, node, race, type Command, type Row } from './measure';
 
 /** A flow of each kind that `fix` rewrites. */
 const FLOWS = `variable "password" {
@@ -35,6 +35,9 @@ resource "aws_db_instance" "db" {
 }
 `;
 
+/** Exit code 1 is a finding, and no failure. */
+const mayFind = (command: Command): Command => ['sh', '-c', '"$@" || [ $? = 1 ]', 'sh', ...command];
+
 export async function benchFix(): Promise<Row[]> {
   const [clean, flawed] = [writeTree(1000), writeTree(1000)];
   for (let n = 0; n < 100; n++) writeFileSync(join(flawed, `stack-${n}`, 'flows.tf'), FLOWS);
@@ -46,7 +49,7 @@ export async function benchFix(): Promise<Row[]> {
     appendFileSync(join(dense, `part-${n % 10}.tf`), `${own}\n`);
   }
   const ratio = async (tree: string): Promise<string> => {
-    const [fix, check] = await race(5, [node(CLI, 'fix', tree), node(CLI, 'check', tree)]);
+    const [fix, check] = await race(5, [node(CLI, 'fix', tree), mayFind(node(CLI, 'check', tree))]);
     return compared(fix.time, check.time, 's');
   };
   return [

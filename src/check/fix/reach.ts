@@ -3,14 +3,13 @@
 import { argumentWayOut } from '../catalog/way-out';
 import type { Attribute, Expression, Step } from '../hcl/ast';
 import { type Module, addressOf } from '../hcl/module';
-import { soundsSecret } from '../model/names';
 import { Blocked } from './blocked';
 import { echoOf } from './echoes';
 import { isMarkedEphemeral } from './origins';
 import type { Located, Project } from './project';
 import { type AppSecret, appSecretAt } from './sinks/container-app';
-import { type Site, type Use, argumentOf, descendants, describeSite, keyOf, literalOf, nameOf } from './uses';
-import { pathOf, readsNothing, repeatOf, typeOf, usesOf } from './uses';
+import { type Site, type Use, describeSite, keyOf, literalOf, nameOf } from './uses';
+import { pathOf, readsNothing, readsPlainPart, repeatOf, typeOf, usesOf } from './uses';
 
 const ANY = '*';
 
@@ -76,19 +75,6 @@ function markAt(use: Use, start: Mark): Mark | undefined {
   let [mark, child] = [afterSteps(start, use.steps), use.expression];
   for (const parent of use.parents.toReversed()) [mark, child] = [mark && inParent(mark, parent, child), parent];
   return mark;
-}
-
-/** Whether a use reads one attribute of an object that is declared so, and that attribute is no secret by its name. */
-export function readsPlainPart(module: Module, { address, steps }: Pick<Use, 'address' | 'steps'>): boolean {
-  const type = argumentOf(module.blocks.get(address), 'type');
-  const names = steps.flatMap((step) => (step.kind === 'attribute' ? step.name : []));
-  const isLeaf = (part: Expression): boolean =>
-    part.kind === 'object' &&
-    part.members.some(({ key, value }) => {
-      const inner = value.kind === 'call' && value.name === 'optional' ? value.args[0] : value;
-      return literalOf(key) === names.at(-1) && inner?.kind === 'variable' && inner.name !== 'any';
-    });
-  return type !== undefined && descendants(type).some(isLeaf) && !soundsSecret(names.at(-1) ?? '');
 }
 
 function takesEphemeral({ block, nested, name }: Site): boolean {

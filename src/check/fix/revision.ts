@@ -7,10 +7,9 @@ import type { Changes } from './changes';
 import { echoOf } from './echoes';
 import { type Origins, isMarkedEphemeral } from './origins';
 import type { Located } from './project';
-import { readsPlainPart } from './reach';
 import { type Editor, blockOf } from './text/editor';
 import { type Reference, argumentOf, attributeRead, children, descendants, localAt, nameOf, narrowed } from './uses';
-import { readsFile, referenceOf, repeatOf } from './uses';
+import { readsFile, readsPlainPart, referenceOf, repeatOf } from './uses';
 
 /** One part of a revision. */
 export interface Term {

@@ -2,6 +2,7 @@ import { partsOf } from '../evaluate/references';
 import type { Attribute, Block, Expression, Step } from '../hcl/ast';
 import { type Module, addressOf } from '../hcl/module';
 import { LIMITS } from '../limits';
+import { soundsSecret } from '../model/names';
 
 /** An argument in the source. */
 export interface Site {
@@ -179,4 +180,17 @@ export function dependsOn(module: Module, from: readonly Use[], wanted: readonly
 export function iteratorOf(dynamic: Block): string {
   const iterator = argumentOf(dynamic, 'iterator');
   return iterator?.kind === 'variable' ? iterator.name : nameOf(dynamic);
+}
+
+/** Whether a use reads one attribute of an object that is declared so, and that attribute is no secret by its name. */
+export function readsPlainPart(module: Module, { address, steps }: Pick<Use, 'address' | 'steps'>): boolean {
+  const type = argumentOf(module.blocks.get(address), 'type');
+  const names = steps.flatMap((step) => (step.kind === 'attribute' ? step.name : []));
+  const isLeaf = (part: Expression): boolean =>
+    part.kind === 'object' &&
+    part.members.some(({ key, value }) => {
+      const inner = value.kind === 'call' && value.name === 'optional' ? value.args[0] : value;
+      return literalOf(key) === names.at(-1) && inner?.kind === 'variable' && inner.name !== 'any';
+    });
+  return type !== undefined && descendants(type).some(isLeaf) && !soundsSecret(names.at(-1) ?? '');
 }

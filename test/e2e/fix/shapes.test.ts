@@ -88,8 +88,10 @@ suite('fix, through locals, templates, count, for_each and modules', ['tools'], 
     const expected = JSON.stringify(before)
       .replace(/first-marker-(db|registry|team)/g, 'second-marker-$1')
       .replace('"5432"', '"6432"');
-    const { 'default/mistaken': _, 'default/unsent': __, 'default/file-release': ___, ...rest } = JSON.parse(expected);
-    expect(after).toMatchObject(rest);
+    const isEdited = (name: string) => /^default\/(mistaken|unsent|file-release)$/.test(name);
+    expect(after).toMatchObject(
+      Object.fromEntries(Object.entries(JSON.parse(expected)).filter(([name]) => !isEdited(name))),
+    );
     expect(await echoed(cluster, 'file-release')).toEqual({ x: 'y', apiKey: 'first-marker-file' });
     expect(await postgres.accepts('vault', 'app-second-marker-db')).toBe(true);
     expect(workspace.holders('second-marker-')).toEqual([]);

@@ -1,5 +1,5 @@
 // A random_password and the entry that stores it become the module generated-secret, which adopts the live value.
-import type { Block, Expression } from '../../hcl/ast';
+import type { Expression } from '../../hcl/ast';
 import { addressOf } from '../../hcl/module';
 import { Blocked } from '../blocked';
 import type { Changes } from '../changes';
