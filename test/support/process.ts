@@ -37,7 +37,7 @@ let home: string | undefined;
 export function environment(extra?: RunOptions['env']) {
   home ??= scratch();
   const quiet = { CHECKPOINT_DISABLE: '1', AWS_EC2_METADATA_DISABLED: 'true', NO_COLOR: '1' };
-  return { PATH: process.env.PATH, HOME: home, ...quiet, ...extra };
+  return { PATH: process.env.PATH, HOME: home, GOGC: process.env.GOGC, ...quiet, ...extra };
 }
 
 function launch(command: string, args: string[], { cwd, env, input, user }: RunOptions) {
