@@ -7,8 +7,8 @@ if (!installed && process.env.CI === 'true') {
   process.exit(1);
 }
 
-// The suites mostly wait for one tool at a time, so two workers pay off even on two cores.
-const jest = [require.resolve('jest/bin/jest'), '--maxWorkers=2', ...process.argv.slice(2)];
+// The suites mostly wait for one tool at a time, and some for a provider's pause, so three workers keep two cores busy.
+const jest = [require.resolve('jest/bin/jest'), '--maxWorkers=3', ...process.argv.slice(2)];
 // The tools are short-lived Go programs, which save a sixth of their time by collecting garbage less often.
 const env = { GOGC: '400', ...process.env };
 const { status } = spawnSync(process.execPath, jest, { stdio: 'inherit', env });

@@ -65,12 +65,22 @@ export class Moto {
 
   /** What Terraform has asked of Secrets Manager and SSM so far, as IAM names it: `ssm:GetParameter`. */
   actionsOfTerraform(): string[] {
-    const lines = readFileSync(this.recording, 'utf8').trim().split('\n');
-    const actions = lines
-      .map((line) => JSON.parse(line).headers)
+    const actions = this.requests()
+      .map(({ headers }) => headers)
       .filter((headers) => headers['X-Amz-Target'] && headers['User-Agent'].includes('terraform-provider-aws'))
       .map((headers) => headers['X-Amz-Target'].replace(TARGETS.ssm, 'ssm').replace('.', ':'));
     return [...new Set(actions)].sort();
+  }
+
+  /** Each value that a form has been sent with, as the query APIs take them. */
+  formValues(field: string): string[] {
+    const forms = this.requests().map(({ body, body_encoded }) => (body_encoded ? atob(body) : body));
+    return forms.flatMap((form) => new URLSearchParams(form ?? '').getAll(field));
+  }
+
+  private requests(): any[] {
+    const lines = readFileSync(this.recording, 'utf8').trim().split('\n');
+    return lines.map((line) => JSON.parse(line));
   }
 
   /** Creates the secret, or rotates it. */

@@ -15,8 +15,12 @@ suite('replacing what a Secret depends on', ['tools'], () => {
     [cluster, vault] = await Promise.all([Cluster.start(), VaultServer.start()]);
   });
 
-  /** Generates into `secret/<name>` for a Secret of that name, then replaces the entry in a rotation. */
-  async function replaceEntry(name: string, source: string, content: string) {
+  test.each([
+    ['kubernetes-secret', OPAQUE, '-/+'],
+    ['image-pull-secret', PULL, '-/+'],
+    ['kubernetes-secret/immutable', OPAQUE, '+/-'],
+  ])('%s: the order is as the docs say, and a generated entry is not replaced', async (source, content, order) => {
+    const name = source.replace('/', '-');
     const workspace = new Workspace({ env: { ...cluster.env, ...vault.env } });
     const configure = (revision: number) =>
       workspace.write(
@@ -28,35 +32,28 @@ suite('replacing what a Secret depends on', ['tools'], () => {
           field    = "password"
           revision = ${revision}
         }
+        resource "terraform_data" "before" {}
         module "consumer" {
-          source   = "./modules/${source}"
-          name     = "${name}"
-          revision = module.password.revision
+          source     = "./modules/${source}"
+          name       = "${name}"
+          revision   = module.password.revision
+          depends_on = [terraform_data.before]
           ${content}
         }\n`,
       );
     await apply(configure(1));
-    await apply(configure(2), '-replace=module.password.vault_kv_secret_v2.entry');
-    return workspace;
-  }
-
-  test.each([
-    ['kubernetes-secret', OPAQUE],
-    ['image-pull-secret', PULL],
-  ])('%s leaves the order alone, so the store keeps the new value', async (source, content) => {
-    const workspace = await replaceEntry(source, source, content);
-    const password = (await vault.get(`secret/${source}`))?.password;
+    const { password } = (await vault.get(`secret/${name}`))!;
     expect(password).toMatch(PASSWORD);
-    expect(JSON.stringify(await cluster.secretData(source))).toContain(password);
-    expect(await workspace.plan()).toEqual({});
-  });
+    expect(await workspace.shownPlan('-replace=terraform_data.before')).toContain(
+      `${order} resource "terraform_data" "before"`,
+    );
 
-  test('an immutable Secret reverses it, as the docs say: the next plan stops until the entry is undeleted', async () => {
-    const workspace = await replaceEntry('frozen', 'kubernetes-secret/immutable', OPAQUE);
-    expect(await workspace.refused()).toContain('has lost its generated value');
-    await vault.api('POST', 'secret/undelete/frozen', { versions: [await vault.version('secret/frozen')] });
-    await workspace.deploy();
-    const name = (await cluster.list('secret', 'default')).find(({ immutable }) => immutable).metadata.name;
-    expect(await cluster.secretData(name)).toEqual(await vault.get('secret/frozen'));
+    const { code, output } = await configure(2).terraform(
+      'apply',
+      '-auto-approve',
+      '-replace=module.password.vault_kv_secret_v2.entry',
+    );
+    expect([code, output.replace(/\s+/g, ' ')]).toEqual([1, expect.stringContaining('Leave out -replace')]);
+    expect(await vault.get(`secret/${name}`)).toEqual({ password });
   });
 });

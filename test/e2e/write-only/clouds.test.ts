@@ -60,11 +60,11 @@ suite('against the stand-ins for clouds', ['tools'], () => {
         new WriteOnlyArgument(stack, 'set', { resource, argument: 'password_wo', value });
       });
       await workspace.succeed('apply', '-auto-approve');
-      // moto's own view of its objects. RDS's API never gives a password back.
-      expect(await (await fetch(`${moto.endpoint}/moto-api/data.json`)).text()).toContain(password);
     };
     await apply('password-marker-one', 1);
     await apply('password-marker-two', 2);
+    // RDS's API never gives a password back.
+    expect(moto.formValues('MasterUserPassword')).toEqual(['password-marker-one', 'password-marker-two']);
     expect(workspace.leaks('password-marker-one', 'password-marker-two')).toEqual([]);
   });
 
