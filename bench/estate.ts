@@ -81,8 +81,7 @@ function moduleCall(names: string[], namespace: string): string {
 const BY_HAND: Form[] = [
   (workspace, names, namespace) =>
     workspace.write('main.tf', PROVIDERS + names.map((name) => secret(name, namespace)).join('')),
-  (workspace, names, namespace) =>
-    workspace.write('main.tf', PROVIDERS + allSecrets(names, namespace)),
+  (workspace, names, namespace) => workspace.write('main.tf', PROVIDERS + allSecrets(names, namespace)),
 ];
 
 export async function benchEstate(): Promise<Row[]> {

@@ -63,5 +63,8 @@ test("a pull secret's sources name each registry's password", () => {
 test('the test that the docs show passes', () => {
   const stack = new TerraformStack(new App(), 'test');
   expect.assertions(2);
-  runBlock(codeBlocks('docs/kubernetes-secrets.md', 'ts').find(({ code }) => code.includes('expect('))!, stack);
+  runBlock(
+    codeBlocks('docs/kubernetes-secrets.md', 'ts').find(({ code }) => code.includes('expect('))!,
+    stack,
+  );
 });

@@ -16,7 +16,15 @@ suite('the plan of a Secret', ['tools'], () => {
     [cluster, vault] = await Promise.all([Cluster.start(), VaultServer.start()]);
   });
   const edit = (name: string, namespace: string) =>
-    cluster.kubectl(['patch', 'secret', name, '-n', namespace, '-p', '{"stringData":{"password":"edited","more":"x"}}']);
+    cluster.kubectl([
+      'patch',
+      'secret',
+      name,
+      '-n',
+      namespace,
+      '-p',
+      '{"stringData":{"password":"edited","more":"x"}}',
+    ]);
 
   test.each([
     ['lean', 'current', 'json'],
