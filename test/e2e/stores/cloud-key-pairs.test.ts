@@ -60,6 +60,8 @@ suite('key pairs and several fields in the cloud stores, by construct and module
     const [keys, passwords] = [new Set<string>(), new Set<string>()];
     for (const revision of [1, 2]) {
       await apply(configure(revision));
+      // Google's latest still names the version before, until the test reads from that store.
+      if (revision === 2) expect(await workspace.plan()).toEqual({});
       for (const [kind, store] of Object.entries(world.stores)) {
         for (const id of [`${kind}-made`, `${kind}-module`]) {
           const key = (await store.get(id))!;
