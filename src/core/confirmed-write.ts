@@ -1,6 +1,6 @@
 import { conditions, nested, type Block, type Body, type Check } from '../terraform/body';
-import { call, get, object, op, or, ref, when, type Expr, type Term } from '../terraform/expression';
-import { PLAN_TIME, record } from '../terraform/record';
+import { call, get, loop, object, op, or, ref, when, type Expr, type Term } from '../terraform/expression';
+import { APPLYING, PLAN_TIME, record, withPreconditions } from '../terraform/record';
 
 // A provider sends a write-only value only when the version beside it changes, and many save the new version even when
 // the update fails. The retry then succeeds without sending anything. Records of the plan's time catch that:
@@ -11,9 +11,33 @@ import { PLAN_TIME, record } from '../terraform/record';
 //
 // Triggers are in users' state and never change. Inputs are kept until the record is replaced, so they may grow.
 
+const PAUSES = 100;
+
+/**
+ * Times are whole seconds, so a plan in the same second as the last would take that one's records for its own. This
+ * holds an apply until its plan's second is over. Terraform cannot sleep without a provider or a shell, and both would
+ * be new to users' stacks, so each pause is a bcrypt of nothing, which takes about a twentieth of a second.
+ */
+const SECOND_IS_OVER: Check = {
+  comment: "Waits until the plan's second is over, so that the next plan has another time. bcrypt is only a pause.",
+  condition: op(
+    call(
+      'length',
+      loop('pause', call('range', when(APPLYING, PAUSES, 0)), () => ({
+        value: call('bcrypt', ''),
+        filter: op(call('timestamp'), '==', PLAN_TIME),
+      })),
+    ),
+    '<',
+    PAUSES,
+  ),
+  message: "The apply waited for its plan's second to end, but the clock stands still. Let it run, and apply again.",
+};
+
 /** Its replacement is what a reviewer reads: `descriptions` has a line for each key that is written. */
-export function attemptRecord(trigger: Term, descriptions?: Term): Body {
-  return record(descriptions === undefined ? PLAN_TIME : object({ at: PLAN_TIME, sources: descriptions }), trigger);
+export function attemptRecord(trigger: Term | undefined, descriptions?: Term): Body {
+  const input = descriptions === undefined ? PLAN_TIME : object({ at: PLAN_TIME, sources: descriptions });
+  return withPreconditions(record(input, trigger), [SECOND_IS_OVER]);
 }
 
 /** Without a trigger it is made once. */
@@ -82,7 +106,7 @@ export function sharedConfirmation({ names, trigger, revisions, message }: Share
   const sendsAll = op(timeOf(address(names.resend)), '==', PLAN_TIME);
   const wasThere = op(ref('self.id'), '!=', PLAN_TIME);
   return [
-    resource(names.resend, record(PLAN_TIME, trigger)),
+    resource(names.resend, attemptRecord(trigger)),
     // `written` is destroyed before any write and made again after all. The first plan imports it, so that it is in
     // state even if a creation fails, which is safe to retry.
     {

@@ -50,7 +50,7 @@ export function sentBody(release: Expr, attempt: Expr, upgrade: Expr, wording: W
   // Released state has these two field names.
   return record(object({ time: PLAN_TIME, clock: attemptId }), get(release, 'set_wo_revision'), (kept) => {
     const risesIfUpgraded = or(op(get(upgrade, 'input'), '!=', PLAN_TIME), op(get(kept, 'time'), '==', PLAN_TIME));
-    // Two plans in one second have the same time, and so the same revision. The attempt's ID tells them apart.
+    // An attempt with the time of the last one, as on another machine's clock, raises no revision. Its ID tells.
     const condition = and(risesIfUpgraded, op(get(kept, 'clock'), '==', attemptId));
     const problem = 'would be upgraded without its secrets, most likely because it was changed outside Terraform.';
     return [refusal(wording, condition, problem)];

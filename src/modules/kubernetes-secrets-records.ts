@@ -4,18 +4,9 @@ import { holdsNoData, storedValues } from '../kubernetes/migration';
 import { afterWrite, driftCheck, editedAmong, shortUid } from '../kubernetes/records/drift';
 import { noted, type Block, type Check } from '../terraform/body';
 import { and, call, get, loop, not, object, op, or, ref, template, when, type Expr } from '../terraform/expression';
-import { PLAN_TIME, record } from '../terraform/record';
+import { PLAN_TIME, record, withPreconditions } from '../terraform/record';
 import { inFile, local, replaceFlag, replaceFlags, variable, type ModuleBlock } from './definition';
-import {
-  afterReading,
-  FIRST_BLOCK,
-  LIVE,
-  LIVE_BLOCK,
-  recordBlock,
-  SECRETS,
-  STORES_NO_DATA,
-  withPreconditions,
-} from './secret-records';
+import { afterReading, FIRST_BLOCK, LIVE, LIVE_BLOCK, recordBlock, SECRETS, STORES_NO_DATA } from './secret-records';
 
 // A module cannot have the import blocks with which a stack confirms all its writes at once. So each Secret has an
 // attempt of its own, and one `written` confirms all attempts of the same plan.

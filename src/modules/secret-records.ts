@@ -2,8 +2,9 @@ import { attemptRecord, firstRecord, isNew } from '../core/confirmed-write';
 import { sentRevision, writtenBody } from '../kubernetes/confirmation';
 import { holdsNoData, storedValues } from '../kubernetes/migration';
 import { afterWrite, driftCheck, editedAmong, liveVersions, metadataOf } from '../kubernetes/records/drift';
-import { conditions, nested, noted, type Block, type Body, type Check, type Nested } from '../terraform/body';
+import { noted, type Block, type Body } from '../terraform/body';
 import { and, call, get, loop, not, op, or, ref, template, when, type Expr, type Term } from '../terraform/expression';
+import { withPreconditions } from '../terraform/record';
 import {
   addressVariable,
   inFile,
@@ -55,12 +56,6 @@ export const STORES_NO_DATA = or(
 
 export function recordBlock(name: string, comment: string, body: Body): Block {
   return { comment, header: ['resource', 'terraform_data', name], body };
-}
-
-/** Adds to the `lifecycle` that a record has. */
-export function withPreconditions(record: Body, checks: readonly Check[]): Body {
-  const { postcondition, ...others } = (record.lifecycle as Nested).bodies[0] ?? {};
-  return { ...record, lifecycle: nested({ ...others, precondition: conditions(checks), postcondition }) };
 }
 
 export const FIRST_BLOCK = recordBlock(

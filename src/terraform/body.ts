@@ -34,6 +34,8 @@ export interface Check {
   readonly condition: Term;
   /** Never holds a secret. */
   readonly message: Term;
+  /** Stands above the condition in generated modules. */
+  readonly comment?: string;
 }
 
 /** Nested blocks, one for each body: `metadata: nested({ name })`. */
@@ -54,7 +56,11 @@ export function noted(comment: string, member: Term | Nested): Noted {
 
 /** `precondition`, `postcondition` or `validation` blocks. */
 export function conditions(checks: readonly Check[]): Nested {
-  return nested(...checks.map(({ condition, message }) => ({ condition, error_message: message })));
+  const body = ({ condition, message, comment }: Check): Body => ({
+    condition: comment ? noted(comment, condition) : condition,
+    error_message: message,
+  });
+  return nested(...checks.map(body));
 }
 
 export function unwrap(member: Member): { comment?: string; value: Expr | Nested } {

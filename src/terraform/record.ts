@@ -1,4 +1,4 @@
-import { conditions, nested, type Body, type Check } from './body';
+import { conditions, nested, type Body, type Check, type Nested } from './body';
 import { call, ref, when, type Expr, type Term } from './expression';
 
 /** When the plan was made. It is the same at apply. */
@@ -29,4 +29,12 @@ export function record(
     triggers_replace: triggers,
     lifecycle: nested({ ignore_changes: [ref('input')], replace_triggered_by: follows, postcondition }),
   };
+}
+
+/** Adds to the `lifecycle` that a record has. */
+export function withPreconditions(record: Body, checks: readonly Check[]): Body {
+  const { precondition, postcondition, ...others } = (record.lifecycle as Nested).bodies[0] ?? {};
+  const held = (precondition as Nested | undefined)?.bodies ?? [];
+  const all = nested(...held, ...conditions(checks).bodies);
+  return { ...record, lifecycle: nested({ ...others, precondition: all, postcondition }) };
 }

@@ -7,7 +7,7 @@ import { APPLYING, PLAN_TIME } from '../terraform/record';
 
 /**
  * Rises with each attempt, as some providers demand, and has at most 15 digits, which all keep exactly. The revision
- * tells two attempts of the same second apart.
+ * tells two attempts apart whose clocks showed the same second.
  */
 export function argumentVersion(attempt: Expr, revision: Term): Expr {
   const seconds = call('tonumber', call('formatdate', 'YYMMDDhhmmss', timeOf(attempt)));

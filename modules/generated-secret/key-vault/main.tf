@@ -145,6 +145,13 @@ resource "terraform_data" "attempt" {
 
   lifecycle {
     ignore_changes = [input]
+
+    precondition {
+      # Waits until the plan's second is over, so that the next plan has another time. bcrypt is only a pause.
+      condition = length([for pause in range(terraform.applying ? 100 : 0) : bcrypt("") if timestamp() == plantimestamp()]) < 100
+
+      error_message = "The apply waited for its plan's second to end, but the clock stands still. Let it run, and apply again."
+    }
   }
 }
 
