@@ -335,6 +335,13 @@ resource "terraform_data" "uses" {
   lifecycle {
     ignore_changes = [input]
 
+    precondition {
+      # Waits until the plan's second is over, so that the next plan has another time. bcrypt is only a pause.
+      condition = length([for pause in range(terraform.applying ? 100 : 0) : bcrypt("") if timestamp() == plantimestamp()]) < 100
+
+      error_message = "The apply waited for its plan's second to end, but the clock stands still. Let it run, and apply again."
+    }
+
     postcondition {
       condition     = self.input != plantimestamp() || !local.a_grant_leaves || var.access.remove_at_once
       error_message = "secrets loses a secret in the plan that changes which secrets are in use, so its grant would go while the running revision needs it. Take two steps: first apply with that secret named in secrets but used nowhere, then drop it. The plan names it where it destroys the input \"secret NAME since ...\". If no revision uses it, set access.remove_at_once."

@@ -1,5 +1,6 @@
+import { SECOND_IS_OVER } from '../core/confirmed-write';
 import { and, call, get, not, op, or, ref, template, type Expr } from '../terraform/expression';
-import { PLAN_TIME, record } from '../terraform/record';
+import { PLAN_TIME, record, withPreconditions } from '../terraform/record';
 import { declare, each, type Declarations, type Flag } from './declarations';
 
 // Terraform revokes a grant before it updates the app, so a secret must lose its uses one apply before it goes.
@@ -59,15 +60,16 @@ export function declareRemovalGuard(to: Declarations, { grants, uses, wanted, at
     'while the running revision needs it. Take two steps: first apply with that secret named in secrets but used ' +
     'nowhere, then drop it. The plan names it where it destroys the input "secret NAME since ...". ' +
     `If no revision uses it, set ${to.name('access.removeAtOnce')}.`;
+  const lastChange = record(PLAN_TIME, call('sort', call('distinct', uses)), (since) => [
+    { condition: or(op(since, '!=', PLAN_TIME), not(leaves), ...(atOnce === false ? [] : [atOnce])), message },
+  ]);
   const used = declare(to, {
     mode: 'resource',
     type: 'terraform_data',
     name: 'uses',
     comment: 'Terraform revokes a grant before it updates the app, so a secret must lose its uses an apply earlier.',
     when: wanted,
-    body: record(PLAN_TIME, call('sort', call('distinct', uses)), (since) => [
-      { condition: or(op(since, '!=', PLAN_TIME), not(leaves), ...(atOnce === false ? [] : [atOnce])), message },
-    ]),
+    body: withPreconditions(lastChange, [SECOND_IS_OVER]),
   });
   return [...seen.address, ...used.address];
 }

@@ -18,7 +18,7 @@ const PAUSES = 100;
  * holds an apply until its plan's second is over. Terraform cannot sleep without a provider or a shell, and both would
  * be new to users' stacks, so each pause is a bcrypt of nothing, which takes about a twentieth of a second.
  */
-const SECOND_IS_OVER: Check = {
+export const SECOND_IS_OVER: Check = {
   comment: "Waits until the plan's second is over, so that the next plan has another time. bcrypt is only a pause.",
   condition: op(
     call(

@@ -9,13 +9,15 @@ import { suite } from '../support/tools';
 import type { Toolset } from '../support/toolsets';
 import { VaultServer } from '../support/vault';
 import { FLAGS, Workspace } from '../support/workspace';
+import { native } from './azure/forms';
+import { NEW_IDENTITY, world } from './azure/world';
 import { addProviders, secretVariables } from './parity/root-module';
 
-/** Begins with a second, so that on a quick machine the next command would be planned in the same one. */
-async function applyOnTheSecond(workspace: Workspace): Promise<number> {
+/** Begins `offset` ms into a second, so that on a quick machine the next command would be planned in the same one. */
+async function applyOnTheSecond(workspace: Workspace, offset = 0, ...args: string[]): Promise<number> {
   await workspace.succeed('version');
-  await sleep(1000 - (Date.now() % 1000));
-  const { code } = await workspace.terraform('apply', '-auto-approve');
+  await sleep(1000 - ((Date.now() - offset) % 1000));
+  const { code } = await workspace.terraform('apply', '-auto-approve', ...args);
   const now = new Date().toISOString().replace(/\.\d+/, '');
   const records = workspace.state().resources.filter(({ type }: any) => type === 'terraform_data');
   expect(JSON.stringify(records)).toMatch(/T\d\d:\d\d:\d\dZ/);
@@ -119,6 +121,25 @@ suite('a command that follows an apply at once', ['tools'], () => {
     edit(join(chart, 'Chart.yaml'), '1.0.0', '1.1.0');
     await workspace.succeed('apply', '-auto-approve');
     expect(await echoed(cluster, 'app')).toEqual({ word: 'kept' });
+  });
+
+  test('does not take a secret from the running revision of a Container App', async () => {
+    const { vault, workspace } = await world();
+    const configure = (...names: string[]) => {
+      const secrets = Object.fromEntries(names.map((name) => [name, vault.url(name)]));
+      const env = { main: Object.fromEntries(names.map((name) => [name, name])) };
+      const app = { newIdentity: NEW_IDENTITY, vaultId: vault.id, access: { waitSeconds: 0 }, secrets, env };
+      return native(workspace, 'module', { app });
+    };
+    // With the app, azurerm's own work would outlast the second.
+    const records = ['seen', 'uses'].map((name) => `-target=module.app.terraform_data.${name}`);
+    const names = ['db', 'api'];
+    // The provider takes an unknown part of a second to start, so each apply begins at another point.
+    for (const offset of [0, 333, 667]) {
+      names.push(`at${offset}`);
+      expect(await applyOnTheSecond(configure(...names), offset, ...records)).toBe(0);
+    }
+    expect(await configure(...names.slice(0, -1)).refused()).toContain('Take two steps');
   });
 
   test('does not lower the revision of a generated secret', async () => {
