@@ -67,6 +67,25 @@ suite('the module helm-release', ['tools'], () => {
     expect(workspace.leaks(MARKER)).toEqual([]);
   });
 
+  test('loses its secrets to a clock that is behind, and gets them back with a new revision', async () => {
+    const workspace = rootModule('current', 'clock');
+    await workspace.succeed('apply', '-auto-approve');
+    const delivered = await echoed(cluster, 'clock');
+    expect(delivered.hosts).toEqual([MARKER]);
+
+    // As if the last apply had come from a machine that is a thousand years ahead.
+    const state = JSON.stringify(workspace.state());
+    workspace.write('terraform.tfstate', state.replace(/\b2(\d{13}\b|\d{3}-\d\d-\d\dT)/g, '3$1'));
+    expect(await workspace.plan()).toEqual({});
+    edit(join(workspace.dir, 'chart/Chart.yaml'), '1.0.0', '1.1.0');
+    await workspace.succeed('apply', '-auto-approve');
+    expect(JSON.stringify(await echoed(cluster, 'clock'))).not.toContain(MARKER);
+
+    edit(join(workspace.dir, 'main.tf'), 'revision    = 1', 'revision    = 2');
+    await workspace.deploy();
+    expect(await echoed(cluster, 'clock')).toEqual(delivered);
+  });
+
   test("takes an archive's URL and timeouts, as does the construct in HCL, which shows no digest of a token", async () => {
     const repository = await chartRepository(['echo'], ['1.0.0']);
     const chart = `${repository.url}/echo-1.0.0.tgz`;
