@@ -9,6 +9,7 @@ import { suite } from '../../support/tools';
 import type { Toolset } from '../../support/toolsets';
 import { Workspace } from '../../support/workspace';
 import { secretVariables } from '../parity/root-module';
+import { stateOf } from '../stores/generated-stores';
 import { chartRepository } from './chart-repository';
 
 const MARKER = 'MARKER-helm-module-Zq8x';
@@ -74,8 +75,8 @@ suite('the module helm-release', ['tools'], () => {
     expect(delivered.hosts).toEqual([MARKER]);
 
     // As if the last apply had come from a machine that is a thousand years ahead.
-    const state = JSON.stringify(workspace.state());
-    workspace.write('terraform.tfstate', state.replace(/\b2(\d{13}\b|\d{3}-\d\d-\d\dT)/g, '3$1'));
+    const state = stateOf(workspace);
+    state.restore(state.copy().replace(/\b2(\d{13}\b|\d{3}-\d\d-\d\dT)/g, '3$1'));
     expect(await workspace.plan()).toEqual({});
     edit(join(workspace.dir, 'chart/Chart.yaml'), '1.0.0', '1.1.0');
     await workspace.succeed('apply', '-auto-approve');
